@@ -1,0 +1,37 @@
+import type { ExportedStudy, Row, Table } from "./tables.ts";
+
+function entry(file: string, column: string, value: string | null, meaning: string, unit?: string): Row {
+  return { file: `${file}.csv`, column, value, meaning, unit };
+}
+
+function* codedValues({ study, systems, columns }: ExportedStudy): Iterable<Row> {
+  for (const { id, title } of study.arms) yield entry("runs", "arm", id, title || id);
+  for (const { id, title, metric, summary } of study.outcomes) {
+    const { unit } = systems.flatMap(({ metrics }) => metrics).find((declared) => declared.id === metric)!;
+    yield entry("outcomes", "outcome", id, `${title || id}: ${metric}, summarized as ${summary}`, unit);
+  }
+  for (const { id, labels = {} } of columns) {
+    for (const [code, label] of Object.entries(labels)) yield entry("agents", id, code, label);
+  }
+  for (const system of systems) {
+    for (const { id, description, unit } of system.metrics) yield entry("metrics", "metric", id, description, unit);
+    for (const { id, description, unit } of system.variables) yield entry("states", "variable", id, description, unit);
+    for (const { id, title } of system.questions) yield entry("decisions", "question", id, title);
+    for (const { id, description, data } of system.events) {
+      const fields = Object.entries(data.shape).map(([name, field]) => ` ${name}: ${field.description}.`);
+      yield entry("events", "type", id, description + fields.join(""));
+    }
+  }
+}
+
+/** Explains every column of every table, and every coded value. */
+export function codebookOf(exported: ExportedStudy, tables: Table[]): Table {
+  const ofColumns = tables.flatMap(({ name, columns }) =>
+    Object.entries(columns).map(([column, meaning]) => entry(name, column, null, meaning)),
+  );
+  return {
+    name: "codebook",
+    columns: { file: "", column: "", value: "", meaning: "", unit: "" },
+    rows: [...ofColumns, ...codedValues(exported)],
+  };
+}

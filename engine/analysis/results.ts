@@ -1,0 +1,94 @@
+import { mean } from "simple-statistics";
+import { messageOf } from "../errors.ts";
+import type { AnswerQuality, Sample } from "../store/history-view.ts";
+import { RunFile } from "../store/run-file.ts";
+import type { StoredRun, Workspace } from "../store/workspace.ts";
+import { resolveArm } from "../study/arms.ts";
+import { metricsOf } from "../study/declarations.ts";
+import { sumDecisions } from "../study/status.ts";
+import { effectsOf, INTERVAL_MEANING, mindName, outcomeValues, type ModelNamer } from "./effects.ts";
+import { meanInterval, type Interval } from "./intervals.ts";
+
+/** More than a chart has pixels for. Exports have every point. */
+const MOST_POINTS = 400;
+
+type RunMetrics = Map<string, Sample[]>;
+
+export interface SeriesPoint extends Interval {
+  time: number;
+}
+
+function seriesOf(runs: RunMetrics[], metric: string): SeriesPoint[] {
+  const byTime = Map.groupBy(runs.flatMap((run) => run.get(metric) ?? []), ({ time }) => time);
+  const times = [...byTime.keys()].sort((a, b) => a - b);
+  const stride = Math.ceil(times.length / MOST_POINTS);
+  return times
+    .filter((_, index) => index % stride === 0 || index === times.length - 1)
+    .map((time) => ({ time, ...meanInterval(byTime.get(time)!.map(({ value }) => value)) }));
+}
+
+function meanQuality(runs: StoredRun[], measure: keyof AnswerQuality): number | null {
+  const values = runs.flatMap(({ result }) => result?.[measure] ?? []);
+  return values.length === 0 ? null : mean(values);
+}
+
+/** Gathers what the dashboard shows. */
+export class Results {
+  readonly #workspace: Workspace;
+  readonly #nameOf: ModelNamer;
+  /** The finished runs of the study last looked at, which a live dashboard asks for again and again. */
+  #finished = { study: "", metrics: new Map<string, RunMetrics>() };
+
+  constructor(workspace: Workspace, nameOf: ModelNamer) {
+    this.#workspace = workspace;
+    this.#nameOf = nameOf;
+  }
+
+  #metricsOf(run: StoredRun): RunMetrics {
+    if (this.#finished.study !== run.study) this.#finished = { study: run.study, metrics: new Map() };
+    const kept = this.#finished.metrics.get(run.id);
+    if (kept !== undefined) return kept;
+    using file = new RunFile(this.#workspace.runPath(run.id), { mustExist: true });
+    const metrics = file.view.metrics();
+    if (run.result !== null) this.#finished.metrics.set(run.id, metrics);
+    return metrics;
+  }
+
+  of(studyId: string) {
+    const study = this.#workspace.study(studyId).document;
+    const allRuns = this.#workspace.runs(studyId);
+    const problems: string[] = [];
+    const readable = (run: StoredRun) => {
+      try {
+        return [this.#metricsOf(run)];
+      } catch (error) {
+        problems.push(`${messageOf(error)} It is left out of the charts over time.`);
+        return [];
+      }
+    };
+
+    const arms = study.arms.map(({ id, title }) => {
+      const resolved = resolveArm(study, id);
+      const runs = allRuns.filter((run) => run.arm === id);
+      const finished = runs.filter(({ result }) => result !== null);
+      // Until an arm has a finished run, its first one is shown as far as it has got.
+      const charted = finished.length > 0 ? finished : runs.filter(({ progress }) => progress !== null).slice(0, 1);
+      const metrics = charted.flatMap(readable);
+      const outcomeOf = (outcome: string) => meanInterval([...outcomeValues(runs, id, outcome).values()]);
+      return {
+        id,
+        title: title || id,
+        mind: mindName(resolved, this.#nameOf),
+        agents: resolved.population.agents,
+        finishedRuns: finished.length,
+        decisions: sumDecisions(runs),
+        validMass: meanQuality(finished, "validMass"),
+        orderGap: meanQuality(finished, "orderGap"),
+        series: Object.fromEntries(metricsOf(resolved).map((metric) => [metric.id, seriesOf(metrics, metric.id)])),
+        outcomes: Object.fromEntries(study.outcomes.map((outcome) => [outcome.id, outcomeOf(outcome.id)])),
+      };
+    });
+    const effects = effectsOf(study, allRuns, this.#nameOf);
+    return { study, metrics: metricsOf(study), arms, effects, intervalMeaning: INTERVAL_MEANING, problems };
+  }
+}

@@ -1,0 +1,228 @@
+import { OUTSIDER } from "../kernel/people.ts";
+import type { System } from "../kernel/system.ts";
+import { userMessage } from "../minds/language-model.ts";
+import type { RunFile, RunHeader } from "../store/run-file.ts";
+import type { Exchange } from "../store/transcripts.ts";
+import type { StoredRun } from "../store/workspace.ts";
+import type { Study } from "../study/schema.ts";
+import { outcomeOf } from "./agents.ts";
+import type { Cell } from "./csv.ts";
+import type { Effect } from "./effects.ts";
+
+export interface ExportedRun extends StoredRun {
+  file: RunFile;
+  header: RunHeader;
+  interviews: Exchange[];
+}
+
+export interface ExportedStudy {
+  study: Study;
+  systems: System[];
+  /** The population's columns, over all arms. */
+  columns: RunHeader["population"]["columns"];
+  effects: Effect[];
+}
+
+export type Row = Record<string, Cell>;
+
+/** A file of the export. Its columns map each name to its meaning, for the codebook. */
+export interface Table {
+  name: string;
+  columns: Record<string, string>;
+  /** Either the rows of one finished run, which then get the run's own columns, or all the rows. */
+  rows: ((run: ExportedRun) => Iterable<Row>) | Row[];
+}
+
+const RUN = {
+  run: "Id of the run",
+  arm: "Id of the arm",
+  replicate: "Replicate, from 0. It has the same seed in every arm",
+  seed: "Seed of the run",
+};
+const TIME = { time: "Simulated seconds since the start" };
+const AGENT = { agent: "Index of the agent within its run, from 0" };
+
+const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
+
+function runsTable({ study }: ExportedStudy): Table {
+  const factors = [...new Set(study.arms.flatMap((arm) => Object.keys(arm.factors)))];
+  return {
+    name: "runs",
+    columns: {
+      ...RUN,
+      ...Object.fromEntries(factors.map((factor) => [`factor_${factor}`, `The arm's level of ${factor}`])),
+      mind: "What made the decisions: rules or model",
+      model: "Name of the model",
+      model_sha256: "Hash of the model file",
+      device: "What the model ran on",
+      agents: "Number of agents",
+      decisions_rules: "Decisions made by rules",
+      decisions_model: "Decisions made by the model",
+      decisions_cache: "Decisions taken from the exact cache of the model's answers",
+      decisions_failed: "Answers that failed. The agent then kept their state",
+      digest: "Hash of the run's events and metrics, which a replay must reproduce",
+      engine_version: "Version of Populace",
+    },
+    rows: ({ arm, header, result }) => {
+      const levels = Object.entries(study.arms.find(({ id }) => id === arm)!.factors);
+      const counts = Object.entries(result!.decisions);
+      const row = {
+        ...Object.fromEntries(levels.map(([factor, level]) => [`factor_${factor}`, level])),
+        ...Object.fromEntries(counts.map(([source, count]) => [`decisions_${source}`, count])),
+        mind: header.study.mind.kind,
+        model: header.model?.name,
+        model_sha256: header.model?.sha256,
+        device: header.model?.device,
+        agents: header.study.population.agents,
+        digest: result!.digest,
+        engine_version: header.engineVersion,
+      };
+      return [row];
+    },
+  };
+}
+
+function agentsTable({ columns, systems }: ExportedStudy): Table {
+  const variables = systems.flatMap((system) => system.variables);
+  const ends = variables.flatMap(({ id, title }) => [
+    [`${id}.start`, `${title} at time 0`],
+    [`${id}.end`, `${title} at the end`],
+  ]);
+  return {
+    name: "agents",
+    columns: {
+      ...RUN,
+      ...AGENT,
+      source_id: "The respondent's id in the survey",
+      name: "Modelled: the survey has no names",
+      ...Object.fromEntries(columns.map(({ id, title }) => [id, `${title}, as coded in the survey`])),
+      ...(Object.fromEntries(ends) as Record<string, string>),
+    },
+    *rows({ file, header }) {
+      const { people } = file.cast(header);
+      for (const [agent, { sourceId, name }] of people.members.entries()) {
+        const row: Row = { agent, source_id: sourceId, name };
+        for (const { id } of columns) row[id] = people.attribute(agent, id);
+        for (const { id } of variables) {
+          const changes = file.view.changes(id, agent, Number.MAX_SAFE_INTEGER);
+          row[`${id}.start`] = changes[0]?.value;
+          row[`${id}.end`] = changes.at(-1)?.value;
+        }
+        yield row;
+      }
+    },
+  };
+}
+
+function eventsTable({ systems }: ExportedStudy): Table {
+  const fields = systems.flatMap(({ events }) => events.flatMap(({ data }) => Object.keys(data.shape)));
+  return {
+    name: "events",
+    columns: {
+      ...RUN,
+      ...TIME,
+      type: "Kind of event",
+      ...AGENT,
+      other: "Index of the other agent, if there is one",
+      ...Object.fromEntries(fields.map((field) => [field, "Depends on the kind of event"])),
+    },
+    *rows({ file }) {
+      for (const { data, agent, other, ...event } of file.view.allEvents()) {
+        yield { ...(data as Row), ...event, agent: agentCell(agent), other: agentCell(other) };
+      }
+    },
+  };
+}
+
+const decisionsTable: Table = {
+  name: "decisions",
+  columns: {
+    ...RUN,
+    ...TIME,
+    agent: `${AGENT.agent}. Empty for someone outside the population`,
+    question: "Kind of question. Decisions by rules are counted in runs.csv, and not listed",
+    source: "model, cache or failed",
+    method: "How the answer was read",
+    answer: "The option drawn, or the words written",
+    probabilities: "JSON: the probability of each option, after the correction of position bias",
+    valid_mass: "The model's probability on allowed labels",
+    order_gap: "Total variation distance between the orders in which the options were shown",
+    failure: "Why the answer failed",
+    prompt: "The system and user messages, with the options in their first order",
+  },
+  *rows({ file }) {
+    for (const entry of file.view.allDecisions()) {
+      const { time, question, source, method, failure, answer, options, context } = entry;
+      const chances = Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
+      yield {
+        time,
+        question,
+        source,
+        method,
+        failure,
+        agent: agentCell(entry.agent),
+        answer: outcomeOf(entry),
+        probabilities: chances ? JSON.stringify(chances) : null,
+        valid_mass: entry.validMass,
+        order_gap: entry.orderGap,
+        prompt: `${entry.instructions}\n\n${userMessage({ context, ending: entry.readings[0]!.ending })}`,
+      };
+    }
+  },
+};
+
+export function tablesOf(exported: ExportedStudy): Table[] {
+  return [
+    runsTable(exported),
+    {
+      name: "metrics",
+      columns: { ...RUN, ...TIME, metric: "What was measured", value: "Its value" },
+      rows: ({ file }) => [...file.view.metrics().values()].flat(),
+    },
+    {
+      name: "outcomes",
+      columns: { ...RUN, outcome: "Id of the outcome", value: "Its value in this run" },
+      rows: ({ result }) => Object.entries(result!.outcomes).map(([outcome, value]) => ({ outcome, value })),
+    },
+    {
+      name: "effects",
+      columns: {
+        outcome: "Id of the outcome",
+        arm: "Id of the arm",
+        versus: "Id of the arm with which it is compared",
+        estimate: "Mean over replicates of the arm's outcome minus the other's",
+        low: "Lower end of the 95% paired t interval. Empty with one replicate",
+        high: "Upper end of that interval",
+        replicates: "Pairs of finished runs",
+        mind: "What made the decisions",
+        note: "What the interval covers, or why there is no estimate",
+      },
+      rows: exported.effects.map((effect) => ({ ...effect })),
+    },
+    agentsTable(exported),
+    {
+      name: "states",
+      columns: { ...RUN, ...TIME, ...AGENT, variable: "What changed", value: "Its value from this time on" },
+      rows: ({ file }) => file.view.allStates(),
+    },
+    {
+      name: "ties",
+      columns: { ...RUN, ...AGENT, other: "Index of an agent they are tied to. Each tie is listed from both ends" },
+      rows: ({ file, header }) => file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
+    },
+    eventsTable(exported),
+    decisionsTable,
+    {
+      name: "interviews",
+      columns: {
+        ...RUN,
+        time: "The simulated second as of which the agent answered",
+        ...AGENT,
+        question: "What the researcher asked",
+        answer: "The model's account after the fact. It is not the cause of any decision",
+        model: "The model that wrote the answer",
+      },
+      rows: ({ interviews }) => interviews.map((exchange) => ({ ...exchange, model: exchange.modelName })),
+    },
+  ];
+}

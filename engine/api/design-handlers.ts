@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
+import { checkStudy, invalidStudy, parseStudy } from "../study/check.ts";
+import { declarations } from "../study/declarations.ts";
+import { estimate, notingSpeed, pilot, type Speeds } from "../study/estimate.ts";
+import { previewPrompts } from "../study/preview.ts";
+import { quickSize } from "../study/quick.ts";
+import type { Study } from "../study/schema.ts";
+import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
+import type { Engine } from "./engine.ts";
+import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
+
+/** Checked by `parseStudy`, which gives better messages than a bare schema. */
+const document = z.unknown();
+
+/** Nothing, if one of the study's models has not been timed here. */
+function knownSpeeds(engine: Engine, study: Study): Speeds | undefined {
+  const speeds: Speeds = new Map();
+  for (const reference of modelsOf(study)) {
+    const speed = engine.workspace.models.speedOf(reference);
+    if (speed === undefined) return undefined;
+    speeds.set(reference, speed);
+  }
+  return speeds;
+}
+
+async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
+  for (const reference of modelsOf(study)) {
+    const arm = study.arms.find(({ id }) => modelOf(resolveArm(study, id)) === reference)!.id;
+    const { contextTokens } = resolveArm(study, arm).mind;
+    // A running study would halve the figure, so its model must be free.
+    await engine.slot.release();
+    await engine.slot.use({ reference, contextTokens, whenBusy: "refuse" }, (model) =>
+      notingSpeed(engine.workspace.models, reference, model, () => pilot(study, arm, model)),
+    );
+  }
+}
+
+export const designHandlers = {
+  declarations: handler({}, declarations),
+
+  templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
+
+  checkStudy: handler({ document }, (_, input) => checkStudy(input.document)),
+
+  /** Opens a file that fits the schema. What else is wrong with it is for the form to show. */
+  readStudyFile: handler({ name: pathOrAddress, base64: z.string() }, (_, { name, base64 }) => {
+    const { study, issues } = checkStudy(decodeStudyFile(name, Buffer.from(base64, "base64")));
+    if (study === null) throw invalidStudy(issues);
+    return study;
+  }),
+
+  previewPrompts: handler({ document, arm: identifier, agent: wholeNumber }, (_, input) =>
+    previewPrompts(parseStudy(input.document), input.arm, input.agent),
+  ),
+
+  /** `null` until `measureSpeed` or a run has timed the study's models. */
+  estimate: handler({ document }, async ({ engine }, input) => {
+    const study = parseStudy(input.document);
+    const speeds = knownSpeeds(engine, study);
+    if (speeds === undefined) return null;
+    return { ...(await estimate(study, speeds)), devices: [...new Set([...speeds.values()].map(({ device }) => device))] };
+  }),
+
+  measureSpeed: handler({ document }, ({ engine }, input) => measureSpeeds(engine, parseStudy(input.document))),
+
+  /** The values, by path, that bring the study to about ten minutes. */
+  quickSize: handler({ document }, async ({ engine }, input) => {
+    const study = parseStudy(input.document);
+    if (knownSpeeds(engine, study) === undefined) await measureSpeeds(engine, study);
+    return quickSize(study, knownSpeeds(engine, study)!);
+  }),
+};

@@ -1,0 +1,40 @@
+import { Results } from "../analysis/results.ts";
+import { modelsFolder } from "../installation.ts";
+import type { ModelSource } from "../minds/language-model.ts";
+import { ModelSlot } from "../minds/model-slot.ts";
+import { ModelLibrary } from "../minds/models/library.ts";
+import { Workspace } from "../store/workspace.ts";
+import { RunQueue } from "../study/queue.ts";
+
+export interface EngineOptions {
+  workspace: string;
+  /** Takes the place of the user's GGUF files. */
+  models?: ModelSource;
+}
+
+/** The long-lived parts behind the API, for one workspace. */
+export class Engine {
+  readonly workspace: Workspace;
+  readonly library: ModelLibrary;
+  readonly models: ModelSource;
+  readonly slot: ModelSlot;
+  readonly queue: RunQueue;
+  readonly results: Results;
+  readonly modelName = (reference: string) => this.library.nameOf(reference);
+
+  constructor(options: EngineOptions) {
+    this.workspace = new Workspace(options.workspace);
+    this.library = new ModelLibrary(this.workspace.models, modelsFolder(), () => this.workspace.scratchFolder());
+    this.models = options.models ?? this.library;
+    this.slot = new ModelSlot(this.models);
+    this.queue = new RunQueue(this.workspace, this.slot);
+    this.results = new Results(this.workspace, this.modelName);
+  }
+
+  /** Running studies are left ready to resume. */
+  async close(): Promise<void> {
+    await Promise.allSettled([this.queue.stopAll(), this.library.downloads.stopAll()]);
+    await this.slot.unload();
+    this.workspace.close();
+  }
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import type { Engine } from "./engine.ts";
+
+export interface Call {
+  engine: Engine;
+  /** Sends the caller the text so far, while a handler is still writing it. */
+  stream: (text: string) => void;
+}
+
+export interface Handler<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  input: Input;
+  handle(call: Call, input: z.output<Input>): Output | Promise<Output>;
+}
+
+export function handler<Shape extends z.ZodRawShape, Output>(
+  shape: Shape,
+  handle: (call: Call, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
+): Handler<z.ZodObject<Shape>, Output> {
+  return { input: z.strictObject(shape) as z.ZodObject<Shape>, handle };
+}
+
+export const identifier = z.string().min(1).max(200);
+export const pathOrAddress = z.string().min(1).max(4096);
+export const wholeNumber = z.int().nonnegative();

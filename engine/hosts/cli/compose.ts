@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from "node:fs";
+import { InputError, messageOf } from "../../errors.ts";
+import { withOnlyArms } from "../../study/arms.ts";
+import { checkStudy, invalidStudy, parseStudy } from "../../study/check.ts";
+import { withValue, withValues } from "../../study/paths.ts";
+import type { Study } from "../../study/schema.ts";
+import { decodeStudyFile, readTemplate, refuseLargeFile, templateIds } from "../../study/study-file.ts";
+
+export interface StudyFlags {
+  mind?: string;
+  model?: string;
+  smoke?: boolean;
+  agents?: number;
+  replicates?: number;
+  seed?: number;
+  population?: string;
+  arm?: string[];
+  set?: [path: string, value: unknown][];
+}
+
+function readDocument(source: string): unknown {
+  if (templateIds().includes(source)) return readTemplate(source);
+  try {
+    refuseLargeFile(source, statSync(source).size);
+    return decodeStudyFile(source, readFileSync(source));
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const templates = templateIds().join(", ");
+    throw new InputError("no-such-study", `${source} is neither a template (${templates}) nor a readable file: ${messageOf(error)}`);
+  }
+}
+
+/** The study that `run` is asked for: the template or file, then `--smoke`, the other flags and `--set`. */
+export function composeStudy(source: string, flags: StudyFlags): Study {
+  const read = readDocument(source);
+  const { study: filledIn, issues } = checkStudy(read);
+  if (typeof read !== "object" || read === null || Array.isArray(read)) throw invalidStudy(issues);
+  if (filledIn === null && flags.smoke) throw invalidStudy(issues);
+
+  const fromFlags = {
+    "mind.kind": flags.mind ?? (flags.model === undefined ? undefined : "model"),
+    "mind.model": flags.model,
+    "population.agents": flags.agents,
+    "population.source": flags.population,
+    replicates: flags.replicates,
+    seed: flags.seed,
+  };
+  // A file that does not fit the schema may yet be mended by a flag.
+  let document = flags.smoke ? withValues(filledIn!, filledIn!.smoke) : (filledIn ?? read);
+  for (const [path, value] of [...Object.entries(fromFlags), ...(flags.set ?? [])]) {
+    if (value !== undefined) document = withValue(document, path, value);
+  }
+  const study = parseStudy(document);
+  return flags.arm === undefined ? study : withOnlyArms(study, flags.arm);
+}

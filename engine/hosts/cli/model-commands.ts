@@ -1,0 +1,75 @@
+import type { Command } from "commander";
+import { InputError } from "../../errors.ts";
+import { HOUR } from "../../kernel/calendar.ts";
+import { isHubReference } from "../../minds/models/downloads.ts";
+import { modelOf, resolveArm } from "../../study/arms.ts";
+import { hours, wholeNumber } from "./arguments.ts";
+import { table } from "./report.ts";
+import { inSession, showProgress, type Session } from "./session.ts";
+
+const FIT_IN_WORDS = { gpu: "on the GPU", split: "partly on the GPU", cpu: "on the CPU", no: "no" };
+
+const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
+
+/** Checks a file, or downloads an address, and returns the name by which a study refers to it. */
+export async function addModel({ engine, api }: Session, model: string): Promise<string> {
+  const describe = async () => {
+    const { downloadedBytes, totalBytes } = engine.library.downloads.state(model);
+    return `Downloading ${gigabytes(downloadedBytes)} of ${gigabytes(totalBytes)}`;
+  };
+  using _ = isHubReference(model) ? showProgress(describe) : undefined;
+  return await api("addModel", { model });
+}
+
+async function listModels(session: Session, add: string | undefined): Promise<void> {
+  if (add !== undefined) await addModel(session, add);
+  const { fits, ...device } = await session.api("device", {});
+  const models = (await session.api("models", {})).models.map((model) => ({ ...model, fit: fits[model.reference]! }));
+  const rows = models.map(({ name, bytes, licence, fit, status, reference }) => [
+    name,
+    gigabytes(bytes),
+    licence ?? "",
+    FIT_IN_WORDS[fit],
+    status,
+    reference,
+  ]);
+  const gpu = device.gpu === null ? "no GPU" : `${gigabytes(device.gpuMemoryBytes)} of GPU memory`;
+  const heading = `${device.name}: ${gigabytes(device.memoryBytes)} of memory, ${gpu}`;
+  const text = `${heading}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "For --model"], ...rows])}`;
+  session.print({ json: { device, models }, text });
+}
+
+function modelOfRun({ engine: { workspace } }: Session, runId: string): string {
+  const { study, arm } = workspace.run(runId);
+  const model = modelOf(resolveArm(workspace.study(study).document, arm));
+  if (model !== null) return model;
+  throw new InputError("model-missing", "An interview needs a language model, and this run used rules. Name one with --model.");
+}
+
+export function addModelCommands(program: Command): void {
+  program
+    .command("interview")
+    .description("ask an agent a question, which changes nothing in the run")
+    .argument("<run>", "a run's id")
+    .argument("<agent>", "the agent's index, from 0", wholeNumber)
+    .argument("<question>")
+    .option("--model <model>", "a GGUF file or hf: address (default: the run's model)")
+    .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
+    .action((run: string, agent: number, question: string, flags: { model?: string; at?: number }, command: Command) =>
+      inSession(command, async (session) => {
+        const time = flags.at === undefined ? undefined : Math.round(flags.at * HOUR);
+        const { model: decidedBy } = await session.api("agent", { run, agent });
+        const model = await addModel(session, flags.model ?? modelOfRun(session, run));
+        const exchange = await session.api("interview", { run, agent, question, model, time });
+        const mind = decidedBy?.name ?? "rules";
+        console.error(`An account after the fact, written by ${exchange.modelName}. Decisions were made by ${mind}.`);
+        session.print({ json: { ...exchange, mind }, text: exchange.answer });
+      }),
+    );
+
+  program
+    .command("models")
+    .description("show this computer's device, and the models that are suggested or added")
+    .option("--add <model>", "first add a GGUF file, or download an hf: address")
+    .action((flags: { add?: string }, command: Command) => inSession(command, (session) => listModels(session, flags.add)));
+}

@@ -1,0 +1,34 @@
+import { INTERVAL_MEANING } from "../../analysis/effects.ts";
+import type { Output } from "../../api/api.ts";
+
+const DIGEST_SHOWN = 12;
+
+type Ran = Pick<Output<"awaitStudy">, "study" | "effects"> & {
+  runs: { id: string; status: string; digest: string | null }[];
+};
+
+export function table(rows: string[][]): string {
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
+  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ").trimEnd()).join("\n");
+}
+
+const signed = (value: number | null) => (value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`);
+
+export function describeRuns({ study, runs, effects }: Ran): string {
+  const runRows = runs.map(({ id, status, digest }) => [id, status, digest?.slice(0, DIGEST_SHOWN) ?? ""]);
+  const effectRows = effects.map(({ outcome, arm, versus, estimate, low, high, replicates, mind }) => [
+    outcome,
+    `${arm} - ${versus}`,
+    signed(estimate),
+    low === null ? "n/a" : `${signed(low)} to ${signed(high)}`,
+    String(replicates),
+    mind,
+  ]);
+  const parts = [table([["Run", "Status", "Digest"], ...runRows])];
+  if (effects.length > 0) {
+    const notes = new Set([INTERVAL_MEANING, ...effects.map(({ note }) => note)]);
+    parts.push(table([["Outcome", "Contrast", "Effect", "95% interval", "Replicates", "Mind"], ...effectRows]));
+    parts.push([...notes].join("\n"));
+  }
+  return [...parts, `Study ${study}`].join("\n\n");
+}

@@ -1,0 +1,133 @@
+import { Option, type Command } from "commander";
+import { InputError } from "../../errors.ts";
+import { checkStudy } from "../../study/check.ts";
+import type { Study } from "../../study/schema.ts";
+import { readTemplate, templateIds } from "../../study/study-file.ts";
+import { modelOf, resolveArm } from "../../study/arms.ts";
+import { assignment, repeated, wholeNumber } from "./arguments.ts";
+import { composeStudy, type StudyFlags } from "./compose.ts";
+import { addModel } from "./model-commands.ts";
+import { describeRuns, table } from "./report.ts";
+import { inSession, onInterrupt, printerFor, showProgress, type Session } from "./session.ts";
+
+interface JobsFlag {
+  jobs?: number;
+}
+
+const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
+
+/** Adds each model that the study names, and names it in the study as the workspace does. */
+async function withModelsAdded(session: Session, study: Study): Promise<Study> {
+  const result = structuredClone(study);
+  for (const arm of result.arms) {
+    const named = modelOf(resolveArm(study, arm.id));
+    if (named === null) continue;
+    const reference = await addModel(session, named);
+    if (named === study.mind.model) result.mind.model = reference;
+    else arm.overrides["mind.model"] = reference;
+  }
+  return result;
+}
+
+async function waitFor({ api }: Session, study: string) {
+  using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
+  using _progress = showProgress(async () => {
+    const { share, status, decisionsPerSecond, secondsLeft } = await api("status", { study });
+    if (status === "loading") return "Loading the model";
+    const pace = secondsLeft === null ? "" : `, ${decisionsPerSecond!.toFixed(1)} decisions/s, ${Math.ceil(secondsLeft)} s left`;
+    return `${Math.floor(100 * share)}%${pace}`;
+  });
+  return await api("awaitStudy", { study });
+}
+
+async function follow(session: Session, study: string): Promise<void> {
+  console.error(`Running ${study}`);
+  const { cause, ...ended } = await waitFor(session, study);
+  const message = `${cause?.message ?? "The study was paused."} To go on: populace resume ${study}`;
+  const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
+  session.print({ json: ended, text: describeRuns(ended), failure });
+}
+
+/** The latest study that is unfinished, or else the latest that is done, which then only prints. */
+async function studyToResume({ api }: Session): Promise<string> {
+  const studies = await api("studies", {});
+  const [first, ...others] = studies.filter(({ status }) => status === "interrupted" || status === "paused");
+  if (others.length > 0) console.error(`Also unfinished: ${others.map(({ id }) => id).join(", ")}`);
+  const chosen = first ?? studies.find(({ status }) => status !== "cancelled");
+  if (chosen === undefined) throw new InputError("no-such-study", "This workspace has no study to resume.");
+  return chosen.id;
+}
+
+function printTemplates(id: string | undefined, _flags: object, command: Command): void {
+  const print = printerFor(command);
+  if (id !== undefined) return print({ json: readTemplate(id), text: JSON.stringify(readTemplate(id), null, 2) });
+  const templates = templateIds().map((each) => ({ id: each, title: readTemplate(each).title }));
+  print({ json: templates, text: table(templates.map((template) => [template.id, template.title])) });
+}
+
+export function addStudyCommands(program: Command): void {
+  program.command("templates").description("list the templates, or print one as a study file").argument("[id]").action(printTemplates);
+
+  program
+    .command("run")
+    .description("run a template or a study file")
+    .argument("<study>", "a template's id, or a file")
+    .addOption(new Option("--mind <mind>", "what makes the decisions").choices(["rules", "model"]))
+    .option("--model <model>", "a GGUF file or hf: address; implies --mind model")
+    .option("--smoke", "shrink the study to about a hundred model calls")
+    .option("--agents <n>", "agents per run", wholeNumber)
+    .option("--replicates <n>", "runs per arm", wholeNumber)
+    .option("--seed <n>", "the study's seed", wholeNumber)
+    .option("--population <id>", "the population to draw from")
+    .option("--arm <id>", "run only this arm (repeatable)", repeated)
+    .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
+    .addOption(jobsOption())
+    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) => {
+      const study = composeStudy(source, flags);
+      for (const warning of checkStudy(study).warnings) console.error(`Warning: ${warning}`);
+      return inSession(command, async (session) => {
+        const document = await withModelsAdded(session, study);
+        await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
+      });
+    });
+
+  program
+    .command("resume")
+    .description("finish a study that was interrupted or paused")
+    .argument("[study]", "default: the latest such study")
+    .addOption(jobsOption())
+    .action((id: string | undefined, { jobs }: JobsFlag, command: Command) =>
+      inSession(command, async (session) => {
+        const study = id ?? (await studyToResume(session));
+        await session.api("resumeStudy", { study, jobs });
+        await follow(session, study);
+      }),
+    );
+
+  program
+    .command("replay")
+    .description("run a study again from its ledger, with no model, and compare the digests")
+    .argument("<study>")
+    .addOption(jobsOption())
+    .action((study: string, { jobs }: JobsFlag, command: Command) =>
+      inSession(command, async (session) => {
+        const replayed = await session.api("replayStudy", { study, jobs });
+        const differing = replayed.runs.find(({ status }) => status !== "done");
+        const failure = differing && { code: "replay-differs", message: `${differing.id} differs. ${differing.cause}` };
+        session.print({ json: replayed, text: describeRuns(replayed), failure });
+      }),
+    );
+
+  program
+    .command("export")
+    .description("write a study's finished runs as CSV files with a codebook")
+    .argument("<study>")
+    .requiredOption("--out <folder>", "where to write; files of the same names are replaced")
+    .action((study: string, { out }: { out: string }, command: Command) =>
+      inSession(command, async (session) => {
+        const exported = await session.api("exportStudy", { study, folder: out });
+        if (exported.unfinishedRuns > 0) console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
+        session.print({ json: exported, text: `Wrote ${exported.files.join(", ")} to ${out}` });
+      }),
+    );
+}

@@ -1,0 +1,29 @@
+import { parentPort } from "node:worker_threads";
+import { createBirpc, type BirpcReturn } from "birpc";
+import { settle, unwrap } from "../errors.ts";
+import type { LanguageModel } from "../minds/language-model.ts";
+import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
+import { executeRun, replayRun } from "../study/run.ts";
+
+const model: LanguageModel = {
+  weigh: async (request) => unwrap(await host.weigh(request)),
+  write: async (request) => unwrap(await host.write(request)),
+};
+
+const calls: WorkerCalls = {
+  execute: (order, stopFlag) =>
+    settle(() =>
+      executeRun(order, {
+        model,
+        shouldStop: () => Atomics.load(stopFlag, 0) === 1,
+        onProgress: (progress) => void host.progress.asEvent({ ...progress, decisions: { ...progress.decisions } }),
+      }),
+    ),
+  replay: (path) => settle(() => replayRun(path)),
+};
+
+const host: BirpcReturn<HostCalls, WorkerCalls> = createBirpc<HostCalls, WorkerCalls>(calls, {
+  post: (message) => parentPort!.postMessage(message),
+  on: (receive) => void parentPort!.on("message", receive),
+  timeout: -1,
+});

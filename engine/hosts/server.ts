@@ -1,0 +1,97 @@
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import sirv from "sirv";
+import { WebSocketServer } from "ws";
+import { ZipFile } from "yazl";
+import { apiOf } from "../api/api.ts";
+import type { Engine } from "../api/engine.ts";
+import { InputError, messageOf, PopulaceError, toFailure } from "../errors.ts";
+import { RENDERER_FOLDER } from "../installation.ts";
+import { securityHeaders } from "./content-policy.ts";
+import { servePage } from "./page-link.ts";
+
+const LOOPBACK = "127.0.0.1";
+const LARGEST_MESSAGE_BYTES = 16_000_000;
+
+export interface PageServer {
+  /** Carries the token in its fragment, which a browser does not send or pass on. */
+  url: string;
+  close(): void;
+}
+
+async function sendExport(engine: Engine, study: string, response: ServerResponse): Promise<void> {
+  const folder = await mkdtemp(join(engine.workspace.scratchFolder(), "export-"));
+  try {
+    const { files } = await apiOf(engine)("exportStudy", { study, folder });
+    const zip = new ZipFile();
+    for (const file of files) zip.addFile(join(folder, file), file);
+    zip.end();
+    response.writeHead(200, { "Content-Type": "application/zip" });
+    await pipeline(zip.outputStream, response);
+  } catch (error) {
+    if (!response.headersSent) response.writeHead(error instanceof InputError ? 400 : 500, { "Content-Type": "application/json" });
+    response.end(JSON.stringify({ error: toFailure(error) }));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Serves the interface to a browser on this computer. The page's files are public, and all data needs the token. */
+export async function serve(engine: Engine, port: number): Promise<PageServer> {
+  if (!existsSync(RENDERER_FOLDER)) throw new PopulaceError("not-built", "The interface is not built. Run npm run build.");
+  const token = randomBytes(24).toString("base64url");
+  const server = createServer().listen(port, LOOPBACK);
+  await once(server, "listening").catch((error: unknown) => {
+    throw new PopulaceError("cannot-listen", `Port ${port} cannot be used: ${messageOf(error)}`);
+  });
+  const host = `${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+  const origin = `http://${host}`;
+
+  const urlOf = (request: IncomingMessage) => URL.parse(request.url ?? "", origin) ?? new URL(origin);
+  // The Host check stops a foreign site that points its own name at this address.
+  const isLocal = ({ headers }: IncomingMessage) => headers.host === host && (headers.origin ?? origin) === origin;
+  const isTrusted = (request: IncomingMessage) => {
+    const given = urlOf(request).searchParams.get("token") ?? "";
+    return isLocal(request) && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", token, "buffer"));
+  };
+
+  const sendFile = sirv(RENDERER_FOLDER);
+  server.on("request", (request, response) => {
+    response.setHeaders(new Map(Object.entries(securityHeaders(`'self' ws://${host}`))));
+    const { pathname, searchParams } = urlOf(request);
+    const isExport = pathname === "/export";
+    if (!(isExport ? isTrusted(request) : isLocal(request))) response.writeHead(403).end("Forbidden");
+    else if (isExport) void sendExport(engine, searchParams.get("study") ?? "", response);
+    else sendFile(request, response);
+  });
+
+  const sockets = new WebSocketServer({
+    server,
+    path: "/api",
+    maxPayload: LARGEST_MESSAGE_BYTES,
+    verifyClient: ({ req }: { req: IncomingMessage }) => isTrusted(req),
+  });
+  sockets.on("connection", (socket) => {
+    const link = servePage(() => engine, {
+      post: (message: string) => socket.send(message),
+      on: (receive) => void socket.on("message", receive),
+      serialize: (message) => JSON.stringify(message),
+      deserialize: (bytes: Buffer) => JSON.parse(bytes.toString()) as unknown,
+    });
+    socket.on("close", () => link.close()).on("error", () => socket.terminate());
+  });
+
+  return {
+    url: `${origin}/#token=${token}`,
+    close() {
+      for (const socket of sockets.clients) socket.terminate();
+      server.close().closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import envPaths from "env-paths";
+import manifest from "../package.json" with { type: "json" };
+
+/** The engine runs from its sources in a checkout, and from `dist/node` once built. */
+const isBuilt = import.meta.filename.endsWith(".js");
+const root = join(import.meta.dirname, isBuilt ? "../.." : "..");
+const userFolders = envPaths("populace", { suffix: "" });
+
+export const VERSION = manifest.version;
+export const RENDERER_FOLDER = join(root, "dist/renderer");
+export const RUN_WORKER_FILE = join(
+  root,
+  isBuilt ? "dist/node/run-worker.js" : "engine/hosts/run-worker.ts",
+);
+
+export function assetPath(...parts: string[]): string {
+  return join(root, "assets", ...parts);
+}
+
+export function defaultWorkspaceFolder(): string {
+  return process.env.POPULACE_WORKSPACE ?? join(userFolders.data, "workspace");
+}
+
+/** Downloads are large, so all workspaces share them. */
+export function modelsFolder(): string {
+  return process.env.POPULACE_MODELS ?? join(userFolders.data, "models");
+}

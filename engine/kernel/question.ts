@@ -1,0 +1,89 @@
+import type { z } from "zod";
+import type { RecordedEvent } from "./history.ts";
+
+/** A kind of decision that a system puts to agents. Any mind can answer it. */
+interface QuestionBase<Features, Parameters> {
+  id: string;
+  title: string;
+  /** All that the decision may depend on, besides the agent's persona and memories. */
+  features: z.ZodType<Features>;
+  /** A Mustache template, filled from `words`. The mind adds the answer format. */
+  prompt: string;
+  words(features: Features, parameters: Parameters): Record<string, string | boolean>;
+  /** The rule in a sentence, shown wherever rules made the decisions. */
+  ruleInWords: string;
+}
+
+export interface ChoiceQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
+  form: "choice";
+  /** At most 26. */
+  options(features: Features, parameters: Parameters): string[];
+  /** A weight for each option. */
+  rule(features: Features, parameters: Parameters): readonly number[];
+}
+
+export interface Scale {
+  min: number;
+  max: number;
+  minLabel: string;
+  maxLabel: string;
+}
+
+export interface RatingQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
+  form: "rating";
+  scale(parameters: Parameters): Scale;
+  /** A point on the scale, which may be fractional, or a weight for each whole point. */
+  rule(features: Features, parameters: Parameters): number | readonly number[];
+}
+
+/** What an utterance means travels beside it as typed data. Nothing ever parses its wording. */
+export interface SpeechQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
+  form: "speech";
+  maxTokens(parameters: Parameters): number;
+  rule(features: Features, parameters: Parameters): string;
+}
+
+export type Question<Features = unknown, Parameters = unknown> =
+  | ChoiceQuestion<Features, Parameters>
+  | RatingQuestion<Features, Parameters>
+  | SpeechQuestion<Features, Parameters>;
+
+/** One agent's instance of a question. */
+export interface Case<Features> {
+  agent: number;
+  features: Features;
+}
+
+export interface AskedCase<Features> extends Case<Features> {
+  /** How often this agent has had this question at this time already. */
+  occurrence: number;
+  /** The keyed uniform draw that settles a distribution, and seeds any text. */
+  draw: number;
+}
+
+export interface Batch<Features = unknown, Parameters = unknown> {
+  question: Question<Features, Parameters>;
+  parameters: Parameters;
+  time: number;
+  cases: AskedCase<Features>[];
+  memoriesOf(agent: number): readonly RecordedEvent[];
+}
+
+/** A point on a scale, a distribution, or wording. `null` is a failed answer. */
+export type Answer = number | readonly number[] | string | null;
+
+export type DecisionSource = "rules" | "model" | "cache" | "surrogate" | "failed";
+export type DecisionCounts = Record<DecisionSource, number>;
+
+export function noDecisions(): DecisionCounts {
+  return { rules: 0, model: 0, cache: 0, surrogate: 0, failed: 0 };
+}
+
+export function totalDecisions(counts: DecisionCounts): number {
+  return Object.values(counts).reduce((sum, value) => sum + value, 0);
+}
+
+export interface Mind {
+  /** Answers in the order of the cases, and adds each to `counts`. Rules return no promise. */
+  answer(batch: Batch, counts: DecisionCounts): Answer[] | Promise<Answer[]>;
+}

@@ -1,0 +1,90 @@
+const TWO_TO_32 = 2 ** 32;
+const TWO_TO_53 = 2 ** 53;
+const GOLDEN_RATIO_32 = 0x9e3779b9;
+
+/** MurmurHash3's finalizer: every input bit reaches every output bit. */
+function scramble(value: number): number {
+  let hash = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return hash ^ (hash >>> 16);
+}
+
+const purposeCodes = new Map<string, number>();
+
+function codeOf(purpose: string): number {
+  let code = purposeCodes.get(purpose);
+  if (code === undefined) {
+    code = purpose.length;
+    for (let i = 0; i < purpose.length; i++) code = scramble(code ^ purpose.charCodeAt(i));
+    purposeCodes.set(purpose, code);
+  }
+  return code;
+}
+
+/**
+ * The draws that belong to one key. Nothing is shared between keys, so an extra draw in one arm
+ * never shifts the draws of another agent, moment or purpose, and arms stay paired.
+ */
+export class Random {
+  #high = 0;
+  #low = 0;
+
+  constructor(seed: number, purpose: string, agent = 0, time = 0, occurrence = 0) {
+    this.#absorb(seed);
+    this.#absorb(codeOf(purpose));
+    this.#absorb(agent);
+    this.#absorb(time % TWO_TO_32);
+    this.#absorb(Math.floor(time / TWO_TO_32));
+    this.#absorb(occurrence);
+  }
+
+  /** Two Feistel rounds, which keep all 64 bits of state distinct. */
+  #absorb(word: number): void {
+    this.#high ^= scramble((this.#low ^ word) + GOLDEN_RATIO_32);
+    this.#low ^= scramble(this.#high + GOLDEN_RATIO_32);
+  }
+
+  /** Uniform from 0 up to, but not including, 1. */
+  next(): number {
+    this.#absorb(0);
+    return ((this.#low >>> 11) * TWO_TO_32 + (this.#high >>> 0)) / TWO_TO_53;
+  }
+
+  below(count: number): number {
+    return Math.floor(this.next() * count);
+  }
+
+  between(low: number, high: number): number {
+    return low + this.next() * (high - low);
+  }
+
+  exponential(mean: number): number {
+    return -mean * Math.log(1 - this.next());
+  }
+
+  /** Distinct whole numbers below `size`, in random order. Costs `count`, however large `size` is. */
+  sample(size: number, count: number): number[] {
+    const moved = new Map<number, number>();
+    const chosen: number[] = [];
+    for (let i = 0; i < Math.min(size, count); i++) {
+      const at = i + this.below(size - i);
+      chosen.push(moved.get(at) ?? at);
+      moved.set(at, moved.get(i) ?? i);
+    }
+    return chosen;
+  }
+}
+
+/** The index on which a uniform draw falls when the weights are laid end to end. */
+export function pick(weights: readonly number[], draw: number): number {
+  let total = 0;
+  for (const weight of weights) total += weight;
+  if (!(total > 0)) throw new RangeError("A distribution needs some weight");
+
+  let remaining = draw * total;
+  for (let i = 0; i < weights.length; i++) {
+    remaining -= weights[i]!;
+    if (remaining < 0) return i;
+  }
+  return weights.findLastIndex((weight) => weight > 0);
+}

@@ -1,0 +1,62 @@
+import { hoursToSeconds } from "./calendar.ts";
+import { quantity } from "./parameters.ts";
+import type { World } from "./world.ts";
+
+const LAST_HOUR = 1_000_000;
+
+/** When an intervention happens, and to whom. */
+export const timingSettings = {
+  atHour: quantity({
+    title: "First at",
+    description: "Hours after the start of the run.",
+    unit: "hours",
+    min: 0,
+    max: LAST_HOUR,
+    default: 0,
+  }),
+  everyHours: quantity({
+    title: "Repeat every",
+    description: "0 means that it happens once.",
+    unit: "hours",
+    min: 0,
+    max: LAST_HOUR,
+    default: 0,
+  }),
+  untilHour: quantity({
+    title: "Repeat until",
+    description: "The last hour at which it may repeat. 0 means until the run ends.",
+    unit: "hours",
+    min: 0,
+    max: LAST_HOUR,
+    default: 0,
+  }),
+  share: quantity({
+    title: "Share reached",
+    description: "A random share of agents, the same ones each time and in every arm.",
+    min: 0,
+    max: 1,
+    default: 1,
+  }),
+};
+
+export interface TimelineEntry extends Record<keyof typeof timingSettings, number> {
+  id: string;
+  /** A system's id and one of its interventions, as in `opinion.persuade`. */
+  action: string;
+  settings: Record<string, unknown>;
+}
+
+/** When the entry happens after `count` earlier times, or `null` if it is over. */
+export function occurrenceTime(entry: TimelineEntry, count: number): number | null {
+  if (count === 0) return hoursToSeconds(entry.atHour);
+  if (entry.everyHours === 0) return null;
+  const time = hoursToSeconds(entry.atHour) + count * hoursToSeconds(entry.everyHours);
+  return entry.untilHour === 0 || time <= hoursToSeconds(entry.untilHour) ? time : null;
+}
+
+/** A larger share reaches the agents of a smaller one, and more. */
+export function targetsOf(entry: TimelineEntry, world: World): number[] {
+  const { size } = world.people;
+  const chosen = world.trait(`timeline.${entry.id}`, 0).sample(size, Math.round(size * entry.share));
+  return chosen.sort((a, b) => a - b);
+}

@@ -1,0 +1,99 @@
+/** Ordered from stable to changing, so that a model can keep what it has already read. */
+export interface Prompt {
+  /** The system message. */
+  instructions: string;
+  /** The first part of the user message: persona and memories. */
+  context: string;
+  /** The rest of the user message: situation and answer format. */
+  ending: string;
+  /** The first words of the reply, written for the model. */
+  lead: string;
+}
+
+/** Whose prompt this is. A hint for reusing evaluated prefixes, which is no part of the question. */
+export interface PromptOwner {
+  /** Runs with the same people share a cohort. */
+  cohort: string;
+  agent: number;
+}
+
+export interface WeighRequest {
+  prompt: Prompt;
+  labels: string[];
+  owner?: PromptOwner;
+}
+
+export type ReplyFormat = { oneOf: string[] } | { percentagesOf: string[] };
+
+export interface WriteRequest {
+  prompt: Prompt;
+  seed: number;
+  temperature: number;
+  maxTokens: number;
+  /** The reply ends before the first of these. */
+  stopAt?: string[];
+  format?: ReplyFormat;
+  owner?: PromptOwner;
+}
+
+export interface Weighed {
+  /** The probability of each label. They sum to the valid mass, and not to 1. */
+  probabilities: number[];
+  cached?: boolean;
+}
+
+export interface Written {
+  text: string;
+  /** True when `maxTokens` ended the reply. */
+  truncated: boolean;
+  cached?: boolean;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Receives the reply so far. Somebody is watching, so the request goes ahead of those waiting. */
+  onText?: (text: string) => void;
+}
+
+export interface LanguageModel {
+  weigh(request: WeighRequest, options?: CallOptions): Promise<Weighed>;
+  write(request: WriteRequest, options?: CallOptions): Promise<Written>;
+}
+
+export interface ModelIdentity {
+  name: string;
+  sha256: string;
+  /** The processor or graphics card that holds it. */
+  device: string;
+  gpuLayers: number;
+  totalLayers: number;
+  sequences: number;
+}
+
+/** Work done since a model was loaded. */
+export interface TokenMeter {
+  reusedTokens: number;
+  readTokens: number;
+  readMilliseconds: number;
+  writtenTokens: number;
+  writeMilliseconds: number;
+}
+
+export interface LoadedModel extends LanguageModel {
+  identity: ModelIdentity;
+  meter: Readonly<TokenMeter>;
+  /** Whether every agent's prefix is kept between questions, and not only the last few agents'. */
+  keepsPrefixes: boolean;
+  dispose(): Promise<void>;
+}
+
+/** Where the models that studies name come from. */
+export interface ModelSource {
+  /** Throws, naming the cause, unless the model can be expected to load. */
+  check(reference: string): Promise<void>;
+  load(reference: string, contextTokens: number): Promise<LoadedModel>;
+}
+
+export function userMessage({ context, ending }: Pick<Prompt, "context" | "ending">): string {
+  return context === "" ? ending : `${context}\n\n${ending}`;
+}

@@ -1,0 +1,111 @@
+import pLimit from "p-limit";
+import wording from "../../assets/prompts/en.json" with { type: "json" };
+import { PopulaceError } from "../errors.ts";
+import type { Answer, AskedCase, Batch, DecisionCounts, Mind } from "../kernel/question.ts";
+import type { LanguageModel } from "./language-model.ts";
+import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
+import type { Narrator } from "./narrator.ts";
+import { present } from "./presentation.ts";
+import { combine, readLabels, readSpeech, type Asking } from "./reading.ts";
+import type { MindSettings } from "./settings.ts";
+
+/** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
+const QUESTIONS_IN_FLIGHT = 64;
+const ANSWERS_BEFORE_JUDGING = 10;
+const SEED_RANGE = 2 ** 31;
+
+export interface ModelMindParts {
+  model: LanguageModel;
+  settings: MindSettings;
+  narrator: Narrator;
+  ledger: Ledger;
+  cohort: string;
+  onAnswer?: () => void;
+}
+
+export class ModelMind implements Mind {
+  readonly #parts: ModelMindParts;
+  /** Counted since this start or resume, so that the user can choose to go on past a pause. */
+  #asked = 0;
+  #failed = 0;
+
+  constructor(parts: ModelMindParts) {
+    this.#parts = parts;
+  }
+
+  async answer(batch: Batch, counts: DecisionCounts): Promise<Answer[]> {
+    const errors: unknown[] = [];
+    const answerUnlessStopped = async (asked: AskedCase<unknown>) => {
+      if (errors.length > 0) return null;
+      try {
+        return await this.#answerOne(batch, asked, counts);
+      } catch (error) {
+        errors.push(error);
+        return null;
+      }
+    };
+    // Waits for every question in flight even after an error, so that none outlives the run file.
+    const answers = await pLimit(QUESTIONS_IN_FLIGHT).map(batch.cases, answerUnlessStopped);
+    if (errors.length > 0) throw errors[0];
+    return answers;
+  }
+
+  async #answerOne(batch: Batch, asked: AskedCase<unknown>, counts: DecisionCounts): Promise<Answer> {
+    const { ledger, onAnswer } = this.#parts;
+    const recorded = ledger.find(keyOf(batch, asked));
+    if (recorded !== undefined) {
+      counts[recorded.source] += 1;
+      return recorded.answer;
+    }
+    const entry = await this.#consult(batch, asked);
+    ledger.add(entry);
+    counts[entry.source] += 1;
+    onAnswer?.();
+    this.#judge(entry.failure);
+    return entry.answer;
+  }
+
+  async #consult(batch: Batch, asked: AskedCase<unknown>): Promise<LedgerEntry> {
+    const { model, settings, narrator, cohort } = this.#parts;
+    const { question, parameters } = batch;
+    const { agent, features, draw } = asked;
+    const opening = { instructions: wording.instructions, context: narrator.context(agent, batch.memoriesOf(agent)) };
+    const seed = Math.floor(draw * SEED_RANGE);
+    const asking: Asking = { model, mind: settings, opening, owner: { cohort, agent }, seed };
+    const { options, presentations } = present(question, features, parameters, settings);
+
+    const readAll = async () => {
+      const readings = await Promise.all(presentations.map((presentation) => readLabels(asking, presentation)));
+      return { readings, verdict: combine(readings, settings) };
+    };
+    const isSpeech = question.form === "speech";
+    const { readings, verdict } = isSpeech
+      ? await readSpeech(asking, presentations[0]!, question.maxTokens(parameters))
+      : await readAll();
+    const origin = readings.every((reading) => reading.cached) ? "cache" : "model";
+    return {
+      ...keyOf(batch, asked),
+      ...verdict,
+      ...opening,
+      source: verdict.failure === null ? origin : "failed",
+      method: isSpeech ? "text" : settings.reading,
+      draw,
+      features,
+      options,
+      readings,
+    };
+  }
+
+  #judge(failure: string | null): void {
+    this.#asked += 1;
+    if (failure === null) return;
+    this.#failed += 1;
+    const allowed = this.#parts.settings.maximumFailureShare * Math.max(this.#asked, ANSWERS_BEFORE_JUDGING);
+    if (this.#failed <= allowed) return;
+    throw new PopulaceError(
+      "too-many-failures",
+      `${this.#failed} of the model's last ${this.#asked} answers failed. ${failure} ` +
+        "Resume to go on regardless, or start again with another model or way of reading a choice.",
+    );
+  }
+}

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, messageOf, PopulaceError } from "../../errors.ts";
+import { llamaLibrary } from "../llama/device.ts";
+
+const HUB_REFERENCE = /^hf:[\w.-]+\/[\w.-]+([/:][\w./-]+)?$/;
+/** The downloader keeps an unfinished file, and its progress, under this ending. */
+const PARTIAL = ".ipull";
+
+export interface DownloadState {
+  status: "absent" | "downloading" | "stopped" | "ready";
+  downloadedBytes: number;
+  totalBytes: number;
+  error: string | null;
+}
+
+interface Attempt extends Omit<DownloadState, "status"> {
+  stop: AbortController;
+  running: Promise<void> | undefined;
+}
+
+export const isHubReference = (reference: string) => reference.startsWith("hf:");
+
+/** Models from huggingface.co, each in a folder named after its address. */
+export class Downloads {
+  readonly #folder: string;
+  readonly #attempts = new Map<string, Attempt>();
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  #folderOf(reference: string): string {
+    if (!HUB_REFERENCE.test(reference)) {
+      throw new InputError("bad-model-address", `${reference} is not an address such as hf:owner/repository/file.gguf.`);
+    }
+    return join(this.#folder, reference.replaceAll(/[:/]/g, "_"));
+  }
+
+  #files(reference: string): string[] {
+    const folder = this.#folderOf(reference);
+    return existsSync(folder) ? readdirSync(folder).sort() : [];
+  }
+
+  /** The finished file, if there is one. */
+  pathOf(reference: string): string | undefined {
+    const files = this.#files(reference);
+    const model = files.find((file) => file.endsWith(".gguf"));
+    if (model === undefined || files.some((file) => file.endsWith(PARTIAL))) return undefined;
+    return join(this.#folderOf(reference), model);
+  }
+
+  state(reference: string): DownloadState {
+    const { running, downloadedBytes = 0, totalBytes = 0, error = null } = this.#attempts.get(reference) ?? {};
+    const idle = this.pathOf(reference) ? "ready" : this.#files(reference).length > 0 ? "stopped" : "absent";
+    return { status: running ? "downloading" : idle, downloadedBytes, totalBytes, error };
+  }
+
+  /** Starts or resumes a download, and resolves when it has finished or been stopped. */
+  fetch(reference: string): Promise<void> {
+    if (this.pathOf(reference) !== undefined) return Promise.resolve();
+    const earlier = this.#attempts.get(reference);
+    if (earlier?.running) return earlier.running;
+    const attempt: Attempt = { downloadedBytes: 0, totalBytes: 0, ...earlier, error: null, stop: new AbortController(), running: undefined };
+    this.#attempts.set(reference, attempt);
+    attempt.running = this.#download(reference, attempt).finally(() => (attempt.running = undefined));
+    return attempt.running;
+  }
+
+  async #download(reference: string, attempt: Attempt): Promise<void> {
+    const { createModelDownloader } = await llamaLibrary();
+    const { signal } = attempt.stop;
+    try {
+      const downloader = await createModelDownloader({
+        modelUri: reference,
+        dirPath: this.#folderOf(reference),
+        deleteTempFileOnCancel: false,
+        onProgress: ({ downloadedSize, totalSize }) => {
+          attempt.downloadedBytes = downloadedSize;
+          attempt.totalBytes = totalSize;
+        },
+      });
+      await downloader.download({ signal });
+    } catch (error) {
+      if (signal.aborted) return;
+      attempt.error = `The download failed: ${messageOf(error)}`;
+      throw new PopulaceError("download-failed", attempt.error);
+    }
+  }
+
+  /** Keeps what has arrived, so that `fetch` can resume. */
+  async stop(reference: string): Promise<void> {
+    const attempt = this.#attempts.get(reference);
+    attempt?.stop.abort();
+    await attempt?.running;
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#attempts.keys()].map((reference) => this.stop(reference)));
+  }
+
+  async remove(reference: string): Promise<void> {
+    await this.stop(reference);
+    this.#attempts.delete(reference);
+    rmSync(this.#folderOf(reference), { recursive: true, force: true });
+  }
+}

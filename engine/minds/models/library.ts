@@ -1,0 +1,108 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { sum } from "simple-statistics";
+import catalogue from "../../../assets/models.json" with { type: "json" };
+import { InputError } from "../../errors.ts";
+import type { ModelRecords } from "../../store/model-records.ts";
+import type { LoadedModel, ModelSource } from "../language-model.ts";
+import { loadLlamaModel } from "../llama/load.ts";
+import { Downloads, isHubReference, type DownloadState } from "./downloads.ts";
+import { checkGguf, hashGguf, modelName, partsOf } from "./gguf-file.ts";
+
+export interface ListedModel extends Omit<DownloadState, "status"> {
+  /** What a study's `mind.model` holds: an absolute path or an hf: address. */
+  reference: string;
+  name: string;
+  bytes: number;
+  status: DownloadState["status"] | "missing";
+  /** For the suggested models only. */
+  licence: string | null;
+  note: string | null;
+}
+
+const suggested = (reference: string) => catalogue.models.find((model) => model.reference === reference);
+
+/** The models that a study may name: the suggested downloads, and what the user has added. */
+export class ModelLibrary implements ModelSource {
+  readonly downloads: Downloads;
+  readonly #records: ModelRecords;
+  readonly #scratchFolder: () => string;
+
+  constructor(records: ModelRecords, downloadFolder: string, scratchFolder: () => string) {
+    this.downloads = new Downloads(downloadFolder);
+    this.#records = records;
+    this.#scratchFolder = scratchFolder;
+  }
+
+  list(): ListedModel[] {
+    const added = this.#records.added().filter((reference) => !suggested(reference));
+    return [
+      ...catalogue.models.map((model) => ({ ...model, ...this.downloads.state(model.reference) })),
+      ...added.map((reference) => this.#describeAdded(reference)),
+    ];
+  }
+
+  #describeAdded(reference: string): ListedModel {
+    const path = this.#pathOf(reference);
+    const parts = path === undefined ? [] : partsOf(path);
+    const isThere = parts.length > 0 && parts.every((part) => existsSync(part));
+    const bytes = isThere ? sum(parts.map((part) => statSync(part).size)) : 0;
+    const noDownload = { downloadedBytes: 0, totalBytes: 0, error: null, licence: null, note: null };
+    return { reference, name: this.nameOf(reference), bytes, status: isThere ? "ready" : "missing", ...noDownload };
+  }
+
+  nameOf(reference: string): string {
+    return suggested(reference)?.name ?? modelName(reference);
+  }
+
+  /** Checks a file, or downloads an address, and returns the reference by which studies name it. */
+  async add(fileOrAddress: string): Promise<string> {
+    if (/^https?:/i.test(fileOrAddress)) {
+      throw new InputError("bad-model-address", "A model is a GGUF file or an hf: address. Model servers are not supported.");
+    }
+    const reference = isHubReference(fileOrAddress) ? fileOrAddress : resolve(fileOrAddress);
+    if (isHubReference(reference)) await this.downloads.fetch(reference);
+    await checkGguf(this.#requirePath(reference));
+    this.#records.add(reference);
+    return reference;
+  }
+
+  /** Deletes a download. A file of the user's own is only forgotten. */
+  async remove(reference: string): Promise<void> {
+    if (isHubReference(reference)) await this.downloads.remove(reference);
+    this.#records.forget(reference);
+  }
+
+  async check(reference: string): Promise<void> {
+    if (!suggested(reference) && !this.#records.added().includes(reference)) {
+      throw new InputError("model-missing", `${reference} is not among your models. Open it on the Models page first.`);
+    }
+    await checkGguf(this.#requirePath(reference));
+  }
+
+  async load(reference: string, contextTokens: number): Promise<LoadedModel> {
+    await this.check(reference);
+    const path = this.#requirePath(reference);
+    const sha256 = await this.#hashOf(path);
+    return loadLlamaModel({ path, name: this.nameOf(reference), sha256, contextTokens, scratchFolder: this.#scratchFolder() });
+  }
+
+  #pathOf(reference: string): string | undefined {
+    return isHubReference(reference) ? this.downloads.pathOf(reference) : reference;
+  }
+
+  #requirePath(reference: string): string {
+    const path = this.#pathOf(reference);
+    if (path === undefined) throw new InputError("model-missing", `${this.nameOf(reference)} has not been downloaded.`);
+    return path;
+  }
+
+  /** Hashing takes seconds per gigabyte, so it is repeated only when the file changes. */
+  async #hashOf(path: string): Promise<string> {
+    const stats = partsOf(path).map((part) => statSync(part));
+    const stamp = JSON.stringify([path, ...stats.map(({ size, mtimeMs }) => [size, mtimeMs])]);
+    const sha256 = this.#records.hashOf(stamp) ?? (await hashGguf(path));
+    this.#records.setHash(stamp, sha256);
+    return sha256;
+  }
+}

@@ -1,0 +1,86 @@
+import type { z } from "zod";
+import { count, group, oneOf, quantity, text, toggle } from "../kernel/parameters.ts";
+
+const PATH_LIMIT = 4096;
+const tuning = { readBy: "model", advanced: true } as const;
+
+export const mindSettings = group("Mind", "What makes the agents' decisions.", {
+  kind: oneOf({
+    title: "Decisions are made by",
+    description: "Rules are a stated baseline that needs no download. They cannot read.",
+    options: { rules: "Rules", model: "A language model" },
+    default: "rules",
+  }),
+  model: text({
+    title: "Model",
+    description: "A GGUF file on this computer, or an hf: address.",
+    names: "model",
+    readBy: "model",
+    limit: PATH_LIMIT,
+    default: "",
+  }),
+  reading: oneOf({
+    title: "How a choice is read",
+    description:
+      "Label probabilities take one pass. The other two let the model write: one allowed answer, or a " +
+      "percentage for each.",
+    options: { probabilities: "Label probabilities", constrained: "Constrained sampling", stated: "Stated distribution" },
+    default: "probabilities",
+    ...tuning,
+  }),
+  correctPositionBias: toggle({
+    title: "Correct position bias",
+    description: "Ask a scale in both directions and options in every rotation, and average the answers.",
+    default: true,
+    ...tuning,
+  }),
+  useCache: toggle({
+    title: "Reuse identical answers",
+    description: "Take an answer from the workspace's cache when the model, method and prompt are exactly the same.",
+    default: true,
+    ...tuning,
+  }),
+  temperature: quantity({
+    title: "Temperature of messages",
+    description: "How freely text is sampled. Choices are always drawn at temperature 1.",
+    min: 0,
+    max: 2,
+    default: 0.8,
+    ...tuning,
+  }),
+  memories: count({
+    title: "Memories in mind",
+    description: "The most memories in a prompt. When there are more, the older half is let go.",
+    min: 0,
+    max: 500,
+    default: 24,
+    ...tuning,
+  }),
+  contextTokens: count({
+    title: "Context size",
+    description: "The longest prompt, with its reply. A longer one pauses the study and is never cut.",
+    unit: "tokens",
+    min: 512,
+    max: 131_072,
+    default: 3072,
+    ...tuning,
+  }),
+  minimumValidMass: quantity({
+    title: "Least valid mass",
+    description: "An answer fails when the model puts less probability than this on the allowed labels.",
+    min: 0,
+    max: 1,
+    default: 0.05,
+    ...tuning,
+  }),
+  maximumFailureShare: quantity({
+    title: "Most failed answers",
+    description: "The study pauses when a larger share of a run's answers fails.",
+    min: 0,
+    max: 1,
+    default: 0.2,
+    ...tuning,
+  }),
+});
+
+export type MindSettings = z.output<typeof mindSettings>;

@@ -1,0 +1,59 @@
+import Database from "better-sqlite3";
+import { InputError, messageOf, PopulaceError } from "../errors.ts";
+
+export type Connection = Database.Database;
+
+export interface Format {
+  name: string;
+  /** SQLite's `application_id`, which tells this format from other databases. */
+  applicationId: number;
+  /** Migration n takes a file from version n to n + 1. A released migration is never edited. */
+  migrations: string[];
+}
+
+function migrate(database: Connection, format: Format): void {
+  const read = (pragma: string) => database.pragma(pragma, { simple: true }) as number;
+  const isNew = read("schema_version") === 0;
+  if (!isNew && read("application_id") !== format.applicationId) {
+    throw new InputError("wrong-format", `${database.name} is not a Populace ${format.name}.`);
+  }
+  if (read("user_version") > format.migrations.length) {
+    throw new InputError("newer-format", `${database.name} was made by a newer Populace. Update to open it.`);
+  }
+  if (read("user_version") === format.migrations.length) return;
+
+  database.pragma("journal_mode = WAL");
+  const upgrade = database.transaction(() => {
+    // Read again under the lock, as another process may have got here first.
+    for (const migration of format.migrations.slice(read("user_version"))) database.exec(migration);
+    database.pragma(`application_id = ${format.applicationId}`);
+    database.pragma(`user_version = ${format.migrations.length}`);
+  });
+  upgrade.immediate();
+}
+
+/** Opens a file and brings it to the current version. A newer or foreign file is refused untouched. */
+export function openDatabase(path: string, format: Format, options?: Database.Options): Connection {
+  let database: Connection | undefined;
+  try {
+    database = new Database(path, options);
+    migrate(database, format);
+    database.pragma("synchronous = NORMAL");
+    database.pragma("foreign_keys = ON");
+    return database;
+  } catch (error) {
+    database?.close();
+    if (error instanceof PopulaceError) throw error;
+    throw new PopulaceError("unreadable-file", `The ${format.name} ${path} cannot be opened: ${messageOf(error)}.`);
+  }
+}
+
+/** Commits so that the work survives a power cut. Other commits survive only a crash of the program. */
+export function commitDurably(database: Connection, work: () => void): void {
+  database.pragma("synchronous = FULL");
+  try {
+    database.transaction(work).immediate();
+  } finally {
+    database.pragma("synchronous = NORMAL");
+  }
+}

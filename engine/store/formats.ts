@@ -1,0 +1,93 @@
+import type { Format } from "./database.ts";
+
+export const WORKSPACE_FORMAT: Format = {
+  name: "workspace",
+  applicationId: 0x506f7057,
+  migrations: [
+    `CREATE TABLE studies (
+       id TEXT PRIMARY KEY,
+       document TEXT NOT NULL,
+       state TEXT NOT NULL,
+       cause TEXT,
+       created_at TEXT NOT NULL
+     ) STRICT;
+     CREATE TABLE runs (
+       id TEXT PRIMARY KEY,
+       study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+       position INTEGER NOT NULL,
+       arm TEXT NOT NULL,
+       replicate INTEGER NOT NULL,
+       seed INTEGER NOT NULL,
+       progress TEXT,
+       result TEXT
+     ) STRICT;
+     CREATE INDEX runs_by_study ON runs (study, position);
+     CREATE TABLE interviews (
+       id INTEGER PRIMARY KEY,
+       run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+       agent INTEGER NOT NULL,
+       time INTEGER NOT NULL,
+       question TEXT NOT NULL,
+       answer TEXT NOT NULL,
+       prompt TEXT NOT NULL,
+       model_name TEXT NOT NULL,
+       model_sha256 TEXT NOT NULL,
+       created_at TEXT NOT NULL
+     ) STRICT;
+     CREATE INDEX interviews_by_agent ON interviews (run, agent);
+     CREATE TABLE answer_cache (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT, WITHOUT ROWID;
+     CREATE TABLE models (reference TEXT PRIMARY KEY) STRICT;
+     CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
+  ],
+};
+
+export const RUN_FORMAT: Format = {
+  name: "run file",
+  applicationId: 0x506f7052,
+  migrations: [
+    `CREATE TABLE header (document TEXT NOT NULL) STRICT;
+     CREATE TABLE agents (
+       agent INTEGER PRIMARY KEY,
+       source_id TEXT NOT NULL,
+       name TEXT NOT NULL,
+       attributes TEXT NOT NULL,
+       contacts TEXT NOT NULL
+     ) STRICT;
+     CREATE TABLE events (
+       sequence INTEGER PRIMARY KEY,
+       time INTEGER NOT NULL,
+       type TEXT NOT NULL,
+       agent INTEGER NOT NULL,
+       other INTEGER NOT NULL,
+       data TEXT NOT NULL
+     ) STRICT;
+     CREATE INDEX events_by_agent ON events (agent);
+     CREATE TABLE states (
+       time INTEGER NOT NULL,
+       variable TEXT NOT NULL,
+       agent INTEGER NOT NULL,
+       value REAL NOT NULL,
+       PRIMARY KEY (variable, agent, time)
+     ) STRICT, WITHOUT ROWID;
+     CREATE TABLE metrics (
+       time INTEGER NOT NULL,
+       metric TEXT NOT NULL,
+       value REAL NOT NULL,
+       PRIMARY KEY (time, metric)
+     ) STRICT, WITHOUT ROWID;
+     CREATE TABLE ledger (
+       sequence INTEGER PRIMARY KEY,
+       agent INTEGER NOT NULL,
+       time INTEGER NOT NULL,
+       question TEXT NOT NULL,
+       occurrence INTEGER NOT NULL,
+       source TEXT NOT NULL,
+       answer TEXT NOT NULL,
+       valid_mass REAL,
+       order_gap REAL,
+       detail TEXT NOT NULL,
+       UNIQUE (agent, time, question, occurrence)
+     ) STRICT;
+     CREATE TABLE checkpoints (time INTEGER PRIMARY KEY, state TEXT NOT NULL) STRICT;`,
+  ],
+};

@@ -1,0 +1,119 @@
+import type { RecordedEvent } from "../kernel/history.ts";
+import type { LedgerEntry } from "../minds/ledger.ts";
+import type { Connection } from "./database.ts";
+
+export type Sample = { time: number; value: number };
+
+/** Means over the answers that have them. */
+export interface AnswerQuality {
+  validMass: number | null;
+  orderGap: number | null;
+}
+
+export interface AgentPageQuery {
+  time: number;
+  variable: string;
+  search: string;
+  sortBy: "agent" | "name" | "first" | "current" | "change";
+  descending: boolean;
+  offset: number;
+  limit: number;
+}
+
+export interface AgentValues {
+  agent: number;
+  first: number | null;
+  current: number | null;
+  change: number | null;
+}
+
+type EventText = Omit<RecordedEvent, "data"> & { data: string };
+type LedgerText = Omit<LedgerEntry, "answer"> & { answer: string; detail: string };
+
+const SELECT_EVENTS = "SELECT time, type, agent, other, data FROM events";
+const SELECT_LEDGER = `SELECT agent, time, question, occurrence, source, answer, valid_mass AS validMass,
+  order_gap AS orderGap, detail FROM ledger`;
+
+const toEvent = (row: EventText): RecordedEvent => ({ ...row, data: JSON.parse(row.data) });
+
+function toEntry({ answer, detail, ...row }: LedgerText): LedgerEntry {
+  return { ...row, ...(JSON.parse(detail) as object), answer: JSON.parse(answer) as LedgerEntry["answer"] };
+}
+
+/** Reads a run as of any moment, whether or not it is still going. Nothing here writes. */
+export class HistoryView {
+  readonly #database: Connection;
+
+  constructor(database: Connection) {
+    this.#database = database;
+  }
+
+  /** The last moment on record, or `null` before the first. */
+  latestTime(): number | null {
+    return this.#database.prepare<[], number | null>("SELECT max(time) FROM checkpoints").pluck().get() ?? null;
+  }
+
+  metrics(): Map<string, Sample[]> {
+    const sql = "SELECT time, metric, value FROM metrics ORDER BY time";
+    const rows = this.#database.prepare<[], Sample & { metric: string }>(sql).all();
+    return Map.groupBy(rows, (row) => row.metric);
+  }
+
+  /** Each change of one agent's variable, up to a moment. */
+  changes(variable: string, agent: number, time: number): Sample[] {
+    const sql = "SELECT time, value FROM states WHERE variable = ? AND agent = ? AND time <= ? ORDER BY time";
+    return this.#database.prepare<[string, number, number], Sample>(sql).all(variable, agent, time);
+  }
+
+  /** The agent's last events of these types up to a moment, oldest first. */
+  eventsOf(agent: number, types: string[], time: number, limit: number): RecordedEvent[] {
+    const sql = `${SELECT_EVENTS} WHERE agent = ? AND time <= ? AND type IN (SELECT value FROM json_each(?))
+      ORDER BY sequence DESC LIMIT ?`;
+    const rows = this.#database.prepare<unknown[], EventText>(sql).all(agent, time, JSON.stringify(types), limit);
+    return rows.map(toEvent).reverse();
+  }
+
+  /** The agent's model decisions up to a moment, newest first. */
+  decisionsOf(agent: number, time: number, offset: number, limit: number) {
+    const where = "WHERE agent = ? AND time <= ?";
+    const page = this.#database.prepare<number[], LedgerText>(`${SELECT_LEDGER} ${where} ORDER BY sequence DESC LIMIT ? OFFSET ?`);
+    const count = this.#database.prepare<number[], number>(`SELECT count(*) FROM ledger ${where}`).pluck();
+    return { total: count.get(agent, time)!, entries: page.all(agent, time, limit, offset).map(toEntry) };
+  }
+
+  agentPage({ sortBy, descending, ...query }: AgentPageQuery): { total: number; rows: AgentValues[] } {
+    const matching = "FROM agents WHERE instr(lower(name), lower(@search)) OR CAST(agent AS TEXT) = @search";
+    const value = (order: string) => `(SELECT value FROM states
+      WHERE variable = @variable AND states.agent = agents.agent AND time <= @time ORDER BY time ${order} LIMIT 1)`;
+    const sortColumn = { agent: 1, first: 2, current: 3, change: 4, name: "name" }[sortBy];
+    const sql = `SELECT agent, first, current, current - first AS change
+      FROM (SELECT agent, name, ${value("ASC")} AS first, ${value("DESC")} AS current ${matching})
+      ORDER BY ${sortColumn} ${descending ? "DESC" : "ASC"}, agent LIMIT @limit OFFSET @offset`;
+    return {
+      total: this.#database.prepare<object, number>(`SELECT count(*) ${matching}`).pluck().get(query)!,
+      rows: this.#database.prepare<object, AgentValues>(sql).all(query),
+    };
+  }
+
+  answerQuality(): AnswerQuality {
+    const sql = "SELECT avg(valid_mass) AS validMass, avg(order_gap) AS orderGap FROM ledger";
+    return this.#database.prepare<[], AnswerQuality>(sql).get()!;
+  }
+
+  *allEvents(): Iterable<RecordedEvent> {
+    for (const row of this.#database.prepare<[], EventText>(`${SELECT_EVENTS} ORDER BY sequence`).iterate()) {
+      yield toEvent(row);
+    }
+  }
+
+  *allDecisions(): Iterable<LedgerEntry> {
+    for (const row of this.#database.prepare<[], LedgerText>(`${SELECT_LEDGER} ORDER BY sequence`).iterate()) {
+      yield toEntry(row);
+    }
+  }
+
+  allStates(): Iterable<Sample & { variable: string; agent: number }> {
+    const sql = "SELECT time, variable, agent, value FROM states";
+    return this.#database.prepare<[], Sample & { variable: string; agent: number }>(sql).iterate();
+  }
+}

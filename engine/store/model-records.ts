@@ -1,0 +1,69 @@
+import type { AnswerCache } from "../minds/answer-cache.ts";
+import type { Connection } from "./database.ts";
+
+/** How fast a model was on this computer, when last used. */
+export interface Speed {
+  readMillisecondsPerToken: number;
+  writeMillisecondsPerToken: number;
+  keepsPrefixes: boolean;
+  device: string;
+}
+
+/** What a workspace knows about models: which were added, their hashes, speeds and cached answers. */
+export class ModelRecords {
+  readonly cache: AnswerCache;
+  readonly #database: Connection;
+
+  constructor(database: Connection) {
+    this.#database = database;
+    const find = database.prepare<[string], string>("SELECT reply FROM answer_cache WHERE key = ?").pluck();
+    const add = database.prepare("INSERT OR IGNORE INTO answer_cache VALUES (?, ?)");
+    this.cache = { find: (key) => find.get(key), add: (key, reply) => void add.run(key, reply) };
+  }
+
+  #get(key: string): unknown {
+    const json = this.#database.prepare<[string], string>("SELECT value FROM settings WHERE key = ?").pluck().get(key);
+    return json === undefined ? undefined : JSON.parse(json);
+  }
+
+  #set(key: string, value: unknown): void {
+    this.#database.prepare("REPLACE INTO settings VALUES (?, ?)").run(key, JSON.stringify(value));
+  }
+
+  added(): string[] {
+    return this.#database.prepare<[], string>("SELECT reference FROM models ORDER BY rowid").pluck().all();
+  }
+
+  add(reference: string): void {
+    this.#database.prepare("INSERT OR IGNORE INTO models VALUES (?)").run(reference);
+  }
+
+  forget(reference: string): void {
+    this.#database.prepare("DELETE FROM models WHERE reference = ?").run(reference);
+  }
+
+  /** The model for new studies. `null` is a choice of rules, and nothing means no choice yet. */
+  preferred(): string | null | undefined {
+    return this.#get("preferred-model") as string | null | undefined;
+  }
+
+  prefer(reference: string | null): void {
+    this.#set("preferred-model", reference);
+  }
+
+  hashOf(fileStamp: string): string | undefined {
+    return this.#get(`hash ${fileStamp}`) as string | undefined;
+  }
+
+  setHash(fileStamp: string, sha256: string): void {
+    this.#set(`hash ${fileStamp}`, sha256);
+  }
+
+  speedOf(reference: string): Speed | undefined {
+    return this.#get(`speed ${reference}`) as Speed | undefined;
+  }
+
+  setSpeed(reference: string, speed: Speed): void {
+    this.#set(`speed ${reference}`, speed);
+  }
+}

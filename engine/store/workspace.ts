@@ -1,0 +1,165 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError, messageOf, type Failure } from "../errors.ts";
+import type { PlannedRun } from "../study/arms.ts";
+import type { RunProgress, RunResult } from "../study/run.ts";
+import type { Study } from "../study/schema.ts";
+import { commitDurably, openDatabase, type Connection } from "./database.ts";
+import { WORKSPACE_FORMAT } from "./formats.ts";
+import { isLocked, tryLock, type Lock } from "./lock.ts";
+import { ModelRecords } from "./model-records.ts";
+import { Transcripts } from "./transcripts.ts";
+
+/** `active` means that nobody stopped it: it is running if its lock is held, and else was interrupted. */
+export type StudyState = "active" | "paused" | "cancelled" | "done";
+
+export interface StoredStudy {
+  id: string;
+  document: Study;
+  state: StudyState;
+  /** Why it paused, unless the user asked it to. */
+  cause: Failure | null;
+  createdAt: string;
+}
+
+export interface StoredRun extends PlannedRun {
+  id: string;
+  study: string;
+  progress: RunProgress | null;
+  result: RunResult | null;
+}
+
+/** A row whose JSON columns are still text. */
+type Row<Parsed, Json extends keyof Parsed> = Omit<Parsed, Json> & Record<Json, string | null>;
+type StudyRow = Row<StoredStudy, "document" | "cause">;
+type RunRow = Row<StoredRun, "progress" | "result">;
+
+const SELECT_STUDIES = "SELECT id, document, state, cause, created_at AS createdAt FROM studies";
+const SELECT_RUNS = "SELECT id, study, arm, replicate, seed, progress, result FROM runs";
+const SLUG_LENGTH = 24;
+/** Another process that only looks at a lock holds it for a moment. */
+const LOCK_WAIT_MILLISECONDS = 200;
+
+const parse = (json: string | null) => JSON.parse(json ?? "null") as never;
+const toStudy = (row: StudyRow): StoredStudy => ({ ...row, document: parse(row.document), cause: parse(row.cause) });
+const toRun = (row: RunRow): StoredRun => ({ ...row, progress: parse(row.progress), result: parse(row.result) });
+const randomId = () => randomBytes(3).toString("hex");
+
+function idFor(title: string): string {
+  const words = title.toLowerCase().slice(0, SLUG_LENGTH).match(/[a-z0-9]+/g) ?? ["study"];
+  return [...words, randomId()].join("-");
+}
+
+/** A folder with `workspace.sqlite`, and a file under `runs` for each run. */
+export class Workspace {
+  readonly folder: string;
+  readonly models: ModelRecords;
+  readonly transcripts: Transcripts;
+  readonly #database: Connection;
+  #scratch: { folder: string; lock: Lock | undefined } | undefined;
+
+  constructor(folder: string) {
+    this.folder = resolve(folder);
+    try {
+      for (const name of ["runs", "scratch"]) mkdirSync(join(this.folder, name), { recursive: true });
+    } catch (error) {
+      throw new InputError("bad-workspace", `${this.folder} cannot be used as a workspace: ${messageOf(error)}`);
+    }
+    this.#database = openDatabase(join(this.folder, "workspace.sqlite"), WORKSPACE_FORMAT);
+    this.models = new ModelRecords(this.#database);
+    this.transcripts = new Transcripts(this.#database);
+  }
+
+  addStudy(document: Study, runs: PlannedRun[]): string {
+    const id = idFor(document.title);
+    const addStudy = this.#database.prepare("INSERT INTO studies VALUES (?, ?, 'active', NULL, ?)");
+    const addRun = this.#database.prepare("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)");
+    commitDurably(this.#database, () => {
+      addStudy.run(id, JSON.stringify(document), new Date().toISOString());
+      for (const [position, { arm, replicate, seed }] of runs.entries()) {
+        addRun.run(`${id}-${arm}-${replicate}`, id, position, arm, replicate, seed);
+      }
+    });
+    return id;
+  }
+
+  /** Newest first. */
+  studies(): StoredStudy[] {
+    return this.#database.prepare<[], StudyRow>(`${SELECT_STUDIES} ORDER BY rowid DESC`).all().map(toStudy);
+  }
+
+  study(id: string): StoredStudy {
+    const row = this.#database.prepare<[string], StudyRow>(`${SELECT_STUDIES} WHERE id = ?`).get(id);
+    if (row === undefined) throw new InputError("no-such-study", `There is no study ${id} in ${this.folder}.`);
+    return toStudy(row);
+  }
+
+  setState(id: string, state: StudyState, cause: Failure | null = null): void {
+    const update = this.#database.prepare("UPDATE studies SET state = ?, cause = ? WHERE id = ?");
+    commitDurably(this.#database, () => update.run(state, cause && JSON.stringify(cause), id));
+  }
+
+  deleteStudy(id: string): void {
+    const files = this.runs(id).flatMap((run) => ["", "-wal", "-shm"].map((ending) => this.runPath(run.id) + ending));
+    this.#database.prepare("DELETE FROM studies WHERE id = ?").run(id);
+    for (const file of [...files, this.#lockPath(id)]) rmSync(file, { force: true });
+  }
+
+  /** In the order in which they are run. */
+  runs(study: string): StoredRun[] {
+    const sql = `${SELECT_RUNS} WHERE study = ? ORDER BY position`;
+    return this.#database.prepare<[string], RunRow>(sql).all(study).map(toRun);
+  }
+
+  run(id: string): StoredRun {
+    const row = this.#database.prepare<[string], RunRow>(`${SELECT_RUNS} WHERE id = ?`).get(id);
+    if (row === undefined) throw new InputError("no-such-run", `There is no run ${id} in ${this.folder}.`);
+    return toRun(row);
+  }
+
+  setProgress(run: string, progress: RunProgress): void {
+    this.#database.prepare("UPDATE runs SET progress = ? WHERE id = ?").run(JSON.stringify(progress), run);
+  }
+
+  setResult(run: string, result: RunResult): void {
+    this.#database.prepare("UPDATE runs SET result = ?, progress = NULL WHERE id = ?").run(JSON.stringify(result), run);
+  }
+
+  runPath(run: string): string {
+    return join(this.folder, "runs", `${run}.sqlite`);
+  }
+
+  #lockPath(study: string): string {
+    return join(this.folder, "runs", `${study}.lock`);
+  }
+
+  lockStudy(id: string): Lock | undefined {
+    return tryLock(this.#lockPath(id), LOCK_WAIT_MILLISECONDS);
+  }
+
+  isStudyLocked(id: string): boolean {
+    return isLocked(this.#lockPath(id));
+  }
+
+  /** A folder for this process's temporary files. Those of processes that have died are cleared here. */
+  scratchFolder(): string {
+    if (this.#scratch !== undefined) return this.#scratch.folder;
+    const parent = join(this.folder, "scratch");
+    for (const name of readdirSync(parent)) {
+      const lockPath = join(parent, name, "lock");
+      if (existsSync(lockPath) && !isLocked(lockPath)) rmSync(join(parent, name), { recursive: true, force: true });
+    }
+    const folder = join(parent, randomId());
+    mkdirSync(folder);
+    this.#scratch = { folder, lock: tryLock(join(folder, "lock"), LOCK_WAIT_MILLISECONDS) };
+    return folder;
+  }
+
+  close(): void {
+    this.#database.close();
+    if (this.#scratch === undefined) return;
+    this.#scratch.lock?.release();
+    rmSync(this.#scratch.folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../errors.ts";
+import { Random } from "../kernel/random.ts";
+import { fieldsIn } from "./declarations.ts";
+import { withValues } from "./paths.ts";
+import { studySchema, type Arm, type Study } from "./schema.ts";
+
+const SEED_RANGE = 2 ** 31;
+
+export interface PlannedRun {
+  arm: string;
+  replicate: number;
+  seed: number;
+}
+
+export function armOf(study: Study, id: string): Arm {
+  const arm = study.arms.find((candidate) => candidate.id === id);
+  if (arm !== undefined) return arm;
+  const known = study.arms.map((other) => other.id).join(", ");
+  throw new InputError("no-such-arm", `There is no arm “${id}”. The arms are ${known}.`);
+}
+
+/** The study as one arm runs it. */
+export function resolveArm(study: Study, id: string): Study {
+  return studySchema.parse(withValues(study, armOf(study, id).overrides));
+}
+
+export function versusOf(study: Study): string {
+  return study.versus ?? study.arms[0]!.id;
+}
+
+/** The model that an arm's study needs, or `null` under rules. */
+export function modelOf({ mind }: Study): string | null {
+  return mind.kind === "model" ? mind.model : null;
+}
+
+export function modelsOf(study: Study): string[] {
+  const models = study.arms.map(({ id }) => modelOf(resolveArm(study, id)));
+  return [...new Set(models)].filter((model) => model !== null);
+}
+
+/** Hashed, so that studies with neighbouring seeds share no replicate. */
+export function replicateSeed(study: Study, replicate: number): number {
+  return new Random(study.seed, "replicate", replicate).below(SEED_RANGE);
+}
+
+/**
+ * Arms are interleaved, so that a study stopped early still has pairs. Runs on one model stay
+ * together, since loading another takes time.
+ */
+export function planRuns(study: Study): PlannedRun[] {
+  const armsByModel = Map.groupBy(study.arms, ({ id }) => modelOf(resolveArm(study, id)));
+  return [...armsByModel.values()].flatMap((arms) =>
+    Array.from({ length: study.replicates }, (_, replicate) =>
+      arms.map(({ id }) => ({ arm: id, replicate, seed: replicateSeed(study, replicate) })),
+    ).flat(),
+  );
+}
+
+/** Keeps some arms, in the study's order. */
+export function withOnlyArms(study: Study, ids: string[]): Study {
+  for (const id of ids) armOf(study, id);
+  const versus = ids.find((id) => id === study.versus);
+  return { ...study, versus, arms: study.arms.filter(({ id }) => ids.includes(id)) };
+}
+
+/** Rules cannot read, so two such arms would show no effect whatever the words said. */
+export function rulesCannotTellApart(a: Study, b: Study): boolean {
+  if (a.mind.kind !== "rules" || b.mind.kind !== "rules" || isDeepStrictEqual(a, b)) return false;
+  const withoutWording = (study: Study) => {
+    const unread = fieldsIn(study).filter((field) => field.readBy === "model");
+    return withValues(study, Object.fromEntries(unread.map((field) => [field.path, null])));
+  };
+  return isDeepStrictEqual(withoutWording(a), withoutWording(b));
+}

@@ -1,0 +1,100 @@
+import type { z } from "zod";
+import { InputError, messageOf, type Issue } from "../errors.ts";
+import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
+import { inconsistencies, lateInterventions, repeatedIds } from "./consistency.ts";
+import { SHARED_BY_ARMS } from "./declarations.ts";
+import { valueAt, withValues } from "./paths.ts";
+import { STUDY_VERSION, studySchema, type Study } from "./schema.ts";
+
+const ISSUES_IN_A_MESSAGE = 8;
+const QUOTED_VALUE_LENGTH = 40;
+
+export interface Checked {
+  /** With defaults filled in, unless the document does not fit the schema. */
+  study: Study | null;
+  issues: Issue[];
+  warnings: string[];
+}
+
+/** Timeline entries are named by id where they have a sound one, as arms name them. */
+function pathOf(segments: PropertyKey[], document: unknown): string {
+  const names = segments.map(String);
+  const isInEntry = names[0] === "timeline" && names.length > 2 && names[2] !== "id";
+  const id = isInEntry ? valueAt(document, `timeline.${names[1]}.id`) : undefined;
+  return (typeof id === "string" ? names.with(1, id) : names).join(".");
+}
+
+function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {
+  if (issue.code === "unrecognized_keys") {
+    return issue.keys.map((key) => ({ path: pathOf([...issue.path, key], document), message: "is not a known setting" }));
+  }
+  const path = pathOf(issue.path, document);
+  const value = valueAt(document, path);
+  const quoted = typeof value === "object" || value === "" ? undefined : JSON.stringify(value);
+  const found = quoted !== undefined && quoted.length <= QUOTED_VALUE_LENGTH ? `, not ${quoted}` : "";
+  return [{ path, message: issue.message + found }];
+}
+
+function issuesOf(document: unknown): { study: Study | null; issues: Issue[] } {
+  const parsed = studySchema.safeParse(document);
+  if (parsed.success) return { study: parsed.data, issues: [...inconsistencies(parsed.data)] };
+  return { study: null, issues: parsed.error.issues.flatMap((issue) => toIssues(issue, document)) };
+}
+
+function armIssues(study: Study, index: number): Issue[] {
+  const { overrides } = study.arms[index]!;
+  const within = (path: string) => `arms.${index}.overrides.${path}`;
+  const shared = Object.keys(overrides).filter((path) => SHARED_BY_ARMS.includes(path.split(".")[0]!));
+  if (shared.length > 0) return shared.map((path) => ({ path: within(path), message: "must be the same in every arm" }));
+  try {
+    return issuesOf(withValues(study, overrides)).issues.map(({ path, message }) => ({ path: within(path), message }));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return [{ path: `arms.${index}.overrides`, message: `is wrong: ${messageOf(error)}` }];
+  }
+}
+
+function designIssues(study: Study): Issue[] {
+  const issues = [...repeatedIds(study, "arms"), ...repeatedIds(study, "outcomes")];
+  if (!study.arms.some(({ id }) => id === versusOf(study))) {
+    issues.push({ path: "versus", message: "must be the id of an arm" });
+  }
+  return [...issues, ...study.arms.flatMap((_, index) => armIssues(study, index))];
+}
+
+function warningsAbout(study: Study): string[] {
+  const versus = resolveArm(study, versusOf(study));
+  const warnings = study.arms.flatMap(({ id }) => {
+    const arm = resolveArm(study, id);
+    const wordingOnly =
+      `Arms “${id}” and “${versusOf(study)}” differ only in what a model would read. ` +
+      "Rules cannot read, so no effect will be reported.";
+    return [...lateInterventions(arm), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
+  });
+  if (study.replicates === 1 && study.arms.length > 1) warnings.push("One replicate gives no intervals.");
+  return [...new Set(warnings)];
+}
+
+export function checkStudy(document: unknown): Checked {
+  const version = valueAt(document, "version");
+  if (typeof version === "number" && version > STUDY_VERSION) {
+    const message = `is ${version}, so the study was made by a newer Populace. Update to open it`;
+    return { study: null, issues: [{ path: "version", message }], warnings: [] };
+  }
+  const { study, issues } = issuesOf(document);
+  if (study === null || issues.length > 0) return { study, issues, warnings: [] };
+  const ofDesign = designIssues(study);
+  return { study, issues: ofDesign, warnings: ofDesign.length > 0 ? [] : warningsAbout(study) };
+}
+
+export function invalidStudy(issues: Issue[]): InputError {
+  const lines = issues.slice(0, ISSUES_IN_A_MESSAGE).map(({ path, message }) => `${path || "The study"} ${message}`);
+  if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
+  return new InputError("invalid-study", `The study is not valid: ${lines.join("; ").replace(/\.$/, "")}.`);
+}
+
+export function parseStudy(document: unknown): Study {
+  const { study, issues } = checkStudy(document);
+  if (study === null || issues.length > 0) throw invalidStudy(issues);
+  return study;
+}

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { listPopulations } from "../inputs/population.ts";
+import { fieldsOf, type Field } from "../kernel/parameters.ts";
+import type { ActiveSystem } from "../kernel/simulation.ts";
+import type { Metric } from "../kernel/system.ts";
+import { timingSettings } from "../kernel/timeline.ts";
+import { SYSTEMS } from "../systems/registry.ts";
+import { INTERVENTIONS, outcomeSettings, studySchema, type Study } from "./schema.ts";
+
+/** Replicates are paired across arms, and all arms share their outcomes, so an arm cannot change these. */
+export const SHARED_BY_ARMS = [
+  "version",
+  "title",
+  "description",
+  "guide",
+  "replicates",
+  "seed",
+  "arms",
+  "versus",
+  "outcomes",
+  "references",
+  "smoke",
+];
+
+const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true }));
+
+const SYSTEM_FORMS = SYSTEMS.map(({ id, parameters, metrics }) => ({
+  id,
+  title: parameters.meta()!.title!,
+  description: parameters.meta()!.description!,
+  fields: fieldsOf(parameters, "systems", id),
+  metrics,
+}));
+
+const INTERVENTION_FORMS = INTERVENTIONS.map(({ action, system, title, description, settings }) => ({
+  action,
+  system,
+  title,
+  description,
+  fields: [...fieldsOf(settings, "settings"), ...fieldsOf(z.object(timingSettings))],
+}));
+
+/** All that the study form is generated from. */
+export function declarations() {
+  return {
+    general: GENERAL_FIELDS,
+    systems: SYSTEM_FORMS,
+    interventions: INTERVENTION_FORMS,
+    outcome: fieldsOf(outcomeSettings),
+    sharedByArms: SHARED_BY_ARMS,
+    populations: listPopulations(),
+  };
+}
+
+export function activeSystems(study: Study): ActiveSystem[] {
+  const systems = SYSTEMS.filter(({ id }) => study.systems[id] !== undefined);
+  return systems.map((system) => ({ system, parameters: study.systems[system.id] }));
+}
+
+export function metricsOf(study: Study): Metric[] {
+  return activeSystems(study).flatMap(({ system }) => system.metrics);
+}
+
+/** Every declared value in this study, by its full path. */
+export function fieldsIn(study: Study): Field[] {
+  const ofSystems = SYSTEM_FORMS.filter(({ id }) => study.systems[id] !== undefined).flatMap(({ fields }) => fields);
+  const ofTimeline = study.timeline.flatMap((entry) => {
+    const { fields } = INTERVENTION_FORMS.find(({ action }) => action === entry.action)!;
+    return fields.map((field) => ({ ...field, path: `timeline.${entry.id}.${field.path}` }));
+  });
+  return [...GENERAL_FIELDS, ...ofSystems, ...ofTimeline];
+}

@@ -1,0 +1,130 @@
+import { sum } from "simple-statistics";
+import { totalDecisions } from "../kernel/question.ts";
+import type { Simulation } from "../kernel/simulation.ts";
+import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
+import { rulesMind } from "../minds/rules-mind.ts";
+import type { ModelRecords, Speed } from "../store/model-records.ts";
+import { RunFile } from "../store/run-file.ts";
+import { modelOf, resolveArm } from "./arms.ts";
+import { rehearse, smallStage, TokenTally } from "./rehearsal.ts";
+import { defaultJobs } from "./run-thread.ts";
+import type { Study } from "./schema.ts";
+import { endTimeOf, runUnrecorded, type Stage } from "./stage.ts";
+
+const PILOT_AGENTS = 8;
+const PILOT_MILLISECONDS = 15_000;
+const FEWEST_TOKENS_TO_JUDGE = 100;
+/** Used until a model has been seen to write. */
+const WRITING_TO_READING_COST = 4;
+const REHEARSAL_MILLISECONDS = 300;
+const MODEL_REHEARSAL_SIZES = [6, 18] as const;
+const RULES_REHEARSAL_SIZES = [50, 200] as const;
+
+export type Speeds = Map<string, Speed>;
+
+export interface Cost {
+  seconds: number;
+  decisions: number;
+}
+
+/** Does work on a model, and records from it how fast the model is on this computer. */
+export async function notingSpeed(records: ModelRecords, reference: string, model: LoadedModel, work: () => Promise<void>) {
+  const before = { ...model.meter };
+  await work();
+  const used = (counter: keyof typeof before) => model.meter[counter] - before[counter];
+  if (used("readTokens") < FEWEST_TOKENS_TO_JUDGE) return;
+  const reading = used("readMilliseconds") / used("readTokens");
+  const hasWritten = used("writtenTokens") >= FEWEST_TOKENS_TO_JUDGE;
+  records.setSpeed(reference, {
+    readMillisecondsPerToken: reading,
+    writeMillisecondsPerToken: hasWritten ? used("writeMilliseconds") / used("writtenTokens") : WRITING_TO_READING_COST * reading,
+    keepsPrefixes: model.keepsPrefixes,
+    device: model.identity.device,
+  });
+}
+
+/** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. */
+export async function pilot(study: Study, arm: string, model: LanguageModel): Promise<void> {
+  const signal = AbortSignal.timeout(PILOT_MILLISECONDS);
+  const timed: LanguageModel = {
+    weigh: (request) => model.weigh(request, { signal }),
+    write: (request) => model.write(request, { signal }),
+  };
+  await runUnrecorded(rehearse(smallStage(study, arm, PILOT_AGENTS), timed)).catch((error: unknown) => {
+    if (error !== signal.reason) throw error;
+  });
+}
+
+/** Runs for a moment. Returns the factor that scales what was done up to the whole run. */
+async function runBriefly(stage: Stage, simulation: Simulation, afterInstant: () => void): Promise<number> {
+  const deadline = performance.now() + REHEARSAL_MILLISECONDS;
+  while (!simulation.finished && (simulation.time === 0 || performance.now() < deadline)) {
+    await simulation.advance();
+    afterInstant();
+  }
+  return simulation.finished ? 1 : endTimeOf(stage.header.study) / simulation.time;
+}
+
+async function rulesCost(stage: Stage): Promise<Cost> {
+  const started = performance.now();
+  using file = new RunFile(":memory:", { mustExist: false });
+  file.begin(stage.header, stage.cast);
+  const simulation = stage.simulate(rulesMind);
+  const scale = await runBriefly(stage, simulation, () => undefined);
+  file.commit(simulation.drainHistory(), simulation.checkpoint());
+  const seconds = (performance.now() - started) / 1000 / defaultJobs();
+  return { seconds: scale * seconds, decisions: scale * totalDecisions(simulation.decisions) };
+}
+
+async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise<Cost> {
+  const { readTokens, writtenTokens } = tally;
+  tally.useCache = stage.header.study.mind.useCache;
+  const simulation = rehearse(stage, tally);
+  const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
+  const milliseconds =
+    (tally.readTokens - readTokens) * speed.readMillisecondsPerToken +
+    (tally.writtenTokens - writtenTokens) * speed.writeMillisecondsPerToken;
+  return { seconds: (scale * milliseconds) / 1000, decisions: scale * totalDecisions(simulation.decisions) };
+}
+
+/**
+ * Rehearses each arm at two small sizes. Returns the cost of one replicate of all arms, extended in a
+ * straight line to the given number of agents, or else to each arm's own.
+ */
+export async function replicateCost(study: Study, speeds: Speeds): Promise<(agents?: number) => Cost> {
+  // Arms on one model share a tally, as they share the answer cache.
+  const tallies = new Map<string, TokenTally>();
+  const lines: ((agents?: number) => Cost)[] = [];
+  for (const { id, overrides } of study.arms) {
+    const resolved = resolveArm(study, id);
+    const reference = modelOf(resolved);
+    const costAt = (agents: number) => {
+      const stage = smallStage(study, id, agents);
+      if (reference === null) return rulesCost(stage);
+      const speed = speeds.get(reference)!;
+      const key = `${agents} ${reference}`;
+      if (!tallies.has(key)) tallies.set(key, new TokenTally(speed.keepsPrefixes));
+      return modelCost(stage, speed, tallies.get(key)!);
+    };
+    const [few, many] = reference === null ? RULES_REHEARSAL_SIZES : MODEL_REHEARSAL_SIZES;
+    const [low, high] = [await costAt(few), await costAt(many)];
+    lines.push((wanted) => {
+      const agents = "population.agents" in overrides ? resolved.population.agents : (wanted ?? resolved.population.agents);
+      const extend = (part: keyof Cost) => {
+        // Timing noise must not tilt the line flat or downward.
+        const slope = Math.max((high[part] - low[part]) / (many - few), high[part] / many / 2);
+        return Math.max(0, high[part] + slope * (agents - many));
+      };
+      return { seconds: extend("seconds"), decisions: extend("decisions") };
+    });
+  }
+  return (agents) => ({
+    seconds: sum(lines.map((line) => line(agents).seconds)),
+    decisions: sum(lines.map((line) => line(agents).decisions)),
+  });
+}
+
+export async function estimate(study: Study, speeds: Speeds): Promise<Cost> {
+  const { seconds, decisions } = (await replicateCost(study, speeds))();
+  return { seconds: seconds * study.replicates, decisions: Math.round(decisions * study.replicates) };
+}

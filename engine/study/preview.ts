@@ -1,0 +1,51 @@
+import wording from "../../assets/prompts/en.json" with { type: "json" };
+import { InputError } from "../errors.ts";
+import { OUTSIDER } from "../kernel/people.ts";
+import type { Mind } from "../kernel/question.ts";
+import type { Prompt } from "../minds/language-model.ts";
+import { present } from "../minds/presentation.ts";
+import { rulesMind } from "../minds/rules-mind.ts";
+import { resolveArm } from "./arms.ts";
+import { smallStage } from "./rehearsal.ts";
+import type { Study } from "./schema.ts";
+import { runUnrecorded } from "./stage.ts";
+
+/** A smaller sample holds the same first people, so a preview need not draw a whole city. */
+const ENOUGH_AGENTS = 500;
+const MOST_PROMPTS = 8;
+const MOST_INSTANTS = 10;
+
+export interface PreviewedPrompt {
+  title: string;
+  time: number;
+  byOutsider: boolean;
+  /** One for each order of the options. */
+  prompts: Prompt[];
+}
+
+/** The first prompts that an agent would get. Rules make the decisions that lead up to them. */
+export async function previewPrompts(study: Study, arm: string, agent: number) {
+  const { agents } = resolveArm(study, arm).population;
+  if (agent >= agents) throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
+  const stage = smallStage(study, arm, Math.min(agents, Math.max(agent + 1, ENOUGH_AGENTS)));
+  const previews: PreviewedPrompt[] = [];
+
+  const watcher: Mind = {
+    answer(batch, counts) {
+      const { question, parameters, time } = batch;
+      for (const asked of batch.cases) {
+        const byOutsider = asked.agent === OUTSIDER;
+        const isWanted = byOutsider ? !previews.some(({ title }) => title === question.title) : asked.agent === agent;
+        if (!isWanted) continue;
+        const context = stage.narrator.context(asked.agent, batch.memoriesOf(asked.agent));
+        const { presentations } = present(question, asked.features, parameters, stage.header.study.mind);
+        const prompts = presentations.map(({ ending, lead }) => ({ instructions: wording.instructions, context, ending, lead }));
+        previews.push({ title: question.title, time, byOutsider, prompts });
+      }
+      return rulesMind.answer(batch, counts);
+    },
+  };
+  let instants = 0;
+  await runUnrecorded(stage.simulate(watcher), () => previews.length >= MOST_PROMPTS || instants++ >= MOST_INSTANTS);
+  return { name: stage.cast.people.name(agent), previews };
+}

@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { InputError } from "../errors.ts";
+import type { ModelSlot } from "../minds/model-slot.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { Sitting } from "./sitting.ts";
+
+/** Runs studies in the order given. Those under rules have their own line, and never wait for a model. */
+export class RunQueue {
+  readonly #workspace: Workspace;
+  readonly #slot: ModelSlot;
+  readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = { rules: Promise.resolve(), model: Promise.resolve() };
+  readonly #queued = new Map<string, { sitting: Sitting; ended: Promise<void> }>();
+
+  constructor(workspace: Workspace, slot: ModelSlot) {
+    this.#workspace = workspace;
+    this.#slot = slot;
+  }
+
+  sittingOf(studyId: string): Sitting | undefined {
+    return this.#queued.get(studyId)?.sitting;
+  }
+
+  /** Starts or resumes a study, and returns at once. */
+  enqueue(studyId: string, jobs?: number): void {
+    const { state } = this.#workspace.study(studyId);
+    if (state === "cancelled") throw new InputError("study-cancelled", `${studyId} was cancelled, and cannot be resumed.`);
+    if (state === "done" || this.#queued.has(studyId)) return;
+
+    const lock = this.#lock(studyId);
+    try {
+      const sitting = new Sitting(this.#workspace, this.#slot, studyId);
+      this.#workspace.setState(studyId, "active");
+      const ended = this.#sit(studyId, sitting, jobs).finally(() => {
+        lock.release();
+        this.#queued.delete(studyId);
+      });
+      ended.catch((error: unknown) => console.error(error));
+      this.#queued.set(studyId, { sitting, ended });
+    } catch (error) {
+      lock.release();
+      throw error;
+    }
+  }
+
+  async #sit(studyId: string, sitting: Sitting, jobs?: number): Promise<void> {
+    const line = sitting.usesModel ? "model" : "rules";
+    const ahead = this.#lineEnds[line];
+    const worked = Promise.race([ahead, once(sitting.signal, "abort")]).then(() => sitting.work(jobs));
+    this.#lineEnds[line] = Promise.all([ahead, worked]);
+    await worked;
+    this.#workspace.setState(studyId, sitting.ending.state, sitting.ending.cause);
+  }
+
+  /** Resolves when the study is no longer in the queue. */
+  async ended(studyId: string): Promise<void> {
+    await this.#queued.get(studyId)?.ended;
+  }
+
+  /** A cancelled study keeps its finished runs. */
+  async stop(studyId: string, as: "paused" | "cancelled"): Promise<void> {
+    this.sittingOf(studyId)?.stop(as);
+    await this.ended(studyId);
+    this.whileIdle(studyId, () => {
+      const { state } = this.#workspace.study(studyId);
+      if (state === "active" || (state === "paused" && as === "cancelled")) this.#workspace.setState(studyId, as);
+    });
+  }
+
+  /** Leaves every study interrupted, and so ready to resume. */
+  async stopAll(): Promise<void> {
+    for (const { sitting } of this.#queued.values()) sitting.stop("active");
+    await Promise.allSettled([...this.#queued.values()].map(({ ended }) => ended));
+  }
+
+  /** Does the work unless some process is running the study. */
+  whileIdle(studyId: string, work: () => void): void {
+    const lock = this.#lock(studyId);
+    try {
+      work();
+    } finally {
+      lock.release();
+    }
+  }
+
+  #lock(studyId: string) {
+    const lock = this.#workspace.lockStudy(this.#workspace.study(studyId).id);
+    if (lock === undefined) throw new InputError("study-busy", `${studyId} is being run by another Populace process.`);
+    return lock;
+  }
+}

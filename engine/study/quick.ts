@@ -1,0 +1,30 @@
+import { replicateCost, type Speeds } from "./estimate.ts";
+import type { Study } from "./schema.ts";
+
+const QUICK_SECONDS = 600;
+const FEWEST_AGENTS = 4;
+const ENOUGH_AGENTS = 8;
+const MOST_AGENTS = 100;
+const MOST_REPLICATES = 20;
+
+/** What is given up, in order, on slower computers. Two replicates are the fewest that give an interval. */
+const SIZES = [
+  { replicates: 3, shareOfDuration: 1 },
+  { replicates: 2, shareOfDuration: 1 },
+  { replicates: 2, shareOfDuration: 1 / 3 },
+];
+
+/** The size at which a study takes about ten minutes here, or the smallest useful size if none does. */
+export async function quickSize(study: Study, speeds: Speeds) {
+  let size = { agents: FEWEST_AGENTS, replicates: study.replicates, durationDays: study.durationDays };
+  for (const { replicates, shareOfDuration } of SIZES) {
+    const durationDays = Math.max(Math.min(1, study.durationDays), Math.round(study.durationDays * shareOfDuration * 100) / 100);
+    const costOf = await replicateCost({ ...study, durationDays }, speeds);
+    let agents = MOST_AGENTS;
+    while (agents > FEWEST_AGENTS && replicates * costOf(agents).seconds > QUICK_SECONDS) agents--;
+    const affordable = Math.min(MOST_REPLICATES, Math.floor(QUICK_SECONDS / costOf(agents).seconds));
+    size = { agents, replicates: Math.max(replicates, affordable), durationDays };
+    if (agents >= ENOUGH_AGENTS) break;
+  }
+  return { "population.agents": size.agents, replicates: size.replicates, durationDays: size.durationDays };
+}

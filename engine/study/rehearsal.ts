@@ -1,0 +1,71 @@
+import { hash } from "node:crypto";
+import { userMessage, type LanguageModel, type WeighRequest, type WriteRequest } from "../minds/language-model.ts";
+import type { Ledger } from "../minds/ledger.ts";
+import { sharedLength } from "../minds/llama/prompt-tokens.ts";
+import { ModelMind } from "../minds/model-mind.ts";
+import { replicateSeed, resolveArm } from "./arms.ts";
+import { withValue } from "./paths.ts";
+import type { Study } from "./schema.ts";
+import { Stage } from "./stage.ts";
+
+const CHARACTERS_PER_TOKEN = 4;
+/** What a chat template adds after the user's message. */
+const FRAME_TOKENS = 8;
+const TYPICAL_SHARE_OF_LIMIT = 0.7;
+
+const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
+
+/** The first replicate of an arm, with another number of agents. */
+export function smallStage(study: Study, arm: string, agents: number): Stage {
+  const resolved = withValue(resolveArm(study, arm), "population.agents", agents);
+  return Stage.draw(resolved, { arm, replicate: 0, seed: replicateSeed(study, 0) });
+}
+
+/** A simulation on a model that keeps no ledger and goes on through failed answers. */
+export function rehearse(stage: Stage, model: LanguageModel) {
+  const settings = { ...stage.header.study.mind, maximumFailureShare: 1 };
+  const { narrator, cohort } = stage;
+  return stage.simulate(new ModelMind({ model, settings, narrator, cohort, ledger: NO_LEDGER }));
+}
+
+/** Stands in for a model, to count the tokens that a real one would read and write. */
+export class TokenTally implements LanguageModel {
+  readTokens = 0;
+  writtenTokens = 0;
+  useCache = true;
+  readonly #keepsPrefixes: boolean;
+  readonly #asked = new Set<string>();
+  readonly #prefixes = new Map<number | undefined, string>();
+  #lastRead = "";
+
+  constructor(keepsPrefixes: boolean) {
+    this.#keepsPrefixes = keepsPrefixes;
+  }
+
+  #tally(request: WeighRequest | WriteRequest, writtenTokens: number): string {
+    const key = hash("sha256", JSON.stringify(request));
+    if (this.useCache && this.#asked.has(key)) return key;
+    this.#asked.add(key);
+
+    const agent = request.owner?.agent;
+    const text = request.prompt.instructions + userMessage(request.prompt);
+    const kept = (this.#keepsPrefixes && this.#prefixes.get(agent)) || this.#lastRead;
+    this.readTokens += (text.length - sharedLength(kept, text)) / CHARACTERS_PER_TOKEN + FRAME_TOKENS;
+    this.writtenTokens += writtenTokens;
+    this.#prefixes.set(agent, text);
+    this.#lastRead = text;
+    return key;
+  }
+
+  async weigh(request: WeighRequest) {
+    this.#tally(request, 0);
+    return { probabilities: request.labels.map(() => 1 / request.labels.length) };
+  }
+
+  async write(request: WriteRequest) {
+    const tokens = Math.round(TYPICAL_SHARE_OF_LIMIT * request.maxTokens);
+    // As with a real model, different requests get different text, which the cache then tells apart.
+    const filler = this.#tally(request, tokens);
+    return { text: "".padEnd(tokens * CHARACTERS_PER_TOKEN, filler), truncated: false };
+  }
+}

@@ -1,0 +1,86 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { createBirpc, type BirpcReturn } from "birpc";
+import { messageOf, PopulaceError, settle, unwrap, type Settled } from "../errors.ts";
+import { RUN_WORKER_FILE } from "../installation.ts";
+import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
+import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
+
+const MOST_DEFAULT_JOBS = 8;
+
+export const defaultJobs = () => Math.min(MOST_DEFAULT_JOBS, availableParallelism());
+
+export interface WorkerCalls {
+  /** `stopFlag` turns 1 to ask for a stop. It is shared memory, since a busy thread reads no messages. */
+  execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
+  replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
+}
+
+export interface HostCalls {
+  weigh(request: WeighRequest): Promise<Settled<Weighed>>;
+  write(request: WriteRequest): Promise<Settled<Written>>;
+  progress(progress: RunProgress): void;
+}
+
+interface Errand {
+  model: LanguageModel | undefined;
+  signal: AbortSignal;
+  onProgress: (progress: RunProgress) => void;
+}
+
+/** A worker thread that executes one run at a time. The model stays on this side, and is called by message. */
+export class RunThread {
+  readonly #worker = new Worker(RUN_WORKER_FILE);
+  readonly #calls: BirpcReturn<WorkerCalls, HostCalls>;
+  #errand: Errand | undefined;
+
+  constructor() {
+    const options = () => ({ signal: this.#errand!.signal });
+    const host: HostCalls = {
+      weigh: (request) => settle(() => this.#errand!.model!.weigh(request, options())),
+      write: (request) => settle(() => this.#errand!.model!.write(request, options())),
+      progress: (progress) => this.#errand?.onProgress(progress),
+    };
+    this.#calls = createBirpc<WorkerCalls, HostCalls>(host, {
+      post: (message) => this.#worker.postMessage(message),
+      on: (receive) => void this.#worker.on("message", receive),
+      timeout: -1,
+    });
+    this.#worker.on("error", (error) => {
+      this.#calls.$close(new PopulaceError("run-crashed", `The run stopped unexpectedly: ${messageOf(error)}`));
+    });
+  }
+
+  /** Returns `null` if the signal stopped the run. */
+  async execute(order: RunOrder, errand: Errand): Promise<RunResult | null> {
+    const stopFlag = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+    const stop = () => Atomics.store(stopFlag, 0, 1);
+    if (errand.signal.aborted) return null;
+    errand.signal.addEventListener("abort", stop);
+    this.#errand = errand;
+    try {
+      const settled = await this.#calls.execute(order, stopFlag);
+      return "error" in settled && errand.signal.aborted ? null : unwrap(settled);
+    } finally {
+      errand.signal.removeEventListener("abort", stop);
+    }
+  }
+
+  async replay(path: string) {
+    return unwrap(await this.#calls.replay(path));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#worker.terminate();
+  }
+}
+
+/** Shares the items among at most `jobs` threads, in order. */
+export async function onThreads<Item>(items: Item[], jobs: number, work: (thread: RunThread, item: Item) => Promise<void>) {
+  const waiting = items.values();
+  const drain = async () => {
+    await using thread = new RunThread();
+    for (const item of waiting) await work(thread, item);
+  };
+  await Promise.all(Array.from({ length: Math.min(jobs, items.length) }, drain));
+}

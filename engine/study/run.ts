@@ -1,0 +1,110 @@
+import { PopulaceError } from "../errors.ts";
+import { totalDecisions, type DecisionCounts, type Mind } from "../kernel/question.ts";
+import type { LanguageModel, ModelIdentity } from "../minds/language-model.ts";
+import { replayMind } from "../minds/ledger.ts";
+import { ModelMind } from "../minds/model-mind.ts";
+import { rulesMind } from "../minds/rules-mind.ts";
+import type { AnswerQuality } from "../store/history-view.ts";
+import { RunFile } from "../store/run-file.ts";
+import type { PlannedRun } from "./arms.ts";
+import { summarize } from "./outcomes.ts";
+import type { Study } from "./schema.ts";
+import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
+
+const CHECKPOINT_EVERY_MILLISECONDS = 500;
+/** However large the state, saving it takes at most about a fifth of a run's time. */
+const WORK_PER_CHECKPOINT_TIME = 4;
+const ALMOST_DONE = 0.99;
+
+export interface RunOrder {
+  path: string;
+  /** With the arm's overrides applied. */
+  study: Study;
+  run: PlannedRun;
+  model: ModelIdentity | null;
+}
+
+export interface RunProgress {
+  /** How much of the work is done, from 0 to 1. */
+  share: number;
+  decisions: DecisionCounts;
+}
+
+export interface RunResult extends AnswerQuality {
+  digest: string;
+  outcomes: Record<string, number | null>;
+  decisions: DecisionCounts;
+}
+
+export interface RunContext {
+  model: LanguageModel;
+  shouldStop: () => boolean;
+  onProgress: (progress: RunProgress) => void;
+}
+
+function setStage(file: RunFile, { study, run, model }: RunOrder): Stage {
+  const begun = Stage.read(file);
+  if (begun === undefined) {
+    const stage = Stage.draw(study, run, model);
+    file.begin(stage.header, stage.cast);
+    return stage;
+  }
+  if (begun.header.model?.sha256 !== model?.sha256) {
+    throw new PopulaceError("model-changed", `The file of ${model?.name} has changed since this run began. Put the earlier file back to resume.`);
+  }
+  return begun;
+}
+
+/** Runs from the last checkpoint to the end. Returns `null` if it was told to stop first. */
+export async function executeRun(order: RunOrder, context: RunContext): Promise<RunResult | null> {
+  using file = new RunFile(order.path, { mustExist: false });
+  const stage = setStage(file, order);
+  const { study } = stage.header;
+  const usesModel = study.mind.kind === "model";
+
+  // A model spends minutes on one instant, so its progress is counted against a rehearsal under rules.
+  const rehearsed = usesModel && (await runUnrecorded(stage.simulate(rulesMind), context.shouldStop));
+  const report = () => {
+    const { decisions, time } = simulation;
+    const share = rehearsed ? totalDecisions(decisions) / totalDecisions(rehearsed.decisions) : time / endTimeOf(study);
+    context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions });
+  };
+  const { narrator, cohort } = stage;
+  const mind: Mind = usesModel
+    ? new ModelMind({ model: context.model, settings: study.mind, ledger: file.ledger(), narrator, cohort, onAnswer: report })
+    : rulesMind;
+  const simulation = stage.simulate(mind, file.lastCheckpoint());
+
+  let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
+  while (!simulation.finished) {
+    await simulation.advance();
+    const mustStop = context.shouldStop();
+    const now = performance.now();
+    if (!(usesModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
+    file.commit(simulation.drainHistory(), simulation.checkpoint());
+    const saved = performance.now();
+    nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, WORK_PER_CHECKPOINT_TIME * (saved - now));
+    report();
+    if (mustStop && !simulation.finished) return null;
+  }
+
+  const { digest, decisions } = simulation;
+  return { digest, decisions, outcomes: summarize(study.outcomes, file.view.metrics()), ...file.view.answerQuality() };
+}
+
+/** Runs again from the start, from the run file alone, and writes nothing. */
+export async function replayRun(path: string): Promise<Omit<RunResult, keyof AnswerQuality>> {
+  using file = new RunFile(path, { mustExist: true });
+  const stage = Stage.read(file)!;
+  const { study } = stage.header;
+  const simulation = stage.simulate(study.mind.kind === "model" ? replayMind(file.ledger()) : rulesMind);
+  const measured: { metric: string; value: number }[] = [];
+  while (!simulation.finished) {
+    await simulation.advance();
+    for (const [, metric, value] of simulation.drainHistory().flatMap(({ metrics }) => metrics)) {
+      measured.push({ metric, value });
+    }
+  }
+  const outcomes = summarize(study.outcomes, Map.groupBy(measured, ({ metric }) => metric));
+  return { digest: simulation.digest, decisions: simulation.decisions, outcomes };
+}

@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { populationSettings } from "../inputs/population.ts";
+import { networkSettings } from "../inputs/small-world.ts";
+import { calendarSettings } from "../kernel/calendar.ts";
+import { count, oneOf, quantity, text } from "../kernel/parameters.ts";
+import { scheduleSettings } from "../kernel/schedule.ts";
+import { timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
+import { mindSettings } from "../minds/settings.ts";
+import { SYSTEMS } from "../systems/registry.ts";
+
+export const STUDY_VERSION = 1;
+const MOST_ENTRIES = 200;
+const PROSE_LIMIT = 5000;
+
+const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.array(item, "must be a list").max(MOST_ENTRIES, `must have at most ${MOST_ENTRIES} entries`);
+const prose = z.string("must be text").max(PROSE_LIMIT);
+const title = z.string("must be text").trim().max(200).default("");
+/** Ids become parts of paths and file names, on file systems that may ignore case. */
+const id = z
+  .string("is missing, or is not text")
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, "must be up to 40 lower-case letters, digits and hyphens, starting with a letter");
+/** Dotted paths into the study, with the values to put there. */
+const overrides = z.record(z.string(), z.unknown(), "must map paths to values").default({});
+
+export const INTERVENTIONS = SYSTEMS.flatMap((system) =>
+  Object.entries(system.interventions).map(([name, intervention]) => ({
+    action: `${system.id}.${name}`,
+    system: system.id,
+    ...intervention,
+  })),
+);
+
+const entryKinds = INTERVENTIONS.map(({ action, settings }) =>
+  z.strictObject({ id, action: z.literal(action), ...timingSettings, settings }),
+);
+const timelineEntry = z.discriminatedUnion(
+  "action",
+  entryKinds as [(typeof entryKinds)[number]],
+  `must be one of ${INTERVENTIONS.map(({ action }) => action).join(", ")}`,
+) as z.ZodType<TimelineEntry>;
+
+const arm = z.strictObject({
+  id,
+  title,
+  /** The arm's level of each experimental factor, carried into the exports. */
+  factors: z.record(z.string(), z.union([z.string(), z.number()])).default({}),
+  overrides,
+});
+
+export const outcomeSettings = z.strictObject({
+  id,
+  title,
+  metric: z.string("must name a metric").meta({ title: "Metric", description: "What is measured.", names: "metric" }),
+  summary: oneOf({
+    title: "Summary",
+    description: "How the metric's values over time become one number for the run.",
+    options: { final: "At the end", change: "Change from the start", mean: "Mean", max: "Highest", min: "Lowest" },
+    default: "final",
+  }),
+});
+
+/** Published figures to show beside the results. They are a comparison, and never a pass mark. */
+const reference = z.strictObject({
+  label: z.string().max(200),
+  source: prose,
+  note: prose.default(""),
+  /** By arm, then by outcome. */
+  values: z.record(z.string(), z.record(z.string(), z.number())),
+});
+
+export const studySchema = z.strictObject(
+  {
+    version: z.literal(STUDY_VERSION, `must be ${STUDY_VERSION}`).default(STUDY_VERSION),
+    title: text({ title: "Title", description: "Names the study in lists and exports.", default: "Untitled study" }),
+    description: text({ title: "Description", description: "What the study asks.", limit: PROSE_LIMIT, default: "" }),
+    guide: z.partialRecord(z.enum(["notice", "try", "limits", "sources"]), listOf(prose)).default({}),
+    replicates: count({
+      title: "Replicates",
+      description: "Runs per arm. Intervals come from replicates, so one gives none.",
+      min: 1,
+      max: 1000,
+      default: 10,
+    }),
+    seed: count({
+      title: "Seed",
+      description: "The same seed and answers give the same runs.",
+      min: 0,
+      max: 2 ** 32 - 1,
+      default: 1,
+    }),
+    durationDays: quantity({
+      title: "Duration",
+      description: "How long each run lasts in simulated time.",
+      unit: "days",
+      min: 0.01,
+      max: 36_500,
+      default: 3,
+    }),
+    calendar: calendarSettings,
+    population: populationSettings,
+    network: networkSettings,
+    schedule: scheduleSettings,
+    mind: mindSettings,
+    /** A system is on when it has an entry here. */
+    systems: z.strictObject(
+      Object.fromEntries(SYSTEMS.map((system) => [system.id, z.any().pipe(system.parameters).optional()])),
+      "is missing: a study needs a system, such as { \"opinion\": {} }",
+    ) as z.ZodType<Record<string, unknown>>,
+    timeline: listOf(timelineEntry).default([]),
+    arms: listOf(arm).min(1, "must have at least one arm").prefault([{ id: "main" }]),
+    /** The arm with which the others are compared. The first, if unset. */
+    versus: id.optional(),
+    outcomes: listOf(outcomeSettings).default([]),
+    references: listOf(reference).default([]),
+    /** Shrinks the study to about a hundred model calls. */
+    smoke: overrides,
+  },
+  "must be a JSON object",
+);
+
+export type Study = z.output<typeof studySchema>;
+export type Arm = Study["arms"][number];
+export type Outcome = Study["outcomes"][number];

@@ -1,0 +1,127 @@
+import { setMaxListeners } from "node:events";
+import { toFailure, type Failure } from "../errors.ts";
+import { totalDecisions } from "../kernel/question.ts";
+import { withCache } from "../minds/answer-cache.ts";
+import type { LoadedModel } from "../minds/language-model.ts";
+import type { ModelSlot } from "../minds/model-slot.ts";
+import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
+import { modelOf, resolveArm } from "./arms.ts";
+import { notingSpeed } from "./estimate.ts";
+import { Pace } from "./pace.ts";
+import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
+import type { RunProgress } from "./run.ts";
+import type { Study } from "./schema.ts";
+
+/** One stretch of work on a study, from a start or resume until it ends or stops. */
+export class Sitting {
+  readonly pace = new Pace();
+  phase: "queued" | "loading" | "running" = "queued";
+  readonly #workspace: Workspace;
+  readonly #slot: ModelSlot;
+  readonly #runs: StoredRun[];
+  readonly #arms: Map<string, Study>;
+  readonly #stop = new AbortController();
+  readonly #inHand = new Set<string>();
+  #total = { share: 0, decisions: 0 };
+  #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
+
+  constructor(workspace: Workspace, slot: ModelSlot, studyId: string) {
+    const { document } = workspace.study(studyId);
+    this.#workspace = workspace;
+    this.#slot = slot;
+    this.#runs = workspace.runs(studyId);
+    this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
+    setMaxListeners(0, this.#stop.signal);
+    for (const { result, progress } of this.#runs) this.#count(null, result ? { share: 1, ...result } : progress);
+  }
+
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  get usesModel(): boolean {
+    return [...this.#arms.values()].some((study) => modelOf(study) !== null);
+  }
+
+  /** What the study is once this sitting is over. */
+  get ending(): { state: StudyState; cause: Failure | null } {
+    const isDone = this.#runs.every(({ result }) => result !== null);
+    return isDone ? { state: "done", cause: null } : this.#stoppedAs!;
+  }
+
+  isRunning(runId: string): boolean {
+    return this.#inHand.has(runId);
+  }
+
+  /** The first reason stands. */
+  stop(state: StudyState, cause: Failure | null = null): void {
+    this.#stoppedAs ??= { state, cause };
+    this.#stop.abort();
+  }
+
+  /** Any error pauses the study with its cause. Nothing falls back to rules. */
+  async work(jobs?: number): Promise<void> {
+    const unfinished = this.#runs.filter(({ result }) => result === null);
+    try {
+      for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
+        if (this.signal.aborted) return;
+        if (reference === null) await this.#runAll(runs, jobs ?? defaultJobs());
+        // One run already fills the model's sequences.
+        else await this.#runOnModel(reference, runs, jobs ?? 1);
+      }
+    } catch (error) {
+      this.stop("paused", toFailure(error));
+    }
+  }
+
+  async #runOnModel(reference: string, runs: StoredRun[], jobs: number): Promise<void> {
+    this.phase = "loading";
+    const contextTokens = Math.max(...runs.map(({ arm }) => this.#arms.get(arm)!.mind.contextTokens));
+    await this.#slot.use({ reference, contextTokens, whenBusy: "wait" }, (model) =>
+      notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs, model)),
+    );
+  }
+
+  async #runAll(runs: StoredRun[], jobs: number, model?: LoadedModel): Promise<void> {
+    this.phase = "running";
+    await onThreads(runs, jobs, async (thread, run) => {
+      if (this.signal.aborted) return;
+      this.#inHand.add(run.id);
+      await this.#runOne(thread, run, model).catch((error: unknown) => this.stop("paused", toFailure(error)));
+      this.#inHand.delete(run.id);
+    });
+  }
+
+  async #runOne(thread: RunThread, run: StoredRun, model?: LoadedModel): Promise<void> {
+    const workspace = this.#workspace;
+    const { arm, replicate, seed } = run;
+    const study = this.#arms.get(arm)!;
+    const order = { path: workspace.runPath(run.id), study, run: { arm, replicate, seed }, model: model?.identity ?? null };
+    const result = await thread.execute(order, {
+      model: model && study.mind.useCache ? withCache(model, model.identity.sha256, workspace.models.cache) : model,
+      signal: this.signal,
+      onProgress: (progress) => {
+        workspace.setProgress(run.id, progress);
+        this.#advance(run, progress);
+      },
+    });
+    if (result === null) return;
+    workspace.setResult(run.id, result);
+    run.result = result;
+    this.#advance(run, { share: 1, decisions: result.decisions });
+  }
+
+  #advance(run: StoredRun, progress: RunProgress): void {
+    this.#count(run.progress, progress);
+    run.progress = progress;
+    this.pace.note({ at: performance.now(), ...this.#total });
+  }
+
+  #count(before: RunProgress | null, after: RunProgress | null): void {
+    const decisionsIn = (progress: RunProgress | null) => (progress ? totalDecisions(progress.decisions) : 0);
+    this.#total = {
+      share: this.#total.share + ((after?.share ?? 0) - (before?.share ?? 0)) / this.#runs.length,
+      decisions: this.#total.decisions + decisionsIn(after) - decisionsIn(before),
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { mean } from "simple-statistics";
+import { noDecisions, type DecisionCounts, type DecisionSource } from "../kernel/question.ts";
+import type { StoredRun, StoredStudy, Workspace } from "../store/workspace.ts";
+import type { Sitting } from "./sitting.ts";
+
+export type Status = "queued" | "loading" | "running" | "paused" | "interrupted" | "cancelled" | "done";
+
+export function sumDecisions(runs: StoredRun[]): DecisionCounts {
+  const total = noDecisions();
+  for (const { result, progress } of runs) {
+    for (const [source, count] of Object.entries((result ?? progress)?.decisions ?? {})) {
+      total[source as DecisionSource] += count;
+    }
+  }
+  return total;
+}
+
+function statusOf(workspace: Workspace, { id, state }: StoredStudy, sitting: Sitting | undefined): Status {
+  if (sitting !== undefined) return sitting.phase;
+  if (state !== "active") return state;
+  return workspace.isStudyLocked(id) ? "running" : "interrupted";
+}
+
+/** Where a study stands. `sitting` is its place in this process's queue, if it has one. */
+export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting: Sitting | undefined) {
+  const status = statusOf(workspace, stored, sitting);
+  const storedRuns = workspace.runs(stored.id);
+  const isLive = ["loading", "running"].includes(status);
+  const runs = storedRuns.map(({ id, arm, replicate, seed, result, progress }) => {
+    const unfinished = isLive ? (sitting?.isRunning(id) ? "running" : "queued") : status;
+    return {
+      id,
+      arm,
+      replicate,
+      seed,
+      status: result === null ? unfinished : "done",
+      share: result === null ? (progress?.share ?? 0) : 1,
+      digest: result?.digest ?? null,
+      outcomes: result?.outcomes ?? {},
+      decisions: (result ?? progress)?.decisions ?? noDecisions(),
+    };
+  });
+  return {
+    id: stored.id,
+    title: stored.document.title,
+    createdAt: stored.createdAt,
+    status,
+    cause: stored.cause,
+    share: mean(runs.map((run) => run.share)),
+    decisions: sumDecisions(storedRuns),
+    ...(sitting?.pace.rates ?? { decisionsPerSecond: null, secondsLeft: null }),
+    runs,
+  };
+}

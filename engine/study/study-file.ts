@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { InputError, messageOf } from "../errors.ts";
+import { assetPath } from "../installation.ts";
+import { parseStudy } from "./check.ts";
+import type { Study } from "./schema.ts";
+
+export const LARGEST_STUDY_BYTES = 5_000_000;
+const DEEPEST_NESTING = 32;
+
+function isTooDeep(value: unknown, levelsLeft = DEEPEST_NESTING): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
+}
+
+export function refuseLargeFile(name: string, bytes: number): void {
+  if (bytes <= LARGEST_STUDY_BYTES) return;
+  throw new InputError("broken-study-file", `${name} is larger than the ${LARGEST_STUDY_BYTES / 1e6} MB that a study file may be.`);
+}
+
+/** The JSON in a study file, not yet checked against the schema. */
+export function decodeStudyFile(name: string, bytes: Uint8Array): unknown {
+  refuseLargeFile(name, bytes.length);
+  let document: unknown;
+  try {
+    document = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new InputError("broken-study-file", `${name} is not JSON saved as UTF-8: ${messageOf(error)}.`);
+  }
+  if (isTooDeep(document)) {
+    throw new InputError("broken-study-file", `${name} is nested more than ${DEEPEST_NESTING} levels deep.`);
+  }
+  return document;
+}
+
+export function templateIds(): string[] {
+  return readdirSync(assetPath("templates")).map((file) => basename(file, ".json")).sort();
+}
+
+export function readTemplate(id: string): Study {
+  if (!templateIds().includes(id)) {
+    throw new InputError("no-such-template", `There is no template “${id}”. The templates are ${templateIds().join(", ")}.`);
+  }
+  return parseStudy(decodeStudyFile(id, readFileSync(assetPath("templates", `${id}.json`))));
+}

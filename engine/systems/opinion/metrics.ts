@@ -1,0 +1,52 @@
+import { mean, standardDeviation } from "simple-statistics";
+import type { Metric } from "../../kernel/system.ts";
+import type { World } from "../../kernel/world.ts";
+import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
+
+function metric(name: string, title: string, unit: string, description: string, partOf?: string): Metric {
+  return { id: `opinion.${name}`, title, unit, description, partOf };
+}
+
+const shift = (name: Shift, title: string, meaning: string) =>
+  metric(name, title, "share", `Share of agents whose rounded view ${meaning}.`, "opinion.shift");
+
+const shifts: Record<Shift, Metric> = {
+  morePolarized: shift("morePolarized", "More polarized", "is further from 5 than at the baseline, and has not flipped"),
+  moreModerate: shift("moreModerate", "More moderate", "is closer to 5 than at the baseline, and has not flipped"),
+  flipped: shift("flipped", "Flipped", "is on the other side of 5 than at the baseline"),
+  unchanged: shift("unchanged", "Unchanged", "equals their rounded baseline"),
+};
+
+const points = Array.from({ length: SCALE_MAX + 1 }, (_, point) =>
+  metric(`at${point}`, `View ${point}`, "share", `Share of agents whose view rounds to ${point}.`, "opinion.distribution"),
+);
+
+const extremity = metric("extremity", "Extremity", "points", "Mean distance of views from the neutral 5.");
+const spread = metric("spread", "Spread of views", "points", "Standard deviation of views.");
+const meanView = metric("mean", "Mean view", "points", "Mean of views, from 0 to 10.");
+const drift = metric(
+  "baselineDrift",
+  "Drift before the baseline",
+  "points",
+  "Mean distance between the assigned view and the baseline, measured before any message.",
+);
+
+export const METRICS = [extremity, spread, meanView, ...Object.values(shifts), ...points, drift];
+
+export function measureViews(world: World, baselines: readonly number[], views: number[]): void {
+  world.measure(extremity, mean(views.map((view) => Math.abs(view - NEUTRAL))));
+  world.measure(spread, standardDeviation(views));
+  world.measure(meanView, mean(views));
+
+  const counts = new Map([...Object.values(shifts), ...points].map((share) => [share, 0]));
+  const add = (share: Metric) => counts.set(share, counts.get(share)! + 1);
+  views.forEach((view, agent) => {
+    add(shifts[shiftBetween(baselines[agent]!, view)]);
+    add(points[wholePoint(view)]!);
+  });
+  for (const [share, agents] of counts) world.measure(share, agents / views.length);
+}
+
+export function measureDrift(world: World, assigned: readonly number[], baselines: readonly number[]): void {
+  world.measure(drift, mean(assigned.map((view, agent) => Math.abs(view - baselines[agent]!))));
+}

@@ -1,0 +1,52 @@
+import { hoursToSeconds } from "../../kernel/calendar.ts";
+import { OUTSIDER } from "../../kernel/people.ts";
+import type { Step, System } from "../../kernel/system.ts";
+import { assigned, attitude, heard, moved, wrote } from "./events.ts";
+import { measureDrift, measureViews, METRICS } from "./metrics.ts";
+import { parameters, type Parameters } from "./parameters.ts";
+import { persuade } from "./persuade.ts";
+import { campaign, tellAFriend, whereDoYouStand } from "./questions.ts";
+import { initialState, type OpinionScope, type State } from "./state.ts";
+import { takeStand, takeTurn } from "./turn.ts";
+
+function measureAndWait(scope: OpinionScope, nextTick: number): void {
+  const { world, state } = scope;
+  measureViews(world, state.baselines, state.views);
+  scope.queue(world.now + hoursToSeconds(scope.parameters.tickHours), "tick", nextTick);
+}
+
+/**
+ * Agents state their view once before they hear anything. Change is counted from that baseline, so
+ * a model's drift from the assigned view toward the persona is not read as persuasion.
+ */
+function* start(scope: OpinionScope): Step {
+  const { world, state } = scope;
+  const assignedViews = [...state.views];
+  for (const [agent, view] of assignedViews.entries()) {
+    world.record(assigned, agent, OUTSIDER, { view });
+    world.track(attitude, agent, view);
+  }
+  yield* takeStand(scope, [...assignedViews.keys()]);
+  state.baselines = [...state.views];
+  measureDrift(world, assignedViews, state.baselines);
+  measureAndWait(scope, 0);
+}
+
+function* tick(scope: OpinionScope, index: number): Step {
+  for (const listeners of scope.world.turns("opinion.turns", index)) {
+    yield* takeTurn(scope, listeners);
+  }
+  measureAndWait(scope, index + 1);
+}
+
+export const opinion: System<Parameters, State> = {
+  id: "opinion",
+  parameters,
+  questions: [whereDoYouStand, tellAFriend, campaign],
+  events: [assigned, wrote, heard, moved],
+  metrics: METRICS,
+  variables: [attitude],
+  initialState,
+  actions: { start, tick },
+  interventions: { persuade },
+};

@@ -1,0 +1,65 @@
+import { OUTSIDER } from "../../kernel/people.ts";
+import type { Step } from "../../kernel/system.ts";
+import { attitude, heard, moved, wrote, type Message } from "./events.ts";
+import { tellAFriend, whereDoYouStand } from "./questions.ts";
+import { wholePoint } from "./scale.ts";
+import type { OpinionScope } from "./state.ts";
+
+/** Whom a listener hears from. The draw does not depend on any view, so it is the same in every arm. */
+function drawVoices({ world, parameters }: OpinionScope, listener: number): number[] {
+  const random = world.random("opinion.voices", listener);
+  if (parameters.exposure === "everyone") {
+    const others = random.sample(world.people.size - 1, parameters.voices);
+    return others.map((other) => (other < listener ? other : other + 1));
+  }
+  const contacts = world.ties[listener]!;
+  return random.sample(contacts.length, parameters.voices).map((index) => contacts[index]!);
+}
+
+function* writeMessages({ world, parameters, state }: OpinionScope, speakers: number[]): Step {
+  const authors = [...new Set(speakers)].filter((agent) => state.messages[agent] === null);
+  const cases = authors.map((agent) => ({ agent, features: { view: state.views[agent]! } }));
+  const texts = yield* world.say(tellAFriend, parameters, cases);
+  for (const [index, { agent, features }] of cases.entries()) {
+    const text = texts[index]!;
+    if (text === null) continue;
+    const message = { view: features.view, text };
+    state.messages[agent] = message;
+    world.record(wrote, agent, OUTSIDER, message);
+  }
+}
+
+export function deliver({ world, state }: OpinionScope, listener: number, speaker: number, message: Message): void {
+  world.record(heard, listener, speaker, message);
+  if (message.view !== null) state.unweighed[listener]!.push(message.view);
+}
+
+/** An agent whose answer fails keeps their view. */
+export function* takeStand({ world, parameters, state }: OpinionScope, agents: number[]): Step {
+  const cases = agents.map((agent) => ({
+    agent,
+    features: { view: state.views[agent]!, heard: state.unweighed[agent]!, openness: state.openness[agent]! },
+  }));
+  const views = yield* world.rate(whereDoYouStand, parameters, cases);
+  for (const [index, { agent, features }] of cases.entries()) {
+    const view = views[index] ?? features.view;
+    state.views[agent] = view;
+    state.unweighed[agent] = [];
+    state.messages[agent] = null;
+    if (view !== features.view) world.track(attitude, agent, view);
+    if (wholePoint(view) !== wholePoint(features.view)) world.record(moved, agent, OUTSIDER, { view });
+  }
+}
+
+/** The listeners all hear from others as those stand now, and then all reconsider. */
+export function* takeTurn(scope: OpinionScope, listeners: number[]): Step {
+  const voices = listeners.map((listener) => drawVoices(scope, listener));
+  yield* writeMessages(scope, voices.flat());
+  for (const [index, listener] of listeners.entries()) {
+    for (const speaker of voices[index]!) {
+      const message = scope.state.messages[speaker];
+      if (message) deliver(scope, listener, speaker, message);
+    }
+  }
+  yield* takeStand(scope, listeners);
+}
