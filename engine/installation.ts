@@ -9,10 +9,7 @@ const userFolders = envPaths("populace", { suffix: "" });
 
 export const VERSION = manifest.version;
 export const RENDERER_FOLDER = join(root, "dist/renderer");
-export const RUN_WORKER_FILE = join(
-  root,
-  isBuilt ? "dist/node/run-worker.js" : "engine/hosts/run-worker.ts",
-);
+export const RUN_WORKER_FILE = join(root, isBuilt ? "dist/node/run-worker.js" : "engine/hosts/run-worker.ts");
 
 export function assetPath(...parts: string[]): string {
   return join(root, "assets", ...parts);

@@ -13,7 +13,9 @@ const MEMORIES_SHOWN = 300;
 
 /** The option that the engine drew from a decision's distribution, or the words said. */
 export function outcomeOf({ answer, options, draw }: LedgerEntry): string | null {
-  return typeof answer === "object" && answer !== null ? options[pick(answer, draw)]! : (answer as string | null);
+  return typeof answer === "object" && answer !== null
+    ? options[pick(answer, draw)]!
+    : (answer as string | null);
 }
 
 /** One run's agents as of any moment, for the side panel and interviews. It only reads. */
@@ -26,7 +28,8 @@ export class AgentView {
 
   constructor(workspace: Workspace, runId: string) {
     const { progress, result } = workspace.run(runId);
-    if (progress === null && result === null) throw new InputError("run-not-begun", `The run ${runId} has not begun.`);
+    if (progress === null && result === null)
+      throw new InputError("run-not-begun", `The run ${runId} has not begun.`);
     const path = workspace.runPath(runId);
     this.#file = new RunFile(path, { mustExist: true });
     this.stage = AgentView.#last?.path === path ? AgentView.#last.stage : Stage.read(this.#file)!;
@@ -48,7 +51,11 @@ export class AgentView {
 
   requireAgent(agent: number): void {
     const { size } = this.stage.cast.people;
-    if (agent >= size) throw new InputError("no-such-agent", `There is no agent ${agent}. They are numbered from 0 to ${size - 1}.`);
+    if (agent >= size)
+      throw new InputError(
+        "no-such-agent",
+        `There is no agent ${agent}. They are numbered from 0 to ${size - 1}.`,
+      );
   }
 
   describeTime(time: number): string {
@@ -65,7 +72,14 @@ export class AgentView {
         const changes = this.#file.view.changes(variable.id, agent, time);
         const last = changes.at(-1);
         const { id, title, unit, range } = variable;
-        return { id, title, unit, range, changes, inWords: last ? variable.words(last.value, parameters) : null };
+        return {
+          id,
+          title,
+          unit,
+          range,
+          changes,
+          inWords: last ? variable.words(last.value, parameters) : null,
+        };
       }),
     );
   }
@@ -82,11 +96,19 @@ export class AgentView {
   page(query: Omit<AgentPageQuery, "variable" | "time"> & { time?: number }) {
     const { people } = this.stage.cast;
     const variable = this.#systems.flatMap(({ system }) => system.variables)[0];
-    const { total, rows } = this.#file.view.agentPage({ ...query, time: this.moment(query.time), variable: variable?.id ?? "" });
+    const { total, rows } = this.#file.view.agentPage({
+      ...query,
+      time: this.moment(query.time),
+      variable: variable?.id ?? "",
+    });
     return {
       total,
       variableTitle: variable?.title ?? null,
-      rows: rows.map((row) => ({ ...row, name: people.name(row.agent), attributes: this.#attributes(row.agent) })),
+      rows: rows.map((row) => ({
+        ...row,
+        name: people.name(row.agent),
+        attributes: this.#attributes(row.agent),
+      })),
     };
   }
 
@@ -106,7 +128,10 @@ export class AgentView {
       attributes: this.#attributes(agent),
       contacts: cast.ties[agent]!.map((other) => ({ agent: other, name: cast.people.name(other) })),
       variables: this.variables(agent, time),
-      memories: this.memories(agent, time, MEMORIES_SHOWN).map((event) => ({ time: event.time, text: narrator.memory(event) })),
+      memories: this.memories(agent, time, MEMORIES_SHOWN).map((event) => ({
+        time: event.time,
+        text: narrator.memory(event),
+      })),
       memoriesShown: MEMORIES_SHOWN,
       model: header.model && { ...header.model, reference: header.study.mind.model },
       rules: questions.map(({ title, ruleInWords }) => ({ title, ruleInWords })),
@@ -114,9 +139,15 @@ export class AgentView {
   }
 
   decisions(agent: number, asOf: number | undefined, offset: number, limit: number) {
-    const titles = new Map(this.#systems.flatMap(({ system }) => system.questions.map(({ id, title }) => [id, title])));
+    const titles = new Map(
+      this.#systems.flatMap(({ system }) => system.questions.map(({ id, title }) => [id, title])),
+    );
     const { total, entries } = this.#file.view.decisionsOf(agent, this.moment(asOf), offset, limit);
-    const decisions = entries.map((entry) => ({ ...entry, title: titles.get(entry.question)!, outcome: outcomeOf(entry) }));
+    const decisions = entries.map((entry) => ({
+      ...entry,
+      title: titles.get(entry.question)!,
+      outcome: outcomeOf(entry),
+    }));
     return { total, decisions };
   }
 

@@ -14,8 +14,10 @@ function* codedValues({ study, systems, columns }: ExportedStudy): Iterable<Row>
     for (const [code, label] of Object.entries(labels)) yield entry("agents", id, code, label);
   }
   for (const system of systems) {
-    for (const { id, description, unit } of system.metrics) yield entry("metrics", "metric", id, description, unit);
-    for (const { id, description, unit } of system.variables) yield entry("states", "variable", id, description, unit);
+    for (const { id, description, unit } of system.metrics)
+      yield entry("metrics", "metric", id, description, unit);
+    for (const { id, description, unit } of system.variables)
+      yield entry("states", "variable", id, description, unit);
     for (const { id, title } of system.questions) yield entry("decisions", "question", id, title);
     for (const { id, description, data } of system.events) {
       const fields = Object.entries(data.shape).map(([name, field]) => ` ${name}: ${field.description}.`);

@@ -16,7 +16,9 @@ export interface Effect extends Interval {
   note: string;
 }
 
-export type Finished = Pick<StoredRun, "arm" | "replicate"> & { result: { outcomes: Record<string, number | null> } | null };
+export type Finished = Pick<StoredRun, "arm" | "replicate"> & {
+  result: { outcomes: Record<string, number | null> } | null;
+};
 export type ModelNamer = (reference: string) => string;
 
 export function mindName(resolved: Study, nameOf: ModelNamer): string {
@@ -43,7 +45,11 @@ export function effectsOf(study: Study, runs: Finished[], nameOf: ModelNamer): E
     .map(({ id }) => {
       const resolved = resolveArm(study, id);
       const minds = new Set([resolved, comparison].map((side) => mindName(side, nameOf)));
-      return { arm: id, mind: [...minds].join(" versus "), isBlind: rulesCannotTellApart(resolved, comparison) };
+      return {
+        arm: id,
+        mind: [...minds].join(" versus "),
+        isBlind: rulesCannotTellApart(resolved, comparison),
+      };
     });
 
   return study.outcomes.flatMap(({ id: outcome }) => {

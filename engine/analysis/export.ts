@@ -28,7 +28,9 @@ function* rowsOf(table: Table, workspace: Workspace, runs: StoredRun[]): Iterabl
 /** What any arm has, since an arm may change the systems or the population. */
 function gather(study: Study): Pick<ExportedStudy, "systems" | "columns"> {
   const arms = study.arms.map(({ id }) => resolveArm(study, id));
-  const populations = listPopulations().filter(({ id }) => arms.some(({ population }) => population.source === id));
+  const populations = listPopulations().filter(({ id }) =>
+    arms.some(({ population }) => population.source === id),
+  );
   return {
     systems: [...new Set(arms.flatMap((arm) => activeSystems(arm).map(({ system }) => system)))],
     columns: populations.flatMap(({ columns }) => columns),
@@ -52,10 +54,17 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     const name = `${table.name}.csv`;
     // Rows go in as lists, because the library reads a dot in an object's key as a path.
     const columns = Object.keys(table.columns);
-    const records = Iterator.from(rowsOf(table, workspace, runs)).map((row) => columns.map((column) => row[column]));
+    const records = Iterator.from(rowsOf(table, workspace, runs)).map((row) =>
+      columns.map((column) => row[column]),
+    );
     await pipeline(records, stringify({ ...CSV_OPTIONS, columns }), createWriteStream(join(folder, name)));
     files.push(name);
   }
   await writeFile(join(folder, "study.json"), `${JSON.stringify(study, null, 2)}\n`);
-  return { folder, files: [...files, "study.json"], runs: runs.length, unfinishedRuns: allRuns.length - runs.length };
+  return {
+    folder,
+    files: [...files, "study.json"],
+    runs: runs.length,
+    unfinishedRuns: allRuns.length - runs.length,
+  };
 }

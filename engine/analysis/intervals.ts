@@ -15,6 +15,7 @@ export function meanInterval(values: number[]): Interval {
   const replicates = values.length;
   if (replicates < 2) return { estimate: values[0] ?? null, low: null, high: null, replicates };
   const estimate = mean(values);
-  const margin = (tQuantile(UPPER_TAIL, replicates - 1) * sampleStandardDeviation(values)) / Math.sqrt(replicates);
+  const margin =
+    (tQuantile(UPPER_TAIL, replicates - 1) * sampleStandardDeviation(values)) / Math.sqrt(replicates);
   return { estimate, low: estimate - margin, high: estimate + margin, replicates };
 }

@@ -57,7 +57,8 @@ export async function interview(
     const request = { prompt, seed, temperature: mind.temperature, maxTokens: ANSWER_TOKENS };
     const { text, truncated } = await model.write(request, { onText });
     const answer = tidy(text, truncated);
-    if (answer === "") throw new PopulaceError("empty-answer", `${model.identity.name} wrote nothing. Try other words.`);
+    if (answer === "")
+      throw new PopulaceError("empty-answer", `${model.identity.name} wrote nothing. Try other words.`);
     const exchange = {
       run: asked.run,
       agent: asked.agent,

@@ -19,7 +19,10 @@ export interface SeriesPoint extends Interval {
 }
 
 function seriesOf(runs: RunMetrics[], metric: string): SeriesPoint[] {
-  const byTime = Map.groupBy(runs.flatMap((run) => run.get(metric) ?? []), ({ time }) => time);
+  const byTime = Map.groupBy(
+    runs.flatMap((run) => run.get(metric) ?? []),
+    ({ time }) => time,
+  );
   const times = [...byTime.keys()].sort((a, b) => a - b);
   const stride = Math.ceil(times.length / MOST_POINTS);
   return times
@@ -72,7 +75,8 @@ export class Results {
       const runs = allRuns.filter((run) => run.arm === id);
       const finished = runs.filter(({ result }) => result !== null);
       // Until an arm has a finished run, its first one is shown as far as it has got.
-      const charted = finished.length > 0 ? finished : runs.filter(({ progress }) => progress !== null).slice(0, 1);
+      const charted =
+        finished.length > 0 ? finished : runs.filter(({ progress }) => progress !== null).slice(0, 1);
       const metrics = charted.flatMap(readable);
       const outcomeOf = (outcome: string) => meanInterval([...outcomeValues(runs, id, outcome).values()]);
       return {
@@ -84,7 +88,9 @@ export class Results {
         decisions: sumDecisions(runs),
         validMass: meanQuality(finished, "validMass"),
         orderGap: meanQuality(finished, "orderGap"),
-        series: Object.fromEntries(metricsOf(resolved).map((metric) => [metric.id, seriesOf(metrics, metric.id)])),
+        series: Object.fromEntries(
+          metricsOf(resolved).map((metric) => [metric.id, seriesOf(metrics, metric.id)]),
+        ),
         outcomes: Object.fromEntries(study.outcomes.map((outcome) => [outcome.id, outcomeOf(outcome.id)])),
       };
     });

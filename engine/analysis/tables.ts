@@ -153,7 +153,8 @@ const decisionsTable: Table = {
   *rows({ file }) {
     for (const entry of file.view.allDecisions()) {
       const { time, question, source, method, failure, answer, options, context } = entry;
-      const chances = Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
+      const chances =
+        Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
       yield {
         time,
         question,
@@ -207,8 +208,13 @@ export function tablesOf(exported: ExportedStudy): Table[] {
     },
     {
       name: "ties",
-      columns: { ...RUN, ...AGENT, other: "Index of an agent they are tied to. Each tie is listed from both ends" },
-      rows: ({ file, header }) => file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
+      columns: {
+        ...RUN,
+        ...AGENT,
+        other: "Index of an agent they are tied to. Each tie is listed from both ends",
+      },
+      rows: ({ file, header }) =>
+        file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
     },
     eventsTable(exported),
     decisionsTable,

@@ -37,15 +37,24 @@ async function dispatch(table: Record<string, Handler>, context: Call, name: unk
   return table[name]!.handle(context, parsed.data);
 }
 
-export type Api = <Name extends CallName>(name: Name, input: Input<Name>, stream?: Call["stream"]) => Promise<Output<Name>>;
+export type Api = <Name extends CallName>(
+  name: Name,
+  input: Input<Name>,
+  stream?: Call["stream"],
+) => Promise<Output<Name>>;
 
 /** Every call, for a host that acts on the user's direct orders. */
 export function apiOf(engine: Engine): Api {
-  return (name, input, stream = () => undefined) => dispatch(allHandlers, { engine, stream }, name, input) as never;
+  return (name, input, stream = () => undefined) =>
+    dispatch(allHandlers, { engine, stream }, name, input) as never;
 }
 
 /** The calls that the other end of a channel may make. `open` gives the engine, or throws why there is none. */
-export function callsFor(caller: "page" | "host", open: () => Engine, onText?: PageCalls["text"]): EngineCalls {
+export function callsFor(
+  caller: "page" | "host",
+  open: () => Engine,
+  onText?: PageCalls["text"],
+): EngineCalls {
   const table = caller === "page" ? pageHandlers : allHandlers;
   return {
     call: (name, input, streamId) => {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../study/check.ts";
 import { declarations } from "../study/declarations.ts";
-import { estimate, notingSpeed, pilot, type Speeds } from "../study/estimate.ts";
+import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
 import { previewPrompts } from "../study/preview.ts";
 import { quickSize } from "../study/quick.ts";
 import type { Study } from "../study/schema.ts";
@@ -14,14 +14,14 @@ import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
 const document = z.unknown();
 
 /** Nothing, if one of the study's models has not been timed here. */
-function knownSpeeds(engine: Engine, study: Study): Speeds | undefined {
-  const speeds: Speeds = new Map();
+function timedMachine(engine: Engine, study: Study): Machine | undefined {
+  const speeds: Machine["speeds"] = new Map();
   for (const reference of modelsOf(study)) {
     const speed = engine.workspace.models.speedOf(reference);
     if (speed === undefined) return undefined;
     speeds.set(reference, speed);
   }
-  return speeds;
+  return { speeds, scratchFolder: engine.workspace.scratchFolder() };
 }
 
 async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
@@ -57,17 +57,20 @@ export const designHandlers = {
   /** `null` until `measureSpeed` or a run has timed the study's models. */
   estimate: handler({ document }, async ({ engine }, input) => {
     const study = parseStudy(input.document);
-    const speeds = knownSpeeds(engine, study);
-    if (speeds === undefined) return null;
-    return { ...(await estimate(study, speeds)), devices: [...new Set([...speeds.values()].map(({ device }) => device))] };
+    const machine = timedMachine(engine, study);
+    if (machine === undefined) return null;
+    const devices = new Set([...machine.speeds.values()].map(({ device }) => device));
+    return { ...(await estimate(study, machine)), devices: [...devices] };
   }),
 
-  measureSpeed: handler({ document }, ({ engine }, input) => measureSpeeds(engine, parseStudy(input.document))),
+  measureSpeed: handler({ document }, ({ engine }, input) =>
+    measureSpeeds(engine, parseStudy(input.document)),
+  ),
 
   /** The values, by path, that bring the study to about ten minutes. */
   quickSize: handler({ document }, async ({ engine }, input) => {
     const study = parseStudy(input.document);
-    if (knownSpeeds(engine, study) === undefined) await measureSpeeds(engine, study);
-    return quickSize(study, knownSpeeds(engine, study)!);
+    if (timedMachine(engine, study) === undefined) await measureSpeeds(engine, study);
+    return quickSize(study, timedMachine(engine, study)!);
   }),
 };

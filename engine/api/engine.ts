@@ -24,7 +24,9 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     this.workspace = new Workspace(options.workspace);
-    this.library = new ModelLibrary(this.workspace.models, modelsFolder(), () => this.workspace.scratchFolder());
+    this.library = new ModelLibrary(this.workspace.models, modelsFolder(), () =>
+      this.workspace.scratchFolder(),
+    );
     this.models = options.models ?? this.library;
     this.slot = new ModelSlot(this.models);
     this.queue = new RunQueue(this.workspace, this.slot);

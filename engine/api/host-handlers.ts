@@ -17,16 +17,29 @@ export const hostHandlers = {
   ),
 
   /** Waits until the study has ended or stopped. */
-  awaitStudy: handler({ study: identifier }, async ({ engine: { workspace, queue, modelName } }, { study }) => {
-    await queue.ended(study);
-    const stored = workspace.study(study);
-    const { status, cause, runs } = describeStudy(workspace, stored, undefined);
-    return { study, status, cause, runs, effects: effectsOf(stored.document, workspace.runs(study), modelName) };
-  }),
+  awaitStudy: handler(
+    { study: identifier },
+    async ({ engine: { workspace, queue, modelName } }, { study }) => {
+      await queue.ended(study);
+      const stored = workspace.study(study);
+      const { status, cause, runs } = describeStudy(workspace, stored, undefined);
+      return {
+        study,
+        status,
+        cause,
+        runs,
+        effects: effectsOf(stored.document, workspace.runs(study), modelName),
+      };
+    },
+  ),
 
   replayStudy: handler({ study: identifier, jobs }, async ({ engine: { workspace, modelName } }, input) => {
     const runs = await replayStudy(workspace, input.study, input.jobs);
     const replayed = runs.map(({ arm, replicate, outcomes }) => ({ arm, replicate, result: { outcomes } }));
-    return { study: input.study, runs, effects: effectsOf(workspace.study(input.study).document, replayed, modelName) };
+    return {
+      study: input.study,
+      runs,
+      effects: effectsOf(workspace.study(input.study).document, replayed, modelName),
+    };
   }),
 };

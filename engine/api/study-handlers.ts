@@ -21,7 +21,14 @@ export const studyHandlers = {
       const { runs, ...status } = describeStudy(workspace, stored, queue.sittingOf(stored.id));
       const { population, arms, replicates } = stored.document;
       const models = modelsOf(stored.document).map(modelName);
-      return { ...status, models, agents: population.agents, arms: arms.length, replicates, runs: runs.length };
+      return {
+        ...status,
+        models,
+        agents: population.agents,
+        arms: arms.length,
+        replicates,
+        runs: runs.length,
+      };
     }),
   ),
 

@@ -16,7 +16,8 @@ const calls: WorkerCalls = {
       executeRun(order, {
         model,
         shouldStop: () => Atomics.load(stopFlag, 0) === 1,
-        onProgress: (progress) => void host.progress.asEvent({ ...progress, decisions: { ...progress.decisions } }),
+        onProgress: (progress) =>
+          void host.progress.asEvent({ ...progress, decisions: { ...progress.decisions } }),
       }),
     ),
   replay: (path) => settle(() => replayRun(path)),

@@ -35,7 +35,8 @@ async function sendExport(engine: Engine, study: string, response: ServerRespons
     response.writeHead(200, { "Content-Type": "application/zip" });
     await pipeline(zip.outputStream, response);
   } catch (error) {
-    if (!response.headersSent) response.writeHead(error instanceof InputError ? 400 : 500, { "Content-Type": "application/json" });
+    if (!response.headersSent)
+      response.writeHead(error instanceof InputError ? 400 : 500, { "Content-Type": "application/json" });
     response.end(JSON.stringify({ error: toFailure(error) }));
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -44,7 +45,8 @@ async function sendExport(engine: Engine, study: string, response: ServerRespons
 
 /** Serves the interface to a browser on this computer. The page's files are public, and all data needs the token. */
 export async function serve(engine: Engine, port: number): Promise<PageServer> {
-  if (!existsSync(RENDERER_FOLDER)) throw new PopulaceError("not-built", "The interface is not built. Run npm run build.");
+  if (!existsSync(RENDERER_FOLDER))
+    throw new PopulaceError("not-built", "The interface is not built. Run npm run build.");
   const token = randomBytes(24).toString("base64url");
   const server = createServer().listen(port, LOOPBACK);
   await once(server, "listening").catch((error: unknown) => {
@@ -55,10 +57,13 @@ export async function serve(engine: Engine, port: number): Promise<PageServer> {
 
   const urlOf = (request: IncomingMessage) => URL.parse(request.url ?? "", origin) ?? new URL(origin);
   // The Host check stops a foreign site that points its own name at this address.
-  const isLocal = ({ headers }: IncomingMessage) => headers.host === host && (headers.origin ?? origin) === origin;
+  const isLocal = ({ headers }: IncomingMessage) =>
+    headers.host === host && (headers.origin ?? origin) === origin;
   const isTrusted = (request: IncomingMessage) => {
     const given = urlOf(request).searchParams.get("token") ?? "";
-    return isLocal(request) && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", token, "buffer"));
+    return (
+      isLocal(request) && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", token, "buffer"))
+    );
   };
 
   const sendFile = sirv(RENDERER_FOLDER);

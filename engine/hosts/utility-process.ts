@@ -34,5 +34,6 @@ function attachPage(port: Port): void {
 const calls: UtilityCalls = { ...callsFor("host", open), close: async () => engine?.close() };
 createBirpc(calls, {
   post: (message) => parentPort.postMessage(message),
-  on: (receive) => parentPort.on("message", ({ data, ports: [port] }) => (port ? attachPage(port) : receive(data))),
+  on: (receive) =>
+    parentPort.on("message", ({ data, ports: [port] }) => (port ? attachPage(port) : receive(data))),
 });

@@ -12,10 +12,12 @@ export const calendarSettings = group("Calendar", "The dates on which the simula
   start: isoDate.default("2024-01-01").meta({
     title: "First day",
     description: "The run starts at midnight on this date.",
+    advanced: true,
   }),
   holidays: z.array(isoDate).max(10_000).default([]).meta({
     title: "Holidays",
     description: "Dates that count as days off, for systems that follow the working week.",
+    advanced: true,
   }),
 });
 

@@ -24,7 +24,11 @@ interface Range extends Meaning {
 
 const DEFAULT_TEXT_LIMIT = 200;
 
-function bounded({ min, max, default: initial, ...meaning }: Range, base: (error: string) => z.ZodNumber, noun: string) {
+function bounded(
+  { min, max, default: initial, ...meaning }: Range,
+  base: (error: string) => z.ZodNumber,
+  noun: string,
+) {
   const error = `must be ${noun} from ${min.toLocaleString("en")} to ${max.toLocaleString("en")}`;
   return base(error).min(min, error).max(max, error).default(initial).meta(meaning);
 }
@@ -70,6 +74,8 @@ export function group<Shape extends z.ZodRawShape>(title: string, description: s
 export interface Field extends Meaning {
   /** Dotted path from the top of the declaration. */
   path: string;
+  /** The innermost group around it. */
+  group: { title: string; description: string } | null;
   type: "number" | "integer" | "string" | "boolean" | "list";
   default: unknown;
   min?: number;
@@ -86,16 +92,17 @@ interface JsonSchema extends Partial<Meaning> {
   properties?: Record<string, JsonSchema>;
 }
 
-function flatten(node: JsonSchema, path: string[]): Field[] {
-  if (node.properties !== undefined) {
-    return Object.entries(node.properties).flatMap(([key, child]) => flatten(child, [...path, key]));
+function flatten(node: JsonSchema, path: string[], around: Field["group"] = null): Field[] {
+  const { title, description, unit, readBy, names, advanced, options, properties } = node;
+  if (properties !== undefined) {
+    const inner = title === undefined ? around : { title, description: description ?? "" };
+    return Object.entries(properties).flatMap(([key, child]) => flatten(child, [...path, key], inner));
   }
-  const { title, description, unit, readBy, names, advanced, options } = node;
   if (title === undefined || description === undefined) return [];
   const type = (node.type === "array" ? "list" : node.type) as Field["type"];
   const meaning = { title, description, unit, readBy, names, advanced, options };
   const range = { default: node.default, min: node.minimum, max: node.maximum };
-  return [{ path: path.join("."), type, ...meaning, ...range }];
+  return [{ path: path.join("."), group: around, type, ...meaning, ...range }];
 }
 
 export function fieldsOf(schema: z.ZodType, ...prefix: string[]): Field[] {

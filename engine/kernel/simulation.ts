@@ -44,7 +44,11 @@ export class Simulation {
     this.#history = new History(saved?.digest);
     this.#memory = saved?.memory ?? emptyMemory(plan.people.size);
     this.decisions = saved?.decisions ?? noDecisions();
-    this.#world = new World(plan, { history: this.#history, memory: this.#memory, decisions: this.decisions });
+    this.#world = new World(plan, {
+      history: this.#history,
+      memory: this.#memory,
+      decisions: this.decisions,
+    });
     this.#world.moveTo(saved?.time ?? 0);
 
     for (const active of plan.systems) this.#install(active, saved);
@@ -105,7 +109,8 @@ export class Simulation {
       parameters,
       state: saved === undefined ? system.initialState(world, parameters) : saved.states[system.id],
       queue: (time, action, data = null) => {
-        if (!Object.hasOwn(system.actions, action)) throw new RangeError(`${system.id} has no action ${action}`);
+        if (!Object.hasOwn(system.actions, action))
+          throw new RangeError(`${system.id} has no action ${action}`);
         this.#enqueue({ time, priority: PRIORITY.action, owner: system.id, action, data });
       },
     };

@@ -101,7 +101,12 @@ export class World {
     });
   }
 
-  record<Data, Parameters>(kind: EventKind<Data, Parameters>, agent: number, other: number, data: Data): void {
+  record<Data, Parameters>(
+    kind: EventKind<Data, Parameters>,
+    agent: number,
+    other: number,
+    data: Data,
+  ): void {
     const event = { time: this.#now, type: kind.id, agent, other, data };
     this.#records.history.addEvent(event);
     if (kind.memory !== undefined && agent !== OUTSIDER) {
@@ -150,7 +155,10 @@ export class World {
       return { agent, features, occurrence, draw };
     });
     const memoriesOf = (agent: number) => this.#records.memory[agent] ?? [];
-    const reply = mind.answer({ question, parameters, time, cases: asked, memoriesOf }, this.#records.decisions);
+    const reply = mind.answer(
+      { question, parameters, time, cases: asked, memoriesOf },
+      this.#records.decisions,
+    );
     const answers = Array.isArray(reply) ? reply : yield reply;
     return answers.map((answer, index) => (answer === null ? null : settle(answer, asked[index]!.draw)));
   }

@@ -11,7 +11,10 @@ export interface AnswerCache {
  * A request to write includes its seed, so that replicates do not become copies.
  */
 export function withCache(model: LanguageModel, modelHash: string, cache: AnswerCache): LanguageModel {
-  async function through<Reply extends object>(request: WeighRequest | WriteRequest, ask: () => Promise<Reply>) {
+  async function through<Reply extends object>(
+    request: WeighRequest | WriteRequest,
+    ask: () => Promise<Reply>,
+  ) {
     const key = hash("sha256", JSON.stringify([modelHash, { ...request, owner: undefined }]));
     const found = cache.find(key);
     if (found !== undefined) return { ...(JSON.parse(found) as Reply), cached: true };

@@ -69,13 +69,18 @@ export class ModelMind implements Mind {
     const { model, settings, narrator, cohort } = this.#parts;
     const { question, parameters } = batch;
     const { agent, features, draw } = asked;
-    const opening = { instructions: wording.instructions, context: narrator.context(agent, batch.memoriesOf(agent)) };
+    const opening = {
+      instructions: wording.instructions,
+      context: narrator.context(agent, batch.memoriesOf(agent)),
+    };
     const seed = Math.floor(draw * SEED_RANGE);
     const asking: Asking = { model, mind: settings, opening, owner: { cohort, agent }, seed };
     const { options, presentations } = present(question, features, parameters, settings);
 
     const readAll = async () => {
-      const readings = await Promise.all(presentations.map((presentation) => readLabels(asking, presentation)));
+      const readings = await Promise.all(
+        presentations.map((presentation) => readLabels(asking, presentation)),
+      );
       return { readings, verdict: combine(readings, settings) };
     };
     const isSpeech = question.form === "speech";

@@ -39,7 +39,8 @@ export class ModelSlot {
 
   async #load(need: ModelNeed): Promise<LoadedModel> {
     const held = this.#held;
-    if (held?.need.reference === need.reference && held.need.contextTokens >= need.contextTokens) return held.model;
+    if (held?.need.reference === need.reference && held.need.contextTokens >= need.contextTokens)
+      return held.model;
     await (need.whenBusy === "refuse" ? this.release() : this.unload());
     this.#held = { need, model: await this.#source.load(need.reference, need.contextTokens) };
     return this.#held.model;
@@ -49,7 +50,10 @@ export class ModelSlot {
   async release(): Promise<void> {
     if (this.#held !== undefined && this.#uses.size > 0) {
       const { name } = this.#held.model.identity;
-      throw new PopulaceError("model-busy", `${name} is in use, and only one model is loaded at a time. Pause the running study first.`);
+      throw new PopulaceError(
+        "model-busy",
+        `${name} is in use, and only one model is loaded at a time. Pause the running study first.`,
+      );
     }
     await this.unload();
   }

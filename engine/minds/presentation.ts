@@ -56,10 +56,18 @@ function layOut(question: Exclude<Question, { form: "speech" }>, features: unkno
  * Models favour some labels and positions whatever they stand for. Over these presentations every
  * option takes each place, or each end of the scale, equally often.
  */
-export function present(question: Question, features: unknown, parameters: unknown, mind: MindSettings): Presented {
+export function present(
+  question: Question,
+  features: unknown,
+  parameters: unknown,
+  mind: MindSettings,
+): Presented {
   const situation = fill(question.prompt, question.words(features, parameters));
   if (question.form === "speech") {
-    return { options: [], presentations: [{ ending: situation, lead: wording.speechLead, labels: [], meanings: [] }] };
+    return {
+      options: [],
+      presentations: [{ ending: situation, lead: wording.speechLead, labels: [], meanings: [] }],
+    };
   }
 
   const { options, layouts } = layOut(question, features, parameters);

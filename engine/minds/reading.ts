@@ -64,7 +64,9 @@ export async function readLabels(asking: Asking, presentation: Presentation): Pr
     maxTokens: isStated ? labels.length * TOKENS_PER_PERCENTAGE : LABEL_TOKENS,
     format: isStated ? { percentagesOf: labels } : { oneOf: labels },
   });
-  const weights = isStated ? statedWeights(text, labels) : labels.map((label) => Number(label === text.trim()));
+  const weights = isStated
+    ? statedWeights(text, labels)
+    : labels.map((label) => Number(label === text.trim()));
   return { ...presentation, cached, weights, text };
 }
 

@@ -24,7 +24,11 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     description:
       "Label probabilities take one pass. The other two let the model write: one allowed answer, or a " +
       "percentage for each.",
-    options: { probabilities: "Label probabilities", constrained: "Constrained sampling", stated: "Stated distribution" },
+    options: {
+      probabilities: "Label probabilities",
+      constrained: "Constrained sampling",
+      stated: "Stated distribution",
+    },
     default: "probabilities",
     ...tuning,
   }),
@@ -36,7 +40,8 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   }),
   useCache: toggle({
     title: "Reuse identical answers",
-    description: "Take an answer from the workspace's cache when the model, method and prompt are exactly the same.",
+    description:
+      "Take an answer from the workspace's cache when the model, method and prompt are exactly the same.",
     default: true,
     ...tuning,
   }),

@@ -44,7 +44,10 @@ export function openDatabase(path: string, format: Format, options?: Database.Op
   } catch (error) {
     database?.close();
     if (error instanceof PopulaceError) throw error;
-    throw new PopulaceError("unreadable-file", `The ${format.name} ${path} cannot be opened: ${messageOf(error)}.`);
+    throw new PopulaceError(
+      "unreadable-file",
+      `The ${format.name} ${path} cannot be opened: ${messageOf(error)}.`,
+    );
   }
 }
 

@@ -50,7 +50,9 @@ export class HistoryView {
 
   /** The last moment on record, or `null` before the first. */
   latestTime(): number | null {
-    return this.#database.prepare<[], number | null>("SELECT max(time) FROM checkpoints").pluck().get() ?? null;
+    return (
+      this.#database.prepare<[], number | null>("SELECT max(time) FROM checkpoints").pluck().get() ?? null
+    );
   }
 
   metrics(): Map<string, Sample[]> {
@@ -69,14 +71,18 @@ export class HistoryView {
   eventsOf(agent: number, types: string[], time: number, limit: number): RecordedEvent[] {
     const sql = `${SELECT_EVENTS} WHERE agent = ? AND time <= ? AND type IN (SELECT value FROM json_each(?))
       ORDER BY sequence DESC LIMIT ?`;
-    const rows = this.#database.prepare<unknown[], EventText>(sql).all(agent, time, JSON.stringify(types), limit);
+    const rows = this.#database
+      .prepare<unknown[], EventText>(sql)
+      .all(agent, time, JSON.stringify(types), limit);
     return rows.map(toEvent).reverse();
   }
 
   /** The agent's model decisions up to a moment, newest first. */
   decisionsOf(agent: number, time: number, offset: number, limit: number) {
     const where = "WHERE agent = ? AND time <= ?";
-    const page = this.#database.prepare<number[], LedgerText>(`${SELECT_LEDGER} ${where} ORDER BY sequence DESC LIMIT ? OFFSET ?`);
+    const page = this.#database.prepare<number[], LedgerText>(
+      `${SELECT_LEDGER} ${where} ORDER BY sequence DESC LIMIT ? OFFSET ?`,
+    );
     const count = this.#database.prepare<number[], number>(`SELECT count(*) FROM ledger ${where}`).pluck();
     return { total: count.get(agent, time)!, entries: page.all(agent, time, limit, offset).map(toEntry) };
   }
@@ -107,7 +113,9 @@ export class HistoryView {
   }
 
   *allDecisions(): Iterable<LedgerEntry> {
-    for (const row of this.#database.prepare<[], LedgerText>(`${SELECT_LEDGER} ORDER BY sequence`).iterate()) {
+    for (const row of this.#database
+      .prepare<[], LedgerText>(`${SELECT_LEDGER} ORDER BY sequence`)
+      .iterate()) {
       yield toEntry(row);
     }
   }

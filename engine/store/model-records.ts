@@ -22,7 +22,10 @@ export class ModelRecords {
   }
 
   #get(key: string): unknown {
-    const json = this.#database.prepare<[string], string>("SELECT value FROM settings WHERE key = ?").pluck().get(key);
+    const json = this.#database
+      .prepare<[string], string>("SELECT value FROM settings WHERE key = ?")
+      .pluck()
+      .get(key);
     return json === undefined ? undefined : JSON.parse(json);
   }
 

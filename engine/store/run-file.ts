@@ -109,7 +109,17 @@ export class RunFile {
         return row && { source: row.source, answer: JSON.parse(row.answer) as Recorded["answer"] };
       },
       add({ agent, time, question, occurrence, source, answer, validMass, orderGap, ...detail }) {
-        add.run(agent, time, question, occurrence, source, JSON.stringify(answer), validMass, orderGap, JSON.stringify(detail));
+        add.run(
+          agent,
+          time,
+          question,
+          occurrence,
+          source,
+          JSON.stringify(answer),
+          validMass,
+          orderGap,
+          JSON.stringify(detail),
+        );
       },
     };
   }

@@ -42,12 +42,23 @@ const SLUG_LENGTH = 24;
 const LOCK_WAIT_MILLISECONDS = 200;
 
 const parse = (json: string | null) => JSON.parse(json ?? "null") as never;
-const toStudy = (row: StudyRow): StoredStudy => ({ ...row, document: parse(row.document), cause: parse(row.cause) });
-const toRun = (row: RunRow): StoredRun => ({ ...row, progress: parse(row.progress), result: parse(row.result) });
+const toStudy = (row: StudyRow): StoredStudy => ({
+  ...row,
+  document: parse(row.document),
+  cause: parse(row.cause),
+});
+const toRun = (row: RunRow): StoredRun => ({
+  ...row,
+  progress: parse(row.progress),
+  result: parse(row.result),
+});
 const randomId = () => randomBytes(3).toString("hex");
 
 function idFor(title: string): string {
-  const words = title.toLowerCase().slice(0, SLUG_LENGTH).match(/[a-z0-9]+/g) ?? ["study"];
+  const words = title
+    .toLowerCase()
+    .slice(0, SLUG_LENGTH)
+    .match(/[a-z0-9]+/g) ?? ["study"];
   return [...words, randomId()].join("-");
 }
 
@@ -64,7 +75,10 @@ export class Workspace {
     try {
       for (const name of ["runs", "scratch"]) mkdirSync(join(this.folder, name), { recursive: true });
     } catch (error) {
-      throw new InputError("bad-workspace", `${this.folder} cannot be used as a workspace: ${messageOf(error)}`);
+      throw new InputError(
+        "bad-workspace",
+        `${this.folder} cannot be used as a workspace: ${messageOf(error)}`,
+      );
     }
     this.#database = openDatabase(join(this.folder, "workspace.sqlite"), WORKSPACE_FORMAT);
     this.models = new ModelRecords(this.#database);
@@ -91,7 +105,8 @@ export class Workspace {
 
   study(id: string): StoredStudy {
     const row = this.#database.prepare<[string], StudyRow>(`${SELECT_STUDIES} WHERE id = ?`).get(id);
-    if (row === undefined) throw new InputError("no-such-study", `There is no study ${id} in ${this.folder}.`);
+    if (row === undefined)
+      throw new InputError("no-such-study", `There is no study ${id} in ${this.folder}.`);
     return toStudy(row);
   }
 
@@ -101,7 +116,9 @@ export class Workspace {
   }
 
   deleteStudy(id: string): void {
-    const files = this.runs(id).flatMap((run) => ["", "-wal", "-shm"].map((ending) => this.runPath(run.id) + ending));
+    const files = this.runs(id).flatMap((run) =>
+      ["", "-wal", "-shm"].map((ending) => this.runPath(run.id) + ending),
+    );
     this.#database.prepare("DELETE FROM studies WHERE id = ?").run(id);
     for (const file of [...files, this.#lockPath(id)]) rmSync(file, { force: true });
   }
@@ -123,7 +140,9 @@ export class Workspace {
   }
 
   setResult(run: string, result: RunResult): void {
-    this.#database.prepare("UPDATE runs SET result = ?, progress = NULL WHERE id = ?").run(JSON.stringify(result), run);
+    this.#database
+      .prepare("UPDATE runs SET result = ?, progress = NULL WHERE id = ?")
+      .run(JSON.stringify(result), run);
   }
 
   runPath(run: string): string {
@@ -148,7 +167,8 @@ export class Workspace {
     const parent = join(this.folder, "scratch");
     for (const name of readdirSync(parent)) {
       const lockPath = join(parent, name, "lock");
-      if (existsSync(lockPath) && !isLocked(lockPath)) rmSync(join(parent, name), { recursive: true, force: true });
+      if (existsSync(lockPath) && !isLocked(lockPath))
+        rmSync(join(parent, name), { recursive: true, force: true });
     }
     const folder = join(parent, randomId());
     mkdirSync(folder);

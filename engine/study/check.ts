@@ -26,7 +26,10 @@ function pathOf(segments: PropertyKey[], document: unknown): string {
 
 function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {
   if (issue.code === "unrecognized_keys") {
-    return issue.keys.map((key) => ({ path: pathOf([...issue.path, key], document), message: "is not a known setting" }));
+    return issue.keys.map((key) => ({
+      path: pathOf([...issue.path, key], document),
+      message: "is not a known setting",
+    }));
   }
   const path = pathOf(issue.path, document);
   const value = valueAt(document, path);
@@ -45,9 +48,13 @@ function armIssues(study: Study, index: number): Issue[] {
   const { overrides } = study.arms[index]!;
   const within = (path: string) => `arms.${index}.overrides.${path}`;
   const shared = Object.keys(overrides).filter((path) => SHARED_BY_ARMS.includes(path.split(".")[0]!));
-  if (shared.length > 0) return shared.map((path) => ({ path: within(path), message: "must be the same in every arm" }));
+  if (shared.length > 0)
+    return shared.map((path) => ({ path: within(path), message: "must be the same in every arm" }));
   try {
-    return issuesOf(withValues(study, overrides)).issues.map(({ path, message }) => ({ path: within(path), message }));
+    return issuesOf(withValues(study, overrides)).issues.map(({ path, message }) => ({
+      path: within(path),
+      message,
+    }));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return [{ path: `arms.${index}.overrides`, message: `is wrong: ${messageOf(error)}` }];
@@ -88,7 +95,9 @@ export function checkStudy(document: unknown): Checked {
 }
 
 export function invalidStudy(issues: Issue[]): InputError {
-  const lines = issues.slice(0, ISSUES_IN_A_MESSAGE).map(({ path, message }) => `${path || "The study"} ${message}`);
+  const lines = issues
+    .slice(0, ISSUES_IN_A_MESSAGE)
+    .map(({ path, message }) => `${path || "The study"} ${message}`);
   if (issues.length > lines.length) lines.push(`and ${issues.length - lines.length} more`);
   return new InputError("invalid-study", `The study is not valid: ${lines.join("; ").replace(/\.$/, "")}.`);
 }

@@ -11,7 +11,10 @@ function* populationIssues(study: Study): Iterable<Issue> {
   const populations = listPopulations();
   const population = populations.find(({ id }) => id === study.population.source);
   if (population === undefined) {
-    yield { path: "population.source", message: `must be one of ${populations.map(({ id }) => id).join(", ")}` };
+    yield {
+      path: "population.source",
+      message: `must be one of ${populations.map(({ id }) => id).join(", ")}`,
+    };
     return;
   }
   const ordered = population.columns.filter((column) => column.middle !== undefined).map(({ id }) => id);
@@ -26,12 +29,16 @@ function* timelineIssues(study: Study): Iterable<Issue> {
   for (const entry of study.timeline) {
     const at = (field: string) => `timeline.${entry.id}.${field}`;
     const { system } = INTERVENTIONS.find(({ action }) => action === entry.action)!;
-    if (study.systems[system] === undefined) yield { path: at("action"), message: `needs the ${system} system` };
+    if (study.systems[system] === undefined)
+      yield { path: at("action"), message: `needs the ${system} system` };
     if (entry.everyHours > 0 && entry.everyHours < SHORTEST_REPEAT_HOURS) {
       yield { path: at("everyHours"), message: `must be 0, or at least ${SHORTEST_REPEAT_HOURS}` };
     }
     if (entry.untilHour > 0 && entry.untilHour < entry.atHour) {
-      yield { path: at("untilHour"), message: `must be 0, or not before the first time (hour ${entry.atHour})` };
+      yield {
+        path: at("untilHour"),
+        message: `must be 0, or not before the first time (hour ${entry.atHour})`,
+      };
     }
   }
 }
@@ -64,5 +71,7 @@ export function* inconsistencies(study: Study): Iterable<Issue> {
 
 export function lateInterventions(study: Study): string[] {
   const late = study.timeline.filter(({ atHour }) => atHour > study.durationDays * HOURS_PER_DAY);
-  return late.map(({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`);
+  return late.map(
+    ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
+  );
 }

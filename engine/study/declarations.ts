@@ -5,6 +5,7 @@ import type { ActiveSystem } from "../kernel/simulation.ts";
 import type { Metric } from "../kernel/system.ts";
 import { timingSettings } from "../kernel/timeline.ts";
 import { SYSTEMS } from "../systems/registry.ts";
+import { declaredFields } from "./fields.ts";
 import { INTERVENTIONS, outcomeSettings, studySchema, type Study } from "./schema.ts";
 
 /** Replicates are paired across arms, and all arms share their outcomes, so an arm cannot change these. */
@@ -61,12 +62,9 @@ export function metricsOf(study: Study): Metric[] {
   return activeSystems(study).flatMap(({ system }) => system.metrics);
 }
 
-/** Every declared value in this study, by its full path. */
 export function fieldsIn(study: Study): Field[] {
-  const ofSystems = SYSTEM_FORMS.filter(({ id }) => study.systems[id] !== undefined).flatMap(({ fields }) => fields);
-  const ofTimeline = study.timeline.flatMap((entry) => {
-    const { fields } = INTERVENTION_FORMS.find(({ action }) => action === entry.action)!;
-    return fields.map((field) => ({ ...field, path: `timeline.${entry.id}.${field.path}` }));
-  });
-  return [...GENERAL_FIELDS, ...ofSystems, ...ofTimeline];
+  return declaredFields(
+    { general: GENERAL_FIELDS, systems: SYSTEM_FORMS, interventions: INTERVENTION_FORMS },
+    study,
+  );
 }

@@ -1,3 +1,5 @@
+import { mkdtempDisposableSync } from "node:fs";
+import { join } from "node:path";
 import { sum } from "simple-statistics";
 import { totalDecisions } from "../kernel/question.ts";
 import type { Simulation } from "../kernel/simulation.ts";
@@ -20,7 +22,11 @@ const REHEARSAL_MILLISECONDS = 300;
 const MODEL_REHEARSAL_SIZES = [6, 18] as const;
 const RULES_REHEARSAL_SIZES = [50, 200] as const;
 
-export type Speeds = Map<string, Speed>;
+/** What an estimate needs to know of this computer. */
+export interface Machine {
+  speeds: Map<string, Speed>;
+  scratchFolder: string;
+}
 
 export interface Cost {
   seconds: number;
@@ -28,7 +34,12 @@ export interface Cost {
 }
 
 /** Does work on a model, and records from it how fast the model is on this computer. */
-export async function notingSpeed(records: ModelRecords, reference: string, model: LoadedModel, work: () => Promise<void>) {
+export async function notingSpeed(
+  records: ModelRecords,
+  reference: string,
+  model: LoadedModel,
+  work: () => Promise<void>,
+) {
   const before = { ...model.meter };
   await work();
   const used = (counter: keyof typeof before) => model.meter[counter] - before[counter];
@@ -37,7 +48,9 @@ export async function notingSpeed(records: ModelRecords, reference: string, mode
   const hasWritten = used("writtenTokens") >= FEWEST_TOKENS_TO_JUDGE;
   records.setSpeed(reference, {
     readMillisecondsPerToken: reading,
-    writeMillisecondsPerToken: hasWritten ? used("writeMilliseconds") / used("writtenTokens") : WRITING_TO_READING_COST * reading,
+    writeMillisecondsPerToken: hasWritten
+      ? used("writeMilliseconds") / used("writtenTokens")
+      : WRITING_TO_READING_COST * reading,
     keepsPrefixes: model.keepsPrefixes,
     device: model.identity.device,
   });
@@ -65,9 +78,10 @@ async function runBriefly(stage: Stage, simulation: Simulation, afterInstant: ()
   return simulation.finished ? 1 : endTimeOf(stage.header.study) / simulation.time;
 }
 
-async function rulesCost(stage: Stage): Promise<Cost> {
+async function rulesCost(stage: Stage, scratchFolder: string): Promise<Cost> {
+  using folder = mkdtempDisposableSync(join(scratchFolder, "estimate-"));
   const started = performance.now();
-  using file = new RunFile(":memory:", { mustExist: false });
+  using file = new RunFile(join(folder.path, "run.sqlite"), { mustExist: false });
   file.begin(stage.header, stage.cast);
   const simulation = stage.simulate(rulesMind);
   const scale = await runBriefly(stage, simulation, () => undefined);
@@ -91,7 +105,7 @@ async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise
  * Rehearses each arm at two small sizes. Returns the cost of one replicate of all arms, extended in a
  * straight line to the given number of agents, or else to each arm's own.
  */
-export async function replicateCost(study: Study, speeds: Speeds): Promise<(agents?: number) => Cost> {
+export async function replicateCost(study: Study, machine: Machine): Promise<(agents?: number) => Cost> {
   // Arms on one model share a tally, as they share the answer cache.
   const tallies = new Map<string, TokenTally>();
   const lines: ((agents?: number) => Cost)[] = [];
@@ -100,8 +114,8 @@ export async function replicateCost(study: Study, speeds: Speeds): Promise<(agen
     const reference = modelOf(resolved);
     const costAt = (agents: number) => {
       const stage = smallStage(study, id, agents);
-      if (reference === null) return rulesCost(stage);
-      const speed = speeds.get(reference)!;
+      if (reference === null) return rulesCost(stage, machine.scratchFolder);
+      const speed = machine.speeds.get(reference)!;
       const key = `${agents} ${reference}`;
       if (!tallies.has(key)) tallies.set(key, new TokenTally(speed.keepsPrefixes));
       return modelCost(stage, speed, tallies.get(key)!);
@@ -109,7 +123,10 @@ export async function replicateCost(study: Study, speeds: Speeds): Promise<(agen
     const [few, many] = reference === null ? RULES_REHEARSAL_SIZES : MODEL_REHEARSAL_SIZES;
     const [low, high] = [await costAt(few), await costAt(many)];
     lines.push((wanted) => {
-      const agents = "population.agents" in overrides ? resolved.population.agents : (wanted ?? resolved.population.agents);
+      const agents =
+        "population.agents" in overrides
+          ? resolved.population.agents
+          : (wanted ?? resolved.population.agents);
       const extend = (part: keyof Cost) => {
         // Timing noise must not tilt the line flat or downward.
         const slope = Math.max((high[part] - low[part]) / (many - few), high[part] / many / 2);
@@ -124,7 +141,7 @@ export async function replicateCost(study: Study, speeds: Speeds): Promise<(agen
   });
 }
 
-export async function estimate(study: Study, speeds: Speeds): Promise<Cost> {
-  const { seconds, decisions } = (await replicateCost(study, speeds))();
+export async function estimate(study: Study, machine: Machine): Promise<Cost> {
+  const { seconds, decisions } = (await replicateCost(study, machine))();
   return { seconds: seconds * study.replicates, decisions: Math.round(decisions * study.replicates) };
 }

@@ -17,7 +17,8 @@ export class Pace {
     const last = this.#readings.at(-1);
     if (last !== undefined && reading.at - last.at < SAMPLE_EVERY_MILLISECONDS) return;
     this.#readings.push(reading);
-    while (this.#readings.length > 2 && reading.at - this.#readings[1]!.at > WINDOW_MILLISECONDS) this.#readings.shift();
+    while (this.#readings.length > 2 && reading.at - this.#readings[1]!.at > WINDOW_MILLISECONDS)
+      this.#readings.shift();
   }
 
   get rates(): { decisionsPerSecond: number | null; secondsLeft: number | null } {

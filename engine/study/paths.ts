@@ -11,7 +11,8 @@ const FORBIDDEN_KEYS = ["__proto__", "constructor", "prototype"];
 const isContainer = (value: unknown): value is Container => typeof value === "object" && value !== null;
 
 function keyIn(container: Container, segment: string): string | undefined {
-  if (!Array.isArray(container)) return segment === "" || FORBIDDEN_KEYS.includes(segment) ? undefined : segment;
+  if (!Array.isArray(container))
+    return segment === "" || FORBIDDEN_KEYS.includes(segment) ? undefined : segment;
   const index = /^\d+$/.test(segment)
     ? Number(segment)
     : container.findIndex((entry) => isContainer(entry) && entry.id === segment);

@@ -26,7 +26,8 @@ export interface PreviewedPrompt {
 /** The first prompts that an agent would get. Rules make the decisions that lead up to them. */
 export async function previewPrompts(study: Study, arm: string, agent: number) {
   const { agents } = resolveArm(study, arm).population;
-  if (agent >= agents) throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
+  if (agent >= agents)
+    throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
   const stage = smallStage(study, arm, Math.min(agents, Math.max(agent + 1, ENOUGH_AGENTS)));
   const previews: PreviewedPrompt[] = [];
 
@@ -35,17 +36,27 @@ export async function previewPrompts(study: Study, arm: string, agent: number) {
       const { question, parameters, time } = batch;
       for (const asked of batch.cases) {
         const byOutsider = asked.agent === OUTSIDER;
-        const isWanted = byOutsider ? !previews.some(({ title }) => title === question.title) : asked.agent === agent;
+        const isWanted = byOutsider
+          ? !previews.some(({ title }) => title === question.title)
+          : asked.agent === agent;
         if (!isWanted) continue;
         const context = stage.narrator.context(asked.agent, batch.memoriesOf(asked.agent));
         const { presentations } = present(question, asked.features, parameters, stage.header.study.mind);
-        const prompts = presentations.map(({ ending, lead }) => ({ instructions: wording.instructions, context, ending, lead }));
+        const prompts = presentations.map(({ ending, lead }) => ({
+          instructions: wording.instructions,
+          context,
+          ending,
+          lead,
+        }));
         previews.push({ title: question.title, time, byOutsider, prompts });
       }
       return rulesMind.answer(batch, counts);
     },
   };
   let instants = 0;
-  await runUnrecorded(stage.simulate(watcher), () => previews.length >= MOST_PROMPTS || instants++ >= MOST_INSTANTS);
+  await runUnrecorded(
+    stage.simulate(watcher),
+    () => previews.length >= MOST_PROMPTS || instants++ >= MOST_INSTANTS,
+  );
   return { name: stage.cast.people.name(agent), previews };
 }

@@ -8,7 +8,10 @@ import { Sitting } from "./sitting.ts";
 export class RunQueue {
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
-  readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = { rules: Promise.resolve(), model: Promise.resolve() };
+  readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = {
+    rules: Promise.resolve(),
+    model: Promise.resolve(),
+  };
   readonly #queued = new Map<string, { sitting: Sitting; ended: Promise<void> }>();
 
   constructor(workspace: Workspace, slot: ModelSlot) {
@@ -23,7 +26,8 @@ export class RunQueue {
   /** Starts or resumes a study, and returns at once. */
   enqueue(studyId: string, jobs?: number): void {
     const { state } = this.#workspace.study(studyId);
-    if (state === "cancelled") throw new InputError("study-cancelled", `${studyId} was cancelled, and cannot be resumed.`);
+    if (state === "cancelled")
+      throw new InputError("study-cancelled", `${studyId} was cancelled, and cannot be resumed.`);
     if (state === "done" || this.#queued.has(studyId)) return;
 
     const lock = this.#lock(studyId);
@@ -62,7 +66,8 @@ export class RunQueue {
     await this.ended(studyId);
     this.whileIdle(studyId, () => {
       const { state } = this.#workspace.study(studyId);
-      if (state === "active" || (state === "paused" && as === "cancelled")) this.#workspace.setState(studyId, as);
+      if (state === "active" || (state === "paused" && as === "cancelled"))
+        this.#workspace.setState(studyId, as);
     });
   }
 
@@ -84,7 +89,8 @@ export class RunQueue {
 
   #lock(studyId: string) {
     const lock = this.#workspace.lockStudy(this.#workspace.study(studyId).id);
-    if (lock === undefined) throw new InputError("study-busy", `${studyId} is being run by another Populace process.`);
+    if (lock === undefined)
+      throw new InputError("study-busy", `${studyId} is being run by another Populace process.`);
     return lock;
   }
 }

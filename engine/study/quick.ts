@@ -1,4 +1,4 @@
-import { replicateCost, type Speeds } from "./estimate.ts";
+import { replicateCost, type Machine } from "./estimate.ts";
 import type { Study } from "./schema.ts";
 
 const QUICK_SECONDS = 600;
@@ -15,11 +15,14 @@ const SIZES = [
 ];
 
 /** The size at which a study takes about ten minutes here, or the smallest useful size if none does. */
-export async function quickSize(study: Study, speeds: Speeds) {
+export async function quickSize(study: Study, machine: Machine) {
   let size = { agents: FEWEST_AGENTS, replicates: study.replicates, durationDays: study.durationDays };
   for (const { replicates, shareOfDuration } of SIZES) {
-    const durationDays = Math.max(Math.min(1, study.durationDays), Math.round(study.durationDays * shareOfDuration * 100) / 100);
-    const costOf = await replicateCost({ ...study, durationDays }, speeds);
+    const durationDays = Math.max(
+      Math.min(1, study.durationDays),
+      Math.round(study.durationDays * shareOfDuration * 100) / 100,
+    );
+    const costOf = await replicateCost({ ...study, durationDays }, machine);
     let agents = MOST_AGENTS;
     while (agents > FEWEST_AGENTS && replicates * costOf(agents).seconds > QUICK_SECONDS) agents--;
     const affordable = Math.min(MOST_REPLICATES, Math.floor(QUICK_SECONDS / costOf(agents).seconds));

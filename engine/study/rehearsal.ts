@@ -1,5 +1,10 @@
 import { hash } from "node:crypto";
-import { userMessage, type LanguageModel, type WeighRequest, type WriteRequest } from "../minds/language-model.ts";
+import {
+  userMessage,
+  type LanguageModel,
+  type WeighRequest,
+  type WriteRequest,
+} from "../minds/language-model.ts";
 import type { Ledger } from "../minds/ledger.ts";
 import { sharedLength } from "../minds/llama/prompt-tokens.ts";
 import { ModelMind } from "../minds/model-mind.ts";

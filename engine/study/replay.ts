@@ -11,14 +11,22 @@ async function replayOne(thread: RunThread, path: string, { id, arm, replicate, 
     const cause = isSame ? null : "The replay's digest is not the recorded one.";
     return { ...run, ...replayed, status: isSame ? "done" : "differs", cause };
   } catch (error) {
-    return { ...run, digest: null, outcomes: {}, decisions: noDecisions(), status: "differs", cause: messageOf(error) };
+    return {
+      ...run,
+      digest: null,
+      outcomes: {},
+      decisions: noDecisions(),
+      status: "differs",
+      cause: messageOf(error),
+    };
   }
 }
 
 /** Runs each finished run again from its own file, with no model, and compares the digests. */
 export async function replayStudy(workspace: Workspace, studyId: string, jobs = defaultJobs()) {
   const finished = workspace.runs(workspace.study(studyId).id).filter(({ result }) => result !== null);
-  if (finished.length === 0) throw new InputError("nothing-to-replay", `No run of ${studyId} has finished yet.`);
+  if (finished.length === 0)
+    throw new InputError("nothing-to-replay", `No run of ${studyId} has finished yet.`);
   const replayed: Awaited<ReturnType<typeof replayOne>>[] = [];
   await onThreads([...finished.entries()], jobs, async (thread, [index, run]) => {
     replayed[index] = await replayOne(thread, workspace.runPath(run.id), run);

@@ -47,7 +47,9 @@ export class RunThread {
       timeout: -1,
     });
     this.#worker.on("error", (error) => {
-      this.#calls.$close(new PopulaceError("run-crashed", `The run stopped unexpectedly: ${messageOf(error)}`));
+      this.#calls.$close(
+        new PopulaceError("run-crashed", `The run stopped unexpectedly: ${messageOf(error)}`),
+      );
     });
   }
 
@@ -76,7 +78,11 @@ export class RunThread {
 }
 
 /** Shares the items among at most `jobs` threads, in order. */
-export async function onThreads<Item>(items: Item[], jobs: number, work: (thread: RunThread, item: Item) => Promise<void>) {
+export async function onThreads<Item>(
+  items: Item[],
+  jobs: number,
+  work: (thread: RunThread, item: Item) => Promise<void>,
+) {
   const waiting = items.values();
   const drain = async () => {
     await using thread = new RunThread();

@@ -50,7 +50,10 @@ function setStage(file: RunFile, { study, run, model }: RunOrder): Stage {
     return stage;
   }
   if (begun.header.model?.sha256 !== model?.sha256) {
-    throw new PopulaceError("model-changed", `The file of ${model?.name} has changed since this run began. Put the earlier file back to resume.`);
+    throw new PopulaceError(
+      "model-changed",
+      `The file of ${model?.name} has changed since this run began. Put the earlier file back to resume.`,
+    );
   }
   return begun;
 }
@@ -66,12 +69,21 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const rehearsed = usesModel && (await runUnrecorded(stage.simulate(rulesMind), context.shouldStop));
   const report = () => {
     const { decisions, time } = simulation;
-    const share = rehearsed ? totalDecisions(decisions) / totalDecisions(rehearsed.decisions) : time / endTimeOf(study);
+    const share = rehearsed
+      ? totalDecisions(decisions) / totalDecisions(rehearsed.decisions)
+      : time / endTimeOf(study);
     context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions });
   };
   const { narrator, cohort } = stage;
   const mind: Mind = usesModel
-    ? new ModelMind({ model: context.model, settings: study.mind, ledger: file.ledger(), narrator, cohort, onAnswer: report })
+    ? new ModelMind({
+        model: context.model,
+        settings: study.mind,
+        ledger: file.ledger(),
+        narrator,
+        cohort,
+        onAnswer: report,
+      })
     : rulesMind;
   const simulation = stage.simulate(mind, file.lastCheckpoint());
 
@@ -83,13 +95,19 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     if (!(usesModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
     file.commit(simulation.drainHistory(), simulation.checkpoint());
     const saved = performance.now();
-    nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, WORK_PER_CHECKPOINT_TIME * (saved - now));
+    nextCheckpointAt =
+      saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, WORK_PER_CHECKPOINT_TIME * (saved - now));
     report();
     if (mustStop && !simulation.finished) return null;
   }
 
   const { digest, decisions } = simulation;
-  return { digest, decisions, outcomes: summarize(study.outcomes, file.view.metrics()), ...file.view.answerQuality() };
+  return {
+    digest,
+    decisions,
+    outcomes: summarize(study.outcomes, file.view.metrics()),
+    ...file.view.answerQuality(),
+  };
 }
 
 /** Runs again from the start, from the run file alone, and writes nothing. */
@@ -105,6 +123,9 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
       measured.push({ metric, value });
     }
   }
-  const outcomes = summarize(study.outcomes, Map.groupBy(measured, ({ metric }) => metric));
+  const outcomes = summarize(
+    study.outcomes,
+    Map.groupBy(measured, ({ metric }) => metric),
+  );
   return { digest: simulation.digest, decisions: simulation.decisions, outcomes };
 }

@@ -19,7 +19,10 @@ const title = z.string("must be text").trim().max(200).default("");
 /** Ids become parts of paths and file names, on file systems that may ignore case. */
 const id = z
   .string("is missing, or is not text")
-  .regex(/^[a-z][a-z0-9-]{0,39}$/, "must be up to 40 lower-case letters, digits and hyphens, starting with a letter");
+  .regex(
+    /^[a-z][a-z0-9-]{0,39}$/,
+    "must be up to 40 lower-case letters, digits and hyphens, starting with a letter",
+  );
 /** Dotted paths into the study, with the values to put there. */
 const overrides = z.record(z.string(), z.unknown(), "must map paths to values").default({});
 
@@ -51,11 +54,19 @@ const arm = z.strictObject({
 export const outcomeSettings = z.strictObject({
   id,
   title,
-  metric: z.string("must name a metric").meta({ title: "Metric", description: "What is measured.", names: "metric" }),
+  metric: z
+    .string("must name a metric")
+    .meta({ title: "Metric", description: "What is measured.", names: "metric" }),
   summary: oneOf({
     title: "Summary",
     description: "How the metric's values over time become one number for the run.",
-    options: { final: "At the end", change: "Change from the start", mean: "Mean", max: "Highest", min: "Lowest" },
+    options: {
+      final: "At the end",
+      change: "Change from the start",
+      mean: "Mean",
+      max: "Highest",
+      min: "Lowest",
+    },
     default: "final",
   }),
 });
@@ -72,8 +83,17 @@ const reference = z.strictObject({
 export const studySchema = z.strictObject(
   {
     version: z.literal(STUDY_VERSION, `must be ${STUDY_VERSION}`).default(STUDY_VERSION),
-    title: text({ title: "Title", description: "Names the study in lists and exports.", default: "Untitled study" }),
-    description: text({ title: "Description", description: "What the study asks.", limit: PROSE_LIMIT, default: "" }),
+    title: text({
+      title: "Title",
+      description: "Names the study in lists and exports.",
+      default: "Untitled study",
+    }),
+    description: text({
+      title: "Description",
+      description: "What the study asks.",
+      limit: PROSE_LIMIT,
+      default: "",
+    }),
     guide: z.partialRecord(z.enum(["notice", "try", "limits", "sources"]), listOf(prose)).default({}),
     replicates: count({
       title: "Replicates",
@@ -105,10 +125,12 @@ export const studySchema = z.strictObject(
     /** A system is on when it has an entry here. */
     systems: z.strictObject(
       Object.fromEntries(SYSTEMS.map((system) => [system.id, z.any().pipe(system.parameters).optional()])),
-      "is missing: a study needs a system, such as { \"opinion\": {} }",
+      'is missing: a study needs a system, such as { "opinion": {} }',
     ) as z.ZodType<Record<string, unknown>>,
     timeline: listOf(timelineEntry).default([]),
-    arms: listOf(arm).min(1, "must have at least one arm").prefault([{ id: "main" }]),
+    arms: listOf(arm)
+      .min(1, "must have at least one arm")
+      .prefault([{ id: "main" }]),
     /** The arm with which the others are compared. The first, if unset. */
     versus: id.optional(),
     outcomes: listOf(outcomeSettings).default([]),

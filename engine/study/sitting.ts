@@ -32,7 +32,8 @@ export class Sitting {
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
     setMaxListeners(0, this.#stop.signal);
-    for (const { result, progress } of this.#runs) this.#count(null, result ? { share: 1, ...result } : progress);
+    for (const { result, progress } of this.#runs)
+      this.#count(null, result ? { share: 1, ...result } : progress);
   }
 
   get signal(): AbortSignal {
@@ -96,9 +97,17 @@ export class Sitting {
     const workspace = this.#workspace;
     const { arm, replicate, seed } = run;
     const study = this.#arms.get(arm)!;
-    const order = { path: workspace.runPath(run.id), study, run: { arm, replicate, seed }, model: model?.identity ?? null };
+    const order = {
+      path: workspace.runPath(run.id),
+      study,
+      run: { arm, replicate, seed },
+      model: model?.identity ?? null,
+    };
     const result = await thread.execute(order, {
-      model: model && study.mind.useCache ? withCache(model, model.identity.sha256, workspace.models.cache) : model,
+      model:
+        model && study.mind.useCache
+          ? withCache(model, model.identity.sha256, workspace.models.cache)
+          : model,
       signal: this.signal,
       onProgress: (progress) => {
         workspace.setProgress(run.id, progress);

@@ -15,7 +15,10 @@ function isTooDeep(value: unknown, levelsLeft = DEEPEST_NESTING): boolean {
 
 export function refuseLargeFile(name: string, bytes: number): void {
   if (bytes <= LARGEST_STUDY_BYTES) return;
-  throw new InputError("broken-study-file", `${name} is larger than the ${LARGEST_STUDY_BYTES / 1e6} MB that a study file may be.`);
+  throw new InputError(
+    "broken-study-file",
+    `${name} is larger than the ${LARGEST_STUDY_BYTES / 1e6} MB that a study file may be.`,
+  );
 }
 
 /** The JSON in a study file, not yet checked against the schema. */
@@ -34,12 +37,17 @@ export function decodeStudyFile(name: string, bytes: Uint8Array): unknown {
 }
 
 export function templateIds(): string[] {
-  return readdirSync(assetPath("templates")).map((file) => basename(file, ".json")).sort();
+  return readdirSync(assetPath("templates"))
+    .map((file) => basename(file, ".json"))
+    .sort();
 }
 
 export function readTemplate(id: string): Study {
   if (!templateIds().includes(id)) {
-    throw new InputError("no-such-template", `There is no template “${id}”. The templates are ${templateIds().join(", ")}.`);
+    throw new InputError(
+      "no-such-template",
+      `There is no template “${id}”. The templates are ${templateIds().join(", ")}.`,
+    );
   }
   return parseStudy(decodeStudyFile(id, readFileSync(assetPath("templates", `${id}.json`))));
 }

@@ -32,7 +32,9 @@ const isWanted = (name: string) => positionals.length === 0 || positionals.inclu
 const workspace = mkdtempSync(join(tmpdir(), "populace-bench-"));
 try {
   const rulesMet = !isWanted("rules") || benchRules(workspace);
-  const modelMet = !isWanted("model") || (await benchModel(workspace, values.model ?? (await fetchTestModel()), Number(values.agents)));
+  const modelMet =
+    !isWanted("model") ||
+    (await benchModel(workspace, values.model ?? (await fetchTestModel()), Number(values.agents)));
   process.exitCode = rulesMet && modelMet ? 0 : 1;
 } finally {
   rmSync(workspace, { recursive: true, force: true });

@@ -1,64 +1,79 @@
-import { apiOf } from "../../engine/api/api.ts";
-import { Engine } from "../../engine/api/engine.ts";
+import { join } from "node:path";
+import { modelName } from "../../engine/minds/models/gguf-file.ts";
+import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
+import { ModelMind } from "../../engine/minds/model-mind.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
-import { withOnlyArms } from "../../engine/study/arms.ts";
-import { withValues } from "../../engine/study/paths.ts";
+import { smallStage } from "../../engine/study/rehearsal.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import { usualMethod, type UsualCost } from "./usual-method.ts";
+import { usualMethod } from "./usual-method.ts";
 
 const TARGET_RATIO = 4;
 /** The usual method keeps nothing between questions, so an even sample of them gives its cost. */
-const SAMPLE_EVERY = 5;
+const SAMPLE_EVERY = 8;
 
-/** One run as the app makes it: cold prefixes, bias correction, ledger and checkpoints included. */
-async function timeRun(workspace: string, modelPath: string, agents: number) {
-  const engine = new Engine({ workspace });
-  const api = apiOf(engine);
-  const reference = await api("addModel", { model: modelPath });
-  const document = withValues(withOnlyArms(readTemplate("polarization"), ["opposing"]), {
-    replicates: 1,
-    "population.agents": agents,
-    mind: { kind: "model", model: reference, useCache: false },
+/**
+ * Times one whole run, with cold prefixes, bias correction, ledger and checkpoints, and no answer
+ * cache. After each instant the usual method takes its turn on the same questions, so that both meet
+ * the same load on the machine.
+ */
+async function timeBoth(folder: string, path: string, agents: number) {
+  const stage = smallStage(readTemplate("polarization"), "opposing", agents);
+  const { narrator, cohort, header, cast } = stage;
+  const settings = header.study.mind;
+  const model = await loadLlamaModel({
+    path,
+    name: modelName(path),
+    sha256: "",
+    contextTokens: settings.contextTokens,
+    scratchFolder: folder,
   });
-  const need = { reference, contextTokens: 3072, whenBusy: "wait" } as const;
-  const { meter, identity } = await engine.slot.use(need, async (model) => model);
+  await using usual = await usualMethod(path);
+  using file = new RunFile(join(folder, "bench.sqlite"), { mustExist: false });
+  file.begin(header, cast);
+  const simulation = stage.simulate(
+    new ModelMind({ model, settings, narrator, cohort, ledger: file.ledger() }),
+  );
 
-  const started = performance.now();
-  const { runs, cause } = await api("awaitStudy", { study: await api("startStudy", { document }) });
-  const seconds = (performance.now() - started) / 1000;
-  if (cause !== null) throw new Error(cause.message);
-
-  using file = new RunFile(engine.workspace.runPath(runs[0]!.id), { mustExist: true });
-  const entries = [...file.view.allDecisions()];
-  await engine.close();
-  return { seconds, entries, meter, identity };
+  const ours = { decisions: 0, messages: 0, seconds: 0 };
+  while (!simulation.finished) {
+    const started = performance.now();
+    await simulation.advance();
+    file.commit(simulation.drainHistory(), simulation.checkpoint());
+    ours.seconds += (performance.now() - started) / 1000;
+    for (const entry of [...file.view.allDecisions()].slice(ours.decisions)) {
+      if (entry.method === "text") ours.messages += 1;
+      if (ours.decisions++ % SAMPLE_EVERY === 0) await usual.ask(entry);
+    }
+  }
+  await model.dispose();
+  return { ours: { ...ours, ...model.meter }, usual: usual.total, identity: model.identity };
 }
 
-export async function benchModel(workspace: string, modelPath: string, agents: number): Promise<boolean> {
-  const { seconds, entries, meter, identity } = await timeRun(workspace, modelPath, agents);
-  const decisions = entries.length;
-  const sample = entries.filter((_, index) => index % SAMPLE_EVERY === 0);
-  const ours = { seconds: seconds / decisions, readTokens: meter.readTokens / decisions, writtenTokens: meter.writtenTokens / decisions };
-  const usual = await usualMethod(modelPath, sample, true);
-  const bare = await usualMethod(modelPath, sample, false);
+export async function benchModel(folder: string, modelPath: string, agents: number): Promise<boolean> {
+  const { ours, usual, identity } = await timeBoth(folder, modelPath, agents);
+  const row = (
+    { decisions, seconds, readTokens, writtenTokens }: Omit<typeof usual, "secondsToAnswer">,
+    reusedTokens = 0,
+  ) => ({
+    "decisions/s": Number((decisions / seconds).toFixed(2)),
+    "reused tokens": Math.round(reusedTokens / decisions),
+    "new tokens": Math.round(readTokens / decisions),
+    "written tokens": Math.round(writtenTokens / decisions),
+  });
+  const speedUp = (usualSeconds: number) => usualSeconds / usual.decisions / (ours.seconds / ours.decisions);
+  const isMet = speedUp(usual.seconds) >= TARGET_RATIO;
 
-  const row = (cost: UsualCost, reusedTokens = 0) => ({
-    "decisions/s": Number((1 / cost.seconds).toFixed(2)),
-    "reused tokens": Math.round(reusedTokens),
-    "new tokens": Math.round(cost.readTokens),
-    "written tokens": Math.round(cost.writtenTokens),
-    "Populace is faster by": Number((cost.seconds / ours.seconds).toFixed(2)),
-  });
-  const messages = entries.filter(({ method }) => method === "text").length;
   console.log(`\n${identity.name} on ${identity.device}, ${identity.sequences} sequences, answer cache off`);
-  console.log(`${agents} agents, ${decisions} decisions, of which ${messages} are messages. Tokens are per decision.`);
-  console.log(`Reading took ${Math.round(meter.readMilliseconds / 1000)} s and writing ${Math.round(meter.writeMilliseconds / 1000)} s of ${Math.round(seconds)} s.`);
-  console.table({
-    Populace: row(ours, meter.reusedTokens / decisions),
-    "Usual method (answer and reason)": row(usual),
-    "Usual method (answer alone)": row(bare),
-  });
-  const isMet = usual.seconds / ours.seconds >= TARGET_RATIO;
-  console.log(`Target, ${TARGET_RATIO} times the usual method with answer and reason: ${isMet ? "met" : "MISSED"}`);
+  console.log(
+    `${agents} agents, ${ours.decisions} decisions, of which ${ours.messages} are messages. Tokens are per decision.`,
+  );
+  console.table({ Populace: row(ours, ours.reusedTokens), "Usual method": row(usual) });
+  console.log(
+    `Populace spent ${Math.round(ours.readMilliseconds / 1000)} s reading and ${Math.round(ours.writeMilliseconds / 1000)} s writing.`,
+  );
+  console.log(
+    `Speed-up: ${speedUp(usual.seconds).toFixed(2)}, or ${speedUp(usual.secondsToAnswer).toFixed(2)} if ratings give no reason`,
+  );
+  console.log(`Target, ${TARGET_RATIO} times the usual method: ${isMet ? "met" : "MISSED"}`);
   return isMet;
 }

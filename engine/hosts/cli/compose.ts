@@ -26,7 +26,10 @@ function readDocument(source: string): unknown {
   } catch (error) {
     if (error instanceof InputError) throw error;
     const templates = templateIds().join(", ");
-    throw new InputError("no-such-study", `${source} is neither a template (${templates}) nor a readable file: ${messageOf(error)}`);
+    throw new InputError(
+      "no-such-study",
+      `${source} is neither a template (${templates}) nor a readable file: ${messageOf(error)}`,
+    );
   }
 }
 

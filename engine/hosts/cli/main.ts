@@ -8,7 +8,10 @@ import { addStudyCommands } from "./study-commands.ts";
 
 const EXIT = { failure: 1, badInput: 2 };
 
-async function serveUntilInterrupted(session: Session, flags: { port: number; open?: boolean }): Promise<void> {
+async function serveUntilInterrupted(
+  session: Session,
+  flags: { port: number; open?: boolean },
+): Promise<void> {
   const { serve } = await import("../server.ts");
   const server = await serve(session.engine, flags.port);
   const interrupted = Promise.withResolvers<void>();
@@ -41,7 +44,8 @@ program
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const usage = (message: string) => (message === "(outputHelp)" ? "Name a command." : message.replace(/^error: /, ""));
+  const usage = (message: string) =>
+    message === "(outputHelp)" ? "Name a command." : message.replace(/^error: /, "");
   const { code, message, badInput } = toFailure(
     error instanceof CommanderError ? new InputError("bad-arguments", usage(error.message)) : error,
   );

@@ -24,7 +24,10 @@ export async function addModel({ engine, api }: Session, model: string): Promise
 async function listModels(session: Session, add: string | undefined): Promise<void> {
   if (add !== undefined) await addModel(session, add);
   const { fits, ...device } = await session.api("device", {});
-  const models = (await session.api("models", {})).models.map((model) => ({ ...model, fit: fits[model.reference]! }));
+  const models = (await session.api("models", {})).models.map((model) => ({
+    ...model,
+    fit: fits[model.reference]!,
+  }));
   const rows = models.map(({ name, bytes, licence, fit, status, reference }) => [
     name,
     gigabytes(bytes),
@@ -43,7 +46,10 @@ function modelOfRun({ engine: { workspace } }: Session, runId: string): string {
   const { study, arm } = workspace.run(runId);
   const model = modelOf(resolveArm(workspace.study(study).document, arm));
   if (model !== null) return model;
-  throw new InputError("model-missing", "An interview needs a language model, and this run used rules. Name one with --model.");
+  throw new InputError(
+    "model-missing",
+    "An interview needs a language model, and this run used rules. Name one with --model.",
+  );
 }
 
 export function addModelCommands(program: Command): void {
@@ -55,21 +61,32 @@ export function addModelCommands(program: Command): void {
     .argument("<question>")
     .option("--model <model>", "a GGUF file or hf: address (default: the run's model)")
     .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
-    .action((run: string, agent: number, question: string, flags: { model?: string; at?: number }, command: Command) =>
-      inSession(command, async (session) => {
-        const time = flags.at === undefined ? undefined : Math.round(flags.at * HOUR);
-        const { model: decidedBy } = await session.api("agent", { run, agent });
-        const model = await addModel(session, flags.model ?? modelOfRun(session, run));
-        const exchange = await session.api("interview", { run, agent, question, model, time });
-        const mind = decidedBy?.name ?? "rules";
-        console.error(`An account after the fact, written by ${exchange.modelName}. Decisions were made by ${mind}.`);
-        session.print({ json: { ...exchange, mind }, text: exchange.answer });
-      }),
+    .action(
+      (
+        run: string,
+        agent: number,
+        question: string,
+        flags: { model?: string; at?: number },
+        command: Command,
+      ) =>
+        inSession(command, async (session) => {
+          const time = flags.at === undefined ? undefined : Math.round(flags.at * HOUR);
+          const { model: decidedBy } = await session.api("agent", { run, agent });
+          const model = await addModel(session, flags.model ?? modelOfRun(session, run));
+          const exchange = await session.api("interview", { run, agent, question, model, time });
+          const mind = decidedBy?.name ?? "rules";
+          console.error(
+            `An account after the fact, written by ${exchange.modelName}. Decisions were made by ${mind}.`,
+          );
+          session.print({ json: { ...exchange, mind }, text: exchange.answer });
+        }),
     );
 
   program
     .command("models")
     .description("show this computer's device, and the models that are suggested or added")
     .option("--add <model>", "first add a GGUF file, or download an hf: address")
-    .action((flags: { add?: string }, command: Command) => inSession(command, (session) => listModels(session, flags.add)));
+    .action((flags: { add?: string }, command: Command) =>
+      inSession(command, (session) => listModels(session, flags.add)),
+    );
 }

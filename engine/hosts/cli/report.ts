@@ -9,10 +9,18 @@ type Ran = Pick<Output<"awaitStudy">, "study" | "effects"> & {
 
 export function table(rows: string[][]): string {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
-  return rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ").trimEnd()).join("\n");
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column]!))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
 }
 
-const signed = (value: number | null) => (value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`);
+const signed = (value: number | null) =>
+  value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
 
 export function describeRuns({ study, runs, effects }: Ran): string {
   const runRows = runs.map(({ id, status, digest }) => [id, status, digest?.slice(0, DIGEST_SHOWN) ?? ""]);
@@ -27,7 +35,9 @@ export function describeRuns({ study, runs, effects }: Ran): string {
   const parts = [table([["Run", "Status", "Digest"], ...runRows])];
   if (effects.length > 0) {
     const notes = new Set([INTERVAL_MEANING, ...effects.map(({ note }) => note)]);
-    parts.push(table([["Outcome", "Contrast", "Effect", "95% interval", "Replicates", "Mind"], ...effectRows]));
+    parts.push(
+      table([["Outcome", "Contrast", "Effect", "95% interval", "Replicates", "Mind"], ...effectRows]),
+    );
     parts.push([...notes].join("\n"));
   }
   return [...parts, `Study ${study}`].join("\n\n");

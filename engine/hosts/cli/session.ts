@@ -27,7 +27,9 @@ export function printable(text: string): string {
 export function printerFor(command: Command): Session["print"] {
   return ({ json, text, failure }) => {
     const asJson = command.optsWithGlobals<{ json?: boolean }>().json;
-    console.log(asJson ? JSON.stringify(failure ? { ...(json as object), error: failure } : json) : printable(text));
+    console.log(
+      asJson ? JSON.stringify(failure ? { ...(json as object), error: failure } : json) : printable(text),
+    );
     if (failure === undefined) return;
     console.error(printable(failure.message));
     process.exitCode = 1;
@@ -61,8 +63,12 @@ export function onInterrupt(stop: () => void): Disposable {
 /** Shows a line of progress on stderr until disposed: in place on a terminal, and now and then in a log. */
 export function showProgress(line: () => Promise<string>): Disposable {
   const { isTTY } = process.stderr;
-  const show = async () => void process.stderr.write(isTTY ? `\r\u001B[K${await line()}` : `${await line()}\n`);
-  const timer = setInterval(() => void show().catch(() => undefined), PROGRESS_MILLISECONDS[isTTY ? "terminal" : "log"]);
+  const show = async () =>
+    void process.stderr.write(isTTY ? `\r\u001B[K${await line()}` : `${await line()}\n`);
+  const timer = setInterval(
+    () => void show().catch(() => undefined),
+    PROGRESS_MILLISECONDS[isTTY ? "terminal" : "log"],
+  );
   return {
     [Symbol.dispose]() {
       clearInterval(timer);

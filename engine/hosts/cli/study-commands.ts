@@ -34,7 +34,10 @@ async function waitFor({ api }: Session, study: string) {
   using _progress = showProgress(async () => {
     const { share, status, decisionsPerSecond, secondsLeft } = await api("status", { study });
     if (status === "loading") return "Loading the model";
-    const pace = secondsLeft === null ? "" : `, ${decisionsPerSecond!.toFixed(1)} decisions/s, ${Math.ceil(secondsLeft)} s left`;
+    const pace =
+      secondsLeft === null
+        ? ""
+        : `, ${decisionsPerSecond!.toFixed(1)} decisions/s, ${Math.ceil(secondsLeft)} s left`;
     return `${Math.floor(100 * share)}%${pace}`;
   });
   return await api("awaitStudy", { study });
@@ -60,13 +63,18 @@ async function studyToResume({ api }: Session): Promise<string> {
 
 function printTemplates(id: string | undefined, _flags: object, command: Command): void {
   const print = printerFor(command);
-  if (id !== undefined) return print({ json: readTemplate(id), text: JSON.stringify(readTemplate(id), null, 2) });
+  if (id !== undefined)
+    return print({ json: readTemplate(id), text: JSON.stringify(readTemplate(id), null, 2) });
   const templates = templateIds().map((each) => ({ id: each, title: readTemplate(each).title }));
   print({ json: templates, text: table(templates.map((template) => [template.id, template.title])) });
 }
 
 export function addStudyCommands(program: Command): void {
-  program.command("templates").description("list the templates, or print one as a study file").argument("[id]").action(printTemplates);
+  program
+    .command("templates")
+    .description("list the templates, or print one as a study file")
+    .argument("[id]")
+    .action(printTemplates);
 
   program
     .command("run")
@@ -113,7 +121,10 @@ export function addStudyCommands(program: Command): void {
       inSession(command, async (session) => {
         const replayed = await session.api("replayStudy", { study, jobs });
         const differing = replayed.runs.find(({ status }) => status !== "done");
-        const failure = differing && { code: "replay-differs", message: `${differing.id} differs. ${differing.cause}` };
+        const failure = differing && {
+          code: "replay-differs",
+          message: `${differing.id} differs. ${differing.cause}`,
+        };
         session.print({ json: replayed, text: describeRuns(replayed), failure });
       }),
     );
@@ -126,7 +137,8 @@ export function addStudyCommands(program: Command): void {
     .action((study: string, { out }: { out: string }, command: Command) =>
       inSession(command, async (session) => {
         const exported = await session.api("exportStudy", { study, folder: out });
-        if (exported.unfinishedRuns > 0) console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
+        if (exported.unfinishedRuns > 0)
+          console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
         session.print({ json: exported, text: `Wrote ${exported.files.join(", ")} to ${out}` });
       }),
     );

@@ -19,7 +19,11 @@ interface SpecialTokens {
   eos: string;
 }
 
-function render(source: string, tokens: SpecialTokens, messages: { role: string; content: string }[]): string {
+function render(
+  source: string,
+  tokens: SpecialTokens,
+  messages: { role: string; content: string }[],
+): string {
   return new Template(source.replaceAll("strftime_now", "fixed_date")).render({
     messages,
     add_generation_prompt: true,
@@ -37,7 +41,10 @@ function withoutThinking(beforeReply: string): string {
 
 function withSystemRole(source: string, tokens: SpecialTokens): string | null {
   try {
-    const messages = [{ role: "system", content: SYSTEM }, { role: "user", content: USER }];
+    const messages = [
+      { role: "system", content: SYSTEM },
+      { role: "user", content: USER },
+    ];
     const rendered = render(source, tokens, messages);
     return rendered.includes(SYSTEM) && rendered.indexOf(SYSTEM) < rendered.indexOf(USER) ? rendered : null;
   } catch {

@@ -17,8 +17,12 @@ export function continuationsFor<Token extends number>(paths: readonly Token[][]
   return needed;
 }
 
-export function labelProbabilities(paths: readonly Path[], chanceOf: (token: number, after: Path) => number): number[] {
-  const ofPath = (path: Path) => path.reduce((chance, token, at) => chance * chanceOf(token, path.slice(0, at)), 1);
+export function labelProbabilities(
+  paths: readonly Path[],
+  chanceOf: (token: number, after: Path) => number,
+): number[] {
+  const ofPath = (path: Path) =>
+    path.reduce((chance, token, at) => chance * chanceOf(token, path.slice(0, at)), 1);
   return paths.map((path) => {
     const longer = paths.filter((other) => other.length > path.length && startsWith(other, path));
     const goesOnWith = new Set(longer.map((other) => other[path.length]!));

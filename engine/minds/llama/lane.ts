@@ -4,6 +4,7 @@ import type { PromptOwner, TokenMeter } from "../language-model.ts";
 import { continuationsFor, labelProbabilities } from "./label-paths.ts";
 import { ownerKey, type PrefixShelf } from "./prefix-shelf.ts";
 import { sharedLength } from "./prompt-tokens.ts";
+import { fastestPassLength } from "./tiles.ts";
 
 /** Returning the whole vocabulary would double the cost of a short pass. Labels below this rank count as 0. */
 const TOP_TOKENS = 256;
@@ -11,25 +12,17 @@ const READ_PROBABILITIES = {
   generateNext: { probabilities: true, options: { temperature: 1, topK: TOP_TOKENS, topP: 1, minP: 0 } },
 };
 
-/**
- * On a processor, llama.cpp's attention is tiled from 64 tokens on, and then twice as fast per token.
- * So a pass of more than half a tile ends sooner if it starts earlier.
- */
-const TILE_TOKENS = 64;
-
 /** One of the model's parallel sequences, with the agent whose prompt it holds. */
 export class Lane {
   readonly sequence: LlamaContextSequence;
   readonly #meter: TokenMeter;
   readonly #shelf: PrefixShelf | undefined;
-  readonly #fillsTiles: boolean;
   #owner: PromptOwner | undefined;
 
   constructor(sequence: LlamaContextSequence, meter: TokenMeter, shelf: PrefixShelf | undefined) {
     this.sequence = sequence;
     this.#meter = meter;
     this.#shelf = shelf;
-    this.#fillsTiles = sequence.model.gpuLayers === 0;
   }
 
   holds(owner: PromptOwner | undefined): boolean {
@@ -45,7 +38,7 @@ export class Lane {
 
   /** Drops what differs from `tokens`, keeps at most `keepAtMost`, and returns what is left to read. */
   async #rewind(tokens: Token[], keepAtMost: number, replyTokens: number): Promise<Token[]> {
-    const { contextSize } = this.sequence;
+    const { contextSize, model } = this.sequence;
     if (tokens.length + replyTokens >= contextSize) {
       throw new PopulaceError(
         "prompt-too-long",
@@ -53,11 +46,10 @@ export class Lane {
           "Raise the context size or lower the memories in mind.",
       );
     }
-    let kept = Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));
-    const unread = tokens.length - kept;
-    if (this.#fillsTiles && unread > TILE_TOKENS / 2 && unread <= TILE_TOKENS) {
-      kept = Math.max(0, tokens.length - TILE_TOKENS - 1);
-    }
+    const unread = tokens.length - Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));
+    const pass =
+      model.gpuLayers === 0 ? fastestPassLength(unread, tokens.length, model.embeddingVectorSize) : unread;
+    const kept = tokens.length - pass;
     await this.sequence.adaptStateToTokens(tokens.slice(0, kept), false);
     this.#meter.reusedTokens += kept;
     this.#meter.readTokens += tokens.length - kept;
@@ -83,7 +75,7 @@ export class Lane {
 
   /** Reads all of a prompt but its last token, with which writing begins. */
   async prepareToWrite(prompt: Token[], replyTokens: number): Promise<void> {
-    const unread = await this.#rewind(prompt, prompt.length - 1, replyTokens);
-    if (unread.length > 1) await this.sequence.evaluateWithoutGeneratingNewTokens(unread.slice(0, -1));
+    const unread = await this.#rewind(prompt.slice(0, -1), Infinity, replyTokens + 1);
+    if (unread.length > 0) await this.sequence.evaluateWithoutGeneratingNewTokens(unread);
   }
 }

@@ -41,13 +41,29 @@ async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedMode
   // A graphics card reads a prefix again in about the time that it takes to save and load it.
   const isOnGpu = gpuLayers === totalLayers;
   const shelf = isOnGpu ? undefined : new PrefixShelf(order.scratchFolder);
-  const meter: TokenMeter = { reusedTokens: 0, readTokens: 0, readMilliseconds: 0, writtenTokens: 0, writeMilliseconds: 0 };
-  const lanes = Array.from({ length: context.totalSequences }, () => new Lane(context.getSequence(), meter, shelf));
+  const meter: TokenMeter = {
+    reusedTokens: 0,
+    readTokens: 0,
+    readMilliseconds: 0,
+    writtenTokens: 0,
+    writeMilliseconds: 0,
+  };
+  const lanes = Array.from(
+    { length: context.totalSequences },
+    () => new Lane(context.getSequence(), meter, shelf),
+  );
   const waves = new Waves(lanes, tokens, meter, isOnGpu);
   const device = gpuLayers > 0 ? (await detectDevice()).name : processorName();
 
   return {
-    identity: { name: order.name, sha256: order.sha256, device, gpuLayers, totalLayers, sequences: lanes.length },
+    identity: {
+      name: order.name,
+      sha256: order.sha256,
+      device,
+      gpuLayers,
+      totalLayers,
+      sequences: lanes.length,
+    },
     meter,
     keepsPrefixes: shelf !== undefined,
     weigh(request, options) {

@@ -51,7 +51,9 @@ export class PromptTokens {
   forWeighing(prompt: Prompt, labels: string[]): { tokens: Token[]; paths: Token[][] } {
     const replies = labels.map((label) => this.#plain(prompt.lead + label));
     const first = replies[0]!;
-    const common = Math.min(...replies.map((reply) => Math.min(reply.length - 1, sharedLength(first, reply))));
+    const common = Math.min(
+      ...replies.map((reply) => Math.min(reply.length - 1, sharedLength(first, reply))),
+    );
     return {
       tokens: [...this.#untilReply(prompt), ...first.slice(0, common)],
       paths: replies.map((reply) => reply.slice(common)),

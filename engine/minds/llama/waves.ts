@@ -1,5 +1,13 @@
 import { setImmediate } from "node:timers/promises";
-import type { CallOptions, PromptOwner, TokenMeter, Weighed, WeighRequest, WriteRequest, Written } from "../language-model.ts";
+import type {
+  CallOptions,
+  PromptOwner,
+  TokenMeter,
+  Weighed,
+  WeighRequest,
+  WriteRequest,
+  Written,
+} from "../language-model.ts";
 import type { Lane } from "./lane.ts";
 import { ownerKey } from "./prefix-shelf.ts";
 import type { PromptTokens } from "./prompt-tokens.ts";
@@ -12,15 +20,21 @@ interface Waiting<Request, Reply> extends CallOptions {
 
 type WeighJob = Waiting<WeighRequest, Weighed> & { kind: "weigh" };
 type WriteJob = Waiting<WriteRequest, Written> & { kind: "write" };
-export type Job = WeighJob | WriteJob;
+type Job = WeighJob | WriteJob;
 
 /** The jobs that one lane does in a wave: all of one agent's readings, or one piece of writing. */
-interface Assignment<Kind extends Job = Job> {
+interface Assignment<Kind extends Job> {
   lane: Lane;
   jobs: Kind[];
 }
 
-const sameOwner = (a?: PromptOwner, b?: PromptOwner) => a !== undefined && b !== undefined && ownerKey(a) === ownerKey(b);
+interface Writing {
+  job: WriteJob;
+  writer: Writer;
+}
+
+const sameOwner = (a?: PromptOwner, b?: PromptOwner) =>
+  a !== undefined && b !== undefined && ownerKey(a) === ownerKey(b);
 
 /** Works through waiting requests in waves that fill the model's parallel sequences. */
 export class Waves {
@@ -54,52 +68,52 @@ export class Waves {
     do {
       // Lets the rest of a batch arrive.
       await setImmediate();
-      const wave = this.#assign(this.#takeWave());
-      try {
-        if (wave[0]?.jobs[0]?.kind === "write") await this.#write(wave as Assignment<WriteJob>[]);
-        else await this.#read(wave as Assignment<WeighJob>[], (lane, job) => this.#weigh(lane, job));
-      } catch (error) {
-        for (const job of wave.flatMap(({ jobs }) => jobs)) job.reply.reject(error);
+      if (this.#waiting[0]!.kind === "write") {
+        await this.#writeAll();
+      } else {
+        const wave = this.#assign(
+          this.#take<WeighJob>("weigh", this.#readsTogether ? this.#lanes.length : 1),
+          this.#lanes,
+        );
+        await this.#read(wave, (lane, job) => this.#weigh(lane, job));
       }
     } while (this.#waiting.length > 0);
     this.#working = undefined;
   }
 
-  /** Takes the first waiting job and others of its kind, grouped by the lane that they will share. */
-  #takeWave(): Job[][] {
-    const [first] = this.#waiting;
-    const alone = first?.onText !== undefined || (first?.kind === "weigh" && !this.#readsTogether);
-    const width = alone ? 1 : this.#lanes.length;
+  /** Takes the first waiting jobs of a kind, in at most `width` groups that will each share a lane. */
+  #take<Kind extends Job>(kind: Kind["kind"], width: number): Kind[][] {
     const groups: Job[][] = [];
     this.#waiting = this.#waiting.filter((job) => {
       if (job.signal?.aborted) {
         job.reply.reject(job.signal.reason);
         return false;
       }
-      if (job.kind !== first!.kind) return true;
-      const group = job.kind === "weigh" && groups.find(([other]) => sameOwner(other!.request.owner, job.request.owner));
+      if (job.kind !== kind) return true;
+      const group =
+        kind === "weigh" && groups.find(([other]) => sameOwner(other!.request.owner, job.request.owner));
       if (group) group.push(job);
       else if (groups.length < width) groups.push([job]);
       else return true;
       return false;
     });
-    return groups;
+    return groups as Kind[][];
   }
 
-  /** In lane order, since llama.cpp only batches sequences whose numbers follow one another. */
-  #assign(groups: Job[][]): Assignment[] {
-    const taken = new Map<Lane, Job[]>();
+  /** An agent goes back to the lane that holds their prefix. The others take the free lanes in turn. */
+  #assign<Kind extends Job>(groups: Kind[][], free: Lane[]): Assignment<Kind>[] {
+    const taken = new Map<Lane, Kind[]>();
     const homeless = groups.filter((jobs) => {
-      const home = this.#lanes.find((lane) => !taken.has(lane) && lane.holds(jobs[0]!.request.owner));
+      const home = free.find((lane) => !taken.has(lane) && lane.holds(jobs[0]!.request.owner));
       if (home !== undefined) taken.set(home, jobs);
       return home === undefined;
     });
-    for (const jobs of homeless) {
-      while (taken.has(this.#lanes[this.#nextLane]!)) this.#nextLane = (this.#nextLane + 1) % this.#lanes.length;
-      taken.set(this.#lanes[this.#nextLane]!, jobs);
+    while (homeless.length > 0) {
+      const lane = this.#lanes[this.#nextLane]!;
       this.#nextLane = (this.#nextLane + 1) % this.#lanes.length;
+      if (free.includes(lane) && !taken.has(lane)) taken.set(lane, homeless.shift()!);
     }
-    return this.#lanes.filter((lane) => taken.has(lane)).map((lane) => ({ lane, jobs: taken.get(lane)! }));
+    return free.filter((lane) => taken.has(lane)).map((lane) => ({ lane, jobs: taken.get(lane)! }));
   }
 
   /** A job that fails here is rejected alone, and the wave goes on. */
@@ -126,31 +140,45 @@ export class Waves {
     reply.resolve({ probabilities: await lane.weigh(tokens, paths) });
   }
 
-  async #write(wave: Assignment<WriteJob>[]): Promise<void> {
-    const writers = new Map<WriteJob, Writer>();
-    await this.#read(wave, async (lane, job) => {
+  /** Keeps every lane writing for as long as requests wait: a lane that finishes takes the next. */
+  async #writeAll(): Promise<void> {
+    const writing = new Map<Lane, Writing>();
+    do {
+      await this.#admit(writing);
+      const started = performance.now();
+      // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
+      const busy = this.#lanes.filter((lane) => writing.has(lane));
+      const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
+      await Promise.all(busy.map(step));
+      this.#meter.writtenTokens += busy.length;
+      this.#meter.writeMilliseconds += performance.now() - started;
+    } while (writing.size > 0);
+  }
+
+  /** Reading another prompt would stall a reply that somebody is watching, so none is admitted meanwhile. */
+  async #admit(writing: Map<Lane, Writing>): Promise<void> {
+    if ([...writing.values()].some(({ job }) => job.onText !== undefined)) return;
+    const free = this.#lanes.filter((lane) => !writing.has(lane));
+    const width = this.#waiting[0]?.onText === undefined ? free.length : Math.min(1, free.length);
+    await this.#read(this.#assign(this.#take<WriteJob>("write", width), free), async (lane, job) => {
       const prompt = this.#tokens.forWriting(job.request.prompt);
       await lane.prepareToWrite(prompt, job.request.maxTokens);
-      writers.set(job, await Writer.start(lane.sequence, job.request, prompt));
+      writing.set(lane, { job, writer: await Writer.start(lane.sequence, job.request, prompt) });
     });
+  }
 
-    const started = performance.now();
-    let unfinished = wave.flatMap(({ jobs }) => jobs).filter((job) => writers.has(job));
+  /** Returns whether there is more to write. */
+  async #writeToken({ job, writer }: Writing): Promise<boolean> {
     try {
-      while (unfinished.length > 0) {
-        const replies = await Promise.all(unfinished.map((job) => writers.get(job)!.step()));
-        this.#meter.writtenTokens += unfinished.length;
-        unfinished = unfinished.filter((job, index) => {
-          const reply = replies[index];
-          job.onText?.(reply?.text ?? writers.get(job)!.text);
-          if (reply !== undefined) job.reply.resolve(reply);
-          else if (job.signal?.aborted) job.reply.reject(job.signal.reason);
-          return reply === undefined && !job.signal?.aborted;
-        });
-      }
-    } finally {
-      await Promise.all([...writers.values()].map((writer) => writer.close()));
-      this.#meter.writeMilliseconds += performance.now() - started;
+      job.signal?.throwIfAborted();
+      const reply = await writer.step();
+      job.onText?.(reply?.text ?? writer.text);
+      if (reply === undefined) return true;
+      job.reply.resolve(reply);
+    } catch (error) {
+      job.reply.reject(error);
     }
+    await writer.close();
+    return false;
   }
 }

@@ -22,7 +22,12 @@ export class Writer {
   readonly #tokens: Token[] = [];
   text = "";
 
-  private constructor(sequence: LlamaContextSequence, request: WriteRequest, prompt: Token[], steps: AsyncGenerator<Token, void>) {
+  private constructor(
+    sequence: LlamaContextSequence,
+    request: WriteRequest,
+    prompt: Token[],
+    steps: AsyncGenerator<Token, void>,
+  ) {
     this.#sequence = sequence;
     this.#request = request;
     this.#prompt = prompt;
@@ -30,10 +35,15 @@ export class Writer {
   }
 
   /** The sequence holds all of the prompt but its last token. */
-  static async start(sequence: LlamaContextSequence, request: WriteRequest, prompt: Token[]): Promise<Writer> {
+  static async start(
+    sequence: LlamaContextSequence,
+    request: WriteRequest,
+    prompt: Token[],
+  ): Promise<Writer> {
     const { model } = sequence;
     const { LlamaGrammarEvaluationState } = await llamaLibrary();
-    const grammar = request.format && (await model.llama.createGrammar({ grammar: grammarOf(request.format) }));
+    const grammar =
+      request.format && (await model.llama.createGrammar({ grammar: grammarOf(request.format) }));
     const steps = sequence.evaluate(prompt.slice(-1), {
       ...(grammar ? ANSWER_SAMPLING : TEXT_SAMPLING),
       temperature: request.temperature,
@@ -51,7 +61,9 @@ export class Writer {
     this.#tokens.push(token);
     this.text = this.#sequence.model.detokenize(this.#tokens, false, this.#prompt);
     const start = this.text.length - this.text.trimStart().length;
-    const stops = (this.#request.stopAt ?? []).map((stop) => this.text.indexOf(stop, start)).filter((at) => at >= 0);
+    const stops = (this.#request.stopAt ?? [])
+      .map((stop) => this.text.indexOf(stop, start))
+      .filter((at) => at >= 0);
     if (stops.length > 0) return { text: this.text.slice(0, Math.min(...stops)), truncated: false };
     return this.#tokens.length < this.#request.maxTokens ? undefined : { text: this.text, truncated: true };
   }

@@ -32,7 +32,10 @@ export class Downloads {
 
   #folderOf(reference: string): string {
     if (!HUB_REFERENCE.test(reference)) {
-      throw new InputError("bad-model-address", `${reference} is not an address such as hf:owner/repository/file.gguf.`);
+      throw new InputError(
+        "bad-model-address",
+        `${reference} is not an address such as hf:owner/repository/file.gguf.`,
+      );
     }
     return join(this.#folder, reference.replaceAll(/[:/]/g, "_"));
   }
@@ -51,7 +54,12 @@ export class Downloads {
   }
 
   state(reference: string): DownloadState {
-    const { running, downloadedBytes = 0, totalBytes = 0, error = null } = this.#attempts.get(reference) ?? {};
+    const {
+      running,
+      downloadedBytes = 0,
+      totalBytes = 0,
+      error = null,
+    } = this.#attempts.get(reference) ?? {};
     const idle = this.pathOf(reference) ? "ready" : this.#files(reference).length > 0 ? "stopped" : "absent";
     return { status: running ? "downloading" : idle, downloadedBytes, totalBytes, error };
   }
@@ -61,7 +69,14 @@ export class Downloads {
     if (this.pathOf(reference) !== undefined) return Promise.resolve();
     const earlier = this.#attempts.get(reference);
     if (earlier?.running) return earlier.running;
-    const attempt: Attempt = { downloadedBytes: 0, totalBytes: 0, ...earlier, error: null, stop: new AbortController(), running: undefined };
+    const attempt: Attempt = {
+      downloadedBytes: 0,
+      totalBytes: 0,
+      ...earlier,
+      error: null,
+      stop: new AbortController(),
+      running: undefined,
+    };
     this.#attempts.set(reference, attempt);
     attempt.running = this.#download(reference, attempt).finally(() => (attempt.running = undefined));
     return attempt.running;

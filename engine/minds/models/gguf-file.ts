@@ -14,7 +14,9 @@ function size(bytes: number): string {
 }
 
 export function modelName(path: string): string {
-  return basename(path).replace(SPLIT_SUFFIX, "").replace(/\.gguf$/i, "");
+  return basename(path)
+    .replace(SPLIT_SUFFIX, "")
+    .replace(/\.gguf$/i, "");
 }
 
 /** Large models come as several numbered files. */
@@ -30,13 +32,19 @@ async function checkedSize(path: string): Promise<number> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new InputError("model-missing", `There is no model file at ${path}.`);
   const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(MAGIC.length), 0, MAGIC.length, 0).finally(() => file.close());
-  if (buffer.toString() !== MAGIC) throw new InputError("model-not-gguf", `${basename(path)} is not a GGUF model file.`);
+  const { buffer } = await file
+    .read(Buffer.alloc(MAGIC.length), 0, MAGIC.length, 0)
+    .finally(() => file.close());
+  if (buffer.toString() !== MAGIC)
+    throw new InputError("model-not-gguf", `${basename(path)} is not a GGUF model file.`);
   return stats.size;
 }
 
 function truncated(path: string, detail: string): InputError {
-  return new InputError("model-truncated", `${basename(path)} is truncated or damaged: ${detail}. Download it again.`);
+  return new InputError(
+    "model-truncated",
+    `${basename(path)} is truncated or damaged: ${detail}. Download it again.`,
+  );
 }
 
 async function readHeader(path: string): Promise<GgufFileInfo> {
@@ -57,7 +65,8 @@ export async function checkGguf(path: string): Promise<void> {
   const insights = await GgufInsights.from(header, await llama());
 
   const expected = (header.totalMetadataSize ?? 0) + (header.totalTensorInfoSize ?? 0) + insights.modelSize;
-  if (bytes < expected) throw truncated(path, `it has ${size(bytes)} of the ${size(expected)} that its header describes`);
+  if (bytes < expected)
+    throw truncated(path, `it has ${size(bytes)} of the ${size(expected)} that its header describes`);
 
   const device = await detectDevice();
   if (fitOn(device, bytes) === "no") {
@@ -68,14 +77,18 @@ export async function checkGguf(path: string): Promise<void> {
     );
   }
   if (header.metadata.tokenizer?.chat_template === undefined) {
-    throw new InputError("model-unsuitable", `${modelName(path)} has no chat template. Choose an instruct or chat model.`);
+    throw new InputError(
+      "model-unsuitable",
+      `${modelName(path)} has no chat template. Choose an instruct or chat model.`,
+    );
   }
 }
 
 export async function hashGguf(path: string): Promise<string> {
   const hash = createHash("sha256");
   for (const part of partsOf(path)) {
-    for await (const chunk of createReadStream(part, { highWaterMark: 2 ** 22 })) hash.update(chunk as Buffer);
+    for await (const chunk of createReadStream(part, { highWaterMark: 2 ** 22 }))
+      hash.update(chunk as Buffer);
   }
   return hash.digest("hex");
 }

@@ -48,7 +48,13 @@ export class ModelLibrary implements ModelSource {
     const isThere = parts.length > 0 && parts.every((part) => existsSync(part));
     const bytes = isThere ? sum(parts.map((part) => statSync(part).size)) : 0;
     const noDownload = { downloadedBytes: 0, totalBytes: 0, error: null, licence: null, note: null };
-    return { reference, name: this.nameOf(reference), bytes, status: isThere ? "ready" : "missing", ...noDownload };
+    return {
+      reference,
+      name: this.nameOf(reference),
+      bytes,
+      status: isThere ? "ready" : "missing",
+      ...noDownload,
+    };
   }
 
   nameOf(reference: string): string {
@@ -58,7 +64,10 @@ export class ModelLibrary implements ModelSource {
   /** Checks a file, or downloads an address, and returns the reference by which studies name it. */
   async add(fileOrAddress: string): Promise<string> {
     if (/^https?:/i.test(fileOrAddress)) {
-      throw new InputError("bad-model-address", "A model is a GGUF file or an hf: address. Model servers are not supported.");
+      throw new InputError(
+        "bad-model-address",
+        "A model is a GGUF file or an hf: address. Model servers are not supported.",
+      );
     }
     const reference = isHubReference(fileOrAddress) ? fileOrAddress : resolve(fileOrAddress);
     if (isHubReference(reference)) await this.downloads.fetch(reference);
@@ -75,7 +84,10 @@ export class ModelLibrary implements ModelSource {
 
   async check(reference: string): Promise<void> {
     if (!suggested(reference) && !this.#records.added().includes(reference)) {
-      throw new InputError("model-missing", `${reference} is not among your models. Open it on the Models page first.`);
+      throw new InputError(
+        "model-missing",
+        `${reference} is not among your models. Open it on the Models page first.`,
+      );
     }
     await checkGguf(this.#requirePath(reference));
   }
@@ -84,7 +96,13 @@ export class ModelLibrary implements ModelSource {
     await this.check(reference);
     const path = this.#requirePath(reference);
     const sha256 = await this.#hashOf(path);
-    return loadLlamaModel({ path, name: this.nameOf(reference), sha256, contextTokens, scratchFolder: this.#scratchFolder() });
+    return loadLlamaModel({
+      path,
+      name: this.nameOf(reference),
+      sha256,
+      contextTokens,
+      scratchFolder: this.#scratchFolder(),
+    });
   }
 
   #pathOf(reference: string): string | undefined {
@@ -93,7 +111,8 @@ export class ModelLibrary implements ModelSource {
 
   #requirePath(reference: string): string {
     const path = this.#pathOf(reference);
-    if (path === undefined) throw new InputError("model-missing", `${this.nameOf(reference)} has not been downloaded.`);
+    if (path === undefined)
+      throw new InputError("model-missing", `${this.nameOf(reference)} has not been downloaded.`);
     return path;
   }
 

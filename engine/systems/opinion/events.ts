@@ -5,7 +5,10 @@ import type { Parameters } from "./parameters.ts";
 import { SCALE_MAX, viewInWords } from "./scale.ts";
 
 const message = z.object({
-  view: z.number().nullable().describe("The view that the message stands for, from 0 to 10. Empty if off topic"),
+  view: z
+    .number()
+    .nullable()
+    .describe("The view that the message stands for, from 0 to 10. Empty if off topic"),
   text: z.string().describe("The wording. Empty under rules"),
 });
 
@@ -51,7 +54,8 @@ export const assigned: EventKind<z.output<typeof change>, Parameters> = {
 export const attitude: Variable<Parameters> = {
   id: "opinion.attitude",
   title: "Attitude",
-  description: "The agent's view on the topic, from 0 (the low end) to 10 (the high end). At time 0, the baseline.",
+  description:
+    "The agent's view on the topic, from 0 (the low end) to 10 (the high end). At time 0, the baseline.",
   unit: "points",
   range: [0, SCALE_MAX],
   words: (value, parameters) => `On ${parameters.topic}, you are ${viewInWords(value, parameters)}.`,

@@ -11,14 +11,28 @@ const shift = (name: Shift, title: string, meaning: string) =>
   metric(name, title, "share", `Share of agents whose rounded view ${meaning}.`, "opinion.shift");
 
 const shifts: Record<Shift, Metric> = {
-  morePolarized: shift("morePolarized", "More polarized", "is further from 5 than at the baseline, and has not flipped"),
-  moreModerate: shift("moreModerate", "More moderate", "is closer to 5 than at the baseline, and has not flipped"),
+  morePolarized: shift(
+    "morePolarized",
+    "More polarized",
+    "is further from 5 than at the baseline, and has not flipped",
+  ),
+  moreModerate: shift(
+    "moreModerate",
+    "More moderate",
+    "is closer to 5 than at the baseline, and has not flipped",
+  ),
   flipped: shift("flipped", "Flipped", "is on the other side of 5 than at the baseline"),
   unchanged: shift("unchanged", "Unchanged", "equals their rounded baseline"),
 };
 
 const points = Array.from({ length: SCALE_MAX + 1 }, (_, point) =>
-  metric(`at${point}`, `View ${point}`, "share", `Share of agents whose view rounds to ${point}.`, "opinion.distribution"),
+  metric(
+    `at${point}`,
+    `View ${point}`,
+    "share",
+    `Share of agents whose view rounds to ${point}.`,
+    "opinion.distribution",
+  ),
 );
 
 const extremity = metric("extremity", "Extremity", "points", "Mean distance of views from the neutral 5.");

@@ -138,7 +138,11 @@ export const persuaderSettings = group("Persuader", "", {
   side: oneOf({
     title: "The persuader argues",
     description: "Relative to the side on which each listener stood at the baseline.",
-    options: { same: "For the listener's side", opposite: "For the other side", "off-topic": "About something else" },
+    options: {
+      same: "For the listener's side",
+      opposite: "For the other side",
+      "off-topic": "About something else",
+    },
     default: "same",
   }),
   lowPosition: quantity({

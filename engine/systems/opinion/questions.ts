@@ -19,7 +19,10 @@ export const whereDoYouStand: RatingQuestion<z.output<typeof standing>, Paramete
   form: "rating",
   features: standing,
   prompt: "On {{topic}}, you have been {{view}}. Where do you stand now?",
-  words: (features, parameters) => ({ topic: parameters.topic, view: viewInWords(features.view, parameters) }),
+  words: (features, parameters) => ({
+    topic: parameters.topic,
+    view: viewInWords(features.view, parameters),
+  }),
   scale: ({ lowLabel, highLabel }) => ({
     min: 0,
     max: SCALE_MAX,
@@ -38,7 +41,10 @@ export const tellAFriend: SpeechQuestion<z.output<typeof holding>, Parameters> =
   form: "speech",
   features: holding,
   prompt: "On {{topic}}, you are {{view}}. Tell a friend why, in one or two short sentences.",
-  words: (features, parameters) => ({ topic: parameters.topic, view: viewInWords(features.view, parameters) }),
+  words: (features, parameters) => ({
+    topic: parameters.topic,
+    view: viewInWords(features.view, parameters),
+  }),
   maxTokens: ({ messageTokens }) => messageTokens,
   ruleInWords: NO_WORDING,
   rule: () => "",

@@ -29,7 +29,12 @@ function* writeMessages({ world, parameters, state }: OpinionScope, speakers: nu
   }
 }
 
-export function deliver({ world, state }: OpinionScope, listener: number, speaker: number, message: Message): void {
+export function deliver(
+  { world, state }: OpinionScope,
+  listener: number,
+  speaker: number,
+  message: Message,
+): void {
   world.record(heard, listener, speaker, message);
   if (message.view !== null) state.unweighed[listener]!.push(message.view);
 }

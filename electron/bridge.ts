@@ -1,0 +1,17 @@
+import type { Output } from "../engine/api/api.ts";
+import type { Settled } from "../engine/errors.ts";
+
+/** What the window can ask of the desktop. The page never names a path: the user picks it in a dialog. */
+export interface DesktopBridge {
+  /** Asks for a port to the engine, which arrives as an `EnginePortMessage`, and again after each restart. */
+  connect(): void;
+  /** Each of these gives `null` if the dialog is dismissed. */
+  openModel(): Promise<Settled<string | null>>;
+  exportStudy(study: string): Promise<Settled<Output<"exportStudy"> | null>>;
+  saveFile(name: string, bytes: Uint8Array): Promise<Settled<string | null>>;
+}
+
+export interface EnginePortMessage {
+  type: "engine-port";
+  restarted: boolean;
+}

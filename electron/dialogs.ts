@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { extname, join } from "node:path";
+import { BrowserWindow, dialog, ipcMain } from "electron";
+import { z } from "zod";
+import type { Api } from "../engine/api/api.ts";
+import { InputError, settle } from "../engine/errors.ts";
+import { isOwnPage } from "./window.ts";
+
+const plainName = z.string().regex(/^\w[\w.-]{0,199}$/);
+
+function offer(
+  channel: string,
+  work: (window: BrowserWindow, ...input: unknown[]) => Promise<unknown>,
+): void {
+  ipcMain.handle(channel, ({ sender, senderFrame }, ...input: unknown[]) =>
+    settle(() => {
+      if (!isOwnPage(senderFrame))
+        throw new InputError("bad-call", "The call did not come from Populace's own page.");
+      return work(BrowserWindow.fromWebContents(sender)!, ...input);
+    }),
+  );
+}
+
+/** A folder of its own, so that an export never replaces the user's files. */
+function unusedFolder(parent: string, name: string): string {
+  let folder = join(parent, name);
+  for (let copy = 2; existsSync(folder); copy++) folder = join(parent, `${name}-${copy}`);
+  return folder;
+}
+
+export function offerDialogs(api: Api): void {
+  offer("open-model", async (window) => {
+    const filters = [{ name: "GGUF models", extensions: ["gguf"] }];
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      title: "Open a model",
+      properties: ["openFile"],
+      filters,
+    });
+    return filePaths[0] === undefined ? null : api("addModel", { model: filePaths[0] });
+  });
+
+  offer("export-study", async (window, id) => {
+    const study = plainName.parse(id);
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      title: "Choose where to put the export's folder",
+      buttonLabel: "Export here",
+      properties: ["openDirectory", "createDirectory"],
+    });
+    return filePaths[0] === undefined
+      ? null
+      : api("exportStudy", { study, folder: unusedFolder(filePaths[0], study) });
+  });
+
+  offer("save-file", async (window, name, bytes) => {
+    const defaultPath = plainName.parse(name);
+    const content = z.instanceof(Uint8Array).parse(bytes);
+    const extension = extname(defaultPath).slice(1);
+    const filters = [{ name: extension.toUpperCase(), extensions: [extension] }];
+    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath, filters });
+    if (canceled) return null;
+    await writeFile(filePath, content);
+    return filePath;
+  });
+}

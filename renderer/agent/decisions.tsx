@@ -1,0 +1,179 @@
+import ExpandMoreIcon from "@mui/icons-material/ExpandMore";
+import {
+  Accordion,
+  AccordionDetails,
+  AccordionSummary,
+  Alert,
+  Box,
+  Chip,
+  Pagination,
+  Stack,
+  Typography,
+} from "@mui/material";
+import { Fragment, useState } from "react";
+import type { Output } from "../../engine/api/shared.ts";
+import { useEngine } from "../api/queries.ts";
+import { moment, percent } from "../app/format.ts";
+import { Hint, Waiting } from "../widgets/layout.tsx";
+import { PromptText } from "../widgets/prompt-text.tsx";
+import type { AgentChoice, AgentDetail } from "./agent-panel.tsx";
+
+const PAGE_SIZE = 20;
+
+type Decision = Output<"decisions">["decisions"][number];
+
+function Probabilities({
+  options,
+  chances,
+  drawn,
+}: {
+  options: string[];
+  chances: readonly number[];
+  drawn: string | null;
+}) {
+  const largest = Math.max(...chances);
+  return (
+    <Box
+      role="group"
+      aria-label="Probabilities"
+      sx={{
+        display: "grid",
+        gridTemplateColumns: "auto 1fr auto",
+        columnGap: 1,
+        alignItems: "center",
+        typography: "caption",
+      }}
+    >
+      {options.map((option, index) => (
+        <Fragment key={option}>
+          <Box sx={{ textAlign: "right", fontWeight: option === drawn ? 700 : undefined }}>{option}</Box>
+          <Box
+            sx={{
+              height: 9,
+              borderRadius: 0.5,
+              bgcolor: option === drawn ? "primary.main" : "action.disabled",
+            }}
+            style={{ width: percent(chances[index]! / largest) }}
+          />
+          <Box sx={{ textAlign: "right", fontVariantNumeric: "tabular-nums" }}>
+            {option === drawn && "drawn · "}
+            {percent(chances[index]!, 1)}
+          </Box>
+        </Fragment>
+      ))}
+    </Box>
+  );
+}
+
+function Evidence({ decision }: { decision: Decision }) {
+  const { answer, options, outcome, failure, validMass, orderGap, method, readings, instructions, context } =
+    decision;
+  const facts = [
+    `Method: ${method}`,
+    validMass !== null && `valid mass ${percent(validMass, 1)}`,
+    orderGap !== null && `order gap ${percent(orderGap, 1)}`,
+  ];
+  return (
+    <Stack spacing={1.5}>
+      {failure && <Alert severity="warning">{failure}</Alert>}
+      {typeof answer === "object" && answer !== null && (
+        <Probabilities options={options} chances={answer} drawn={outcome} />
+      )}
+      <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
+      {readings.map(({ ending, lead, labels, weights, text }, index) => (
+        <Fragment key={index}>
+          <Typography variant="h3" component="h4">
+            {readings.length === 1 ? "Prompt" : `Prompt in order ${index + 1} of ${readings.length}`}
+          </Typography>
+          <PromptText prompt={{ instructions, context, ending, lead }} />
+          <Hint>
+            {text === undefined
+              ? `The model gave ${labels.map((label, place) => `${label}: ${percent(weights![place]!, 1)}`).join(", ")}`
+              : `The model wrote: ${text}`}
+          </Hint>
+        </Fragment>
+      ))}
+    </Stack>
+  );
+}
+
+function RuleSummary({ rules }: Pick<AgentDetail, "rules">) {
+  return (
+    <>
+      <Hint>
+        Rules made the decisions in this run. They use no prompt, and what they decided is under Profile and
+        Memories.
+      </Hint>
+      {rules.map(({ title, ruleInWords }) => (
+        <div key={title}>
+          <Typography variant="h3">{title}</Typography>
+          <Typography variant="body2">{ruleInWords}</Typography>
+        </div>
+      ))}
+    </>
+  );
+}
+
+export function Decisions({ choice, detail }: { choice: AgentChoice; detail: AgentDetail }) {
+  const [page, setPage] = useState({ time: detail.time, number: 1 });
+  const number = page.time === detail.time ? page.number : 1;
+  const query = { ...choice, time: detail.time, offset: (number - 1) * PAGE_SIZE, limit: PAGE_SIZE };
+  const { data, error } = useEngine("decisions", query, {
+    enabled: detail.model !== null,
+    version: detail.memories.length,
+  });
+  if (detail.model === null) return <RuleSummary rules={detail.rules} />;
+  if (!data) return <Waiting error={error} />;
+  return (
+    <>
+      <Hint>
+        Made by {detail.model.name} on {detail.model.device}, newest first.
+      </Hint>
+      <div>
+        {data.decisions.map((decision) => (
+          <Accordion
+            key={`${decision.time} ${decision.question} ${decision.occurrence}`}
+            variant="outlined"
+            disableGutters
+            slotProps={{ transition: { unmountOnExit: true } }}
+          >
+            <AccordionSummary
+              expandIcon={<ExpandMoreIcon />}
+              slotProps={{ content: { sx: { minWidth: 0, my: 1, gap: 1, alignItems: "center" } } }}
+            >
+              <Box component="span" sx={{ flex: 1, minWidth: 0 }}>
+                <Typography
+                  variant="caption"
+                  component="span"
+                  sx={{ color: "text.secondary", display: "block" }}
+                >
+                  {moment(decision.time)} · {decision.title}
+                </Typography>
+                <Typography variant="body2" component="span" noWrap sx={{ display: "block" }}>
+                  {decision.outcome ?? "No answer"}
+                </Typography>
+              </Box>
+              <Chip
+                component="span"
+                variant="outlined"
+                label={decision.source}
+                color={decision.failure ? "warning" : "default"}
+              />
+            </AccordionSummary>
+            <AccordionDetails>
+              <Evidence decision={decision} />
+            </AccordionDetails>
+          </Accordion>
+        ))}
+      </div>
+      {data.total > PAGE_SIZE && (
+        <Pagination
+          size="small"
+          count={Math.ceil(data.total / PAGE_SIZE)}
+          page={number}
+          onChange={(_, next) => setPage({ time: detail.time, number: next })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,163 @@
+import {
+  Alert,
+  Box,
+  Button,
+  Dialog,
+  DialogActions,
+  DialogContent,
+  Stack,
+  TextField,
+  Typography,
+} from "@mui/material";
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useRef, useState } from "react";
+import { call } from "../api/connection.ts";
+import { queryClient, useEngine } from "../api/queries.ts";
+import { moment } from "../app/format.ts";
+import { ModelChooser, useModels, useReadyModels } from "../models/model-chooser.tsx";
+import { Hint, Row } from "../widgets/layout.tsx";
+import { Select } from "../widgets/select.tsx";
+import type { AgentChoice, AgentDetail } from "./agent-panel.tsx";
+
+const BUBBLE = {
+  px: 1.5,
+  py: 1,
+  borderRadius: 1.5,
+  maxWidth: "88%",
+  whiteSpace: "pre-wrap",
+  overflowWrap: "anywhere",
+  typography: "body2",
+};
+
+function Exchange({ question, answer, footnote }: { question: string; answer: string; footnote: string }) {
+  return (
+    <Stack spacing={0.75}>
+      <Box sx={{ ...BUBBLE, alignSelf: "end", bgcolor: "primary.main", color: "primary.contrastText" }}>
+        {question}
+      </Box>
+      <Box role="article" aria-label="Answer" sx={{ ...BUBBLE, alignSelf: "start", bgcolor: "action.hover" }}>
+        {answer || "…"}
+      </Box>
+      <Typography variant="caption" sx={{ color: "text.secondary" }}>
+        {footnote}
+      </Typography>
+    </Stack>
+  );
+}
+
+function ModelOffer({ hasModel }: { hasModel: boolean }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      {!hasModel && (
+        <Alert
+          severity="info"
+          action={
+            <Button color="inherit" size="small" onClick={() => setOpen(true)}>
+              Get a model
+            </Button>
+          }
+        >
+          An interview needs a language model, and none is on this computer yet.
+        </Alert>
+      )}
+      <Dialog
+        open={isOpen && !hasModel}
+        onClose={() => setOpen(false)}
+        maxWidth="md"
+        fullWidth
+        aria-label="Get a model"
+      >
+        <DialogContent>
+          <ModelChooser />
+        </DialogContent>
+        <DialogActions>
+          <Button onClick={() => setOpen(false)}>Close</Button>
+        </DialogActions>
+      </Dialog>
+    </>
+  );
+}
+
+export function Interview({ choice, detail }: { choice: AgentChoice; detail: AgentDetail }) {
+  const transcript = useEngine("transcript", choice);
+  const listing = useModels().data;
+  const models = useReadyModels();
+  const [picked, setPicked] = useState<string>();
+  const [question, setQuestion] = useState("");
+  const [streamed, setStreamed] = useState("");
+  const end = useRef<HTMLDivElement>(null);
+  const candidates = [picked, detail.model?.reference, listing?.preferred, models[0]?.[0]];
+  const model = candidates.find((candidate) => models.some(([reference]) => reference === candidate));
+
+  const ask = useMutation({
+    mutationFn: async (text: string) => {
+      setStreamed("");
+      setQuestion("");
+      await call("interview", { ...choice, time: detail.time, question: text, model: model! }, setStreamed);
+      await queryClient.invalidateQueries({ queryKey: ["transcript"] });
+    },
+    onError: (_, text) => setQuestion(text),
+    meta: { showsItsError: true },
+  });
+  const exchanges = transcript.isPlaceholderData ? [] : (transcript.data ?? []);
+  useEffect(() => {
+    if (streamed !== "" || ask.isPending || exchanges.length > 0)
+      end.current?.scrollIntoView({ block: "nearest" });
+  }, [streamed, ask.isPending, exchanges.length]);
+  const canAsk = question.trim() !== "" && !ask.isPending;
+
+  return (
+    <>
+      <Hint>
+        An account after the fact, which changes nothing in the run. This agent's decisions were made by{" "}
+        {detail.model?.name ?? "rules"}. The transcript is saved, and exported with the study.
+      </Hint>
+      {exchanges.map((exchange) => (
+        <Exchange
+          key={exchange.createdAt}
+          {...exchange}
+          footnote={`As of ${moment(exchange.time)} · ${exchange.modelName}`}
+        />
+      ))}
+      {ask.isPending && (
+        <Exchange
+          question={ask.variables}
+          answer={streamed}
+          footnote={streamed ? "Answering…" : "Reading the agent's memories…"}
+        />
+      )}
+      {ask.error && <Alert severity="error">{ask.error.message}</Alert>}
+      {listing && <ModelOffer hasModel={Boolean(model)} />}
+      {model && (
+        <Stack spacing={1.5} ref={end} sx={{ scrollMargin: 20 }}>
+          <TextField
+            label={`Ask ${detail.name}`}
+            placeholder="What changed your mind, if anything?"
+            multiline
+            maxRows={5}
+            value={question}
+            onChange={({ target }) => setQuestion(target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              if (canAsk) ask.mutate(question);
+            }}
+          />
+          <Row>
+            <Select
+              label="Answered by"
+              value={model}
+              options={models}
+              onChange={setPicked}
+              sx={{ flex: 1, minWidth: 0 }}
+            />
+            <Button variant="contained" disabled={!canAsk} onClick={() => ask.mutate(question)}>
+              Ask
+            </Button>
+          </Row>
+        </Stack>
+      )}
+    </>
+  );
+}

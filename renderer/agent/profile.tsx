@@ -1,0 +1,95 @@
+import { Box, Chip, Typography } from "@mui/material";
+import { Fragment } from "react";
+import { Line, LineChart } from "recharts";
+import { HOUR, measure, moment } from "../app/format.ts";
+import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "../charts/axes.tsx";
+import { ChartCard } from "../charts/chart-card.tsx";
+import { Hint, Row } from "../widgets/layout.tsx";
+import type { AgentDetail } from "./agent-panel.tsx";
+
+interface Props {
+  detail: AgentDetail;
+  colour: string;
+}
+
+function VariableChart({ detail, colour, variable }: Props & { variable: AgentDetail["variables"][number] }) {
+  const { title, unit, range, changes, inWords } = variable;
+  const last = changes.at(-1);
+  const data = last && last.time < detail.time ? [...changes, { ...last, time: detail.time }] : changes;
+  return (
+    <ChartCard
+      title={`${title} over time`}
+      caption={inWords === null ? "Nothing is on record yet." : `As of ${moment(detail.time)}: “${inWords}”`}
+      legend={[{ label: detail.name, colour }]}
+      rows={changes.map(({ time, value }) => ({ agent: detail.agent, time, variable: variable.id, value }))}
+    >
+      <LineChart responsive width="100%" height={170} data={data} margin={MARGIN}>
+        <Grid />
+        <TimeAxis end={Math.max(HOUR, detail.latestTime)} />
+        <ValueAxis
+          title={title}
+          unit={unit}
+          range={range && [range[0], range[1]]}
+          ticks={range && [range[0], (range[0] + range[1]) / 2, range[1]]}
+        />
+        <ChartTooltip
+          formatter={(value) => measure(Number(value), unit)}
+          labelFormatter={(time) => moment(Number(time))}
+        />
+        <Line
+          name={title}
+          dataKey="value"
+          type="stepAfter"
+          stroke={colour}
+          strokeWidth={2}
+          dot={{ r: 2, fill: colour, clipDot: false }}
+          isAnimationActive={false}
+        />
+      </LineChart>
+    </ChartCard>
+  );
+}
+
+export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent: number) => void }) {
+  return (
+    <>
+      <Typography variant="body2">{detail.persona}</Typography>
+      {detail.variables.map((variable) => (
+        <VariableChart key={variable.id} detail={detail} colour={colour} variable={variable} />
+      ))}
+      <Typography variant="h3">Contacts</Typography>
+      <Row wrap>
+        {detail.contacts.map(({ agent, name }) => (
+          <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
+        ))}
+        {detail.contacts.length === 0 && <Hint>None.</Hint>}
+      </Row>
+      <Typography variant="h3">Survey answers</Typography>
+      <Box
+        component="dl"
+        sx={{
+          display: "grid",
+          gridTemplateColumns: "auto 1fr",
+          columnGap: 2,
+          rowGap: 0.5,
+          typography: "body2",
+        }}
+      >
+        {detail.attributes.map(({ id, title, value }) => (
+          <Fragment key={id}>
+            <Box component="dt" sx={{ color: "text.secondary" }}>
+              {title}
+            </Box>
+            <Box component="dd" sx={{ m: 0 }}>
+              {value ?? "no answer"}
+            </Box>
+          </Fragment>
+        ))}
+      </Box>
+      <Hint>
+        The name, contacts and views are modelled. The survey answers are those of respondent{" "}
+        {detail.sourceId} in: {detail.credit}
+      </Hint>
+    </>
+  );
+}

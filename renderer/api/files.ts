@@ -1,0 +1,54 @@
+import { stringify } from "csv-stringify/browser/esm/sync";
+import { CSV_OPTIONS, messageOf, unwrap, type Cell, type Settled } from "../../engine/api/shared.ts";
+import { notify } from "../app/notices.tsx";
+import { serverToken } from "./connection.ts";
+
+const REVOKE_MILLISECONDS = 60_000;
+const LONGEST_NAME = 100;
+
+export function slug(text: string): string {
+  return (
+    text
+      .toLowerCase()
+      .slice(0, LONGEST_NAME)
+      .match(/[a-z0-9]+/g) ?? ["populace"]
+  ).join("-");
+}
+
+export function csvBlob(rows: Record<string, Cell>[]): Blob {
+  return new Blob([stringify(rows, CSV_OPTIONS)], { type: "text/csv" });
+}
+
+function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    download: name,
+    href: URL.createObjectURL(content),
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), REVOKE_MILLISECONDS);
+}
+
+/** Through a dialog on the desktop, and as a download in a browser. */
+export async function saveFile(name: string, content: Blob | Promise<Blob>): Promise<void> {
+  try {
+    const blob = await content;
+    if (!window.desktop) return download(name, blob);
+    const path = unwrap(await window.desktop.saveFile(name, new Uint8Array(await blob.arrayBuffer())));
+    if (path !== null) notify("success", `Saved ${path}`);
+  } catch (error) {
+    notify("error", messageOf(error));
+  }
+}
+
+export async function exportStudy(study: string): Promise<void> {
+  if (window.desktop) {
+    const exported = unwrap(await window.desktop.exportStudy(study));
+    if (exported === null) return;
+    const leftOut =
+      exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
+    return notify("success", `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`);
+  }
+  const response = await fetch(`/export?${new URLSearchParams({ study, token: serverToken() })}`);
+  if (!response.ok) unwrap((await response.json()) as Settled<never>);
+  download(`${study}.zip`, await response.blob());
+}

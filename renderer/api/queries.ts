@@ -1,0 +1,56 @@
+import { keepPreviousData, MutationCache, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
+import { messageOf, type Input, type Output, type PageCallName } from "../../engine/api/shared.ts";
+import { notify } from "../app/notices.tsx";
+import { call, engineEvents } from "./connection.ts";
+
+export const queryClient: QueryClient = new QueryClient({
+  // The engine is on this computer, so being offline must not hold anything back.
+  defaultOptions: {
+    queries: { retry: false, refetchOnWindowFocus: false, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+  mutationCache: new MutationCache({
+    onError: (error, _input, _context, mutation) => {
+      if (!mutation.meta?.showsItsError) notify("error", messageOf(error));
+    },
+    // Any action may change what any screen shows.
+    onSettled: () => void queryClient.invalidateQueries(),
+  }),
+});
+
+engineEvents.addEventListener("restart", () => {
+  notify(
+    "error",
+    "The engine stopped unexpectedly, perhaps for lack of memory, and has been restarted. Interrupted studies can be resumed.",
+  );
+  void queryClient.invalidateQueries();
+});
+
+interface QueryOptions<Data> {
+  enabled?: boolean;
+  /** Asks again after this many milliseconds, for as long as it gives a number. */
+  poll?: (data: Data) => number | false;
+  /** Asks again whenever this changes. */
+  version?: unknown;
+}
+
+/** Keeps showing the last answer while the next is on its way. */
+export function useEngine<Name extends PageCallName>(
+  name: Name,
+  input: Input<Name>,
+  options: QueryOptions<Output<Name>> = {},
+) {
+  return useQuery<Output<Name>>({
+    queryKey: [name, input, options.version],
+    queryFn: () => call(name, input),
+    enabled: options.enabled,
+    placeholderData: keepPreviousData,
+    gcTime: 10_000,
+    refetchInterval: ({ state }) =>
+      state.data === undefined ? false : (options.poll?.(state.data) ?? false),
+  });
+}
+
+export function useAction<Name extends PageCallName>(name: Name) {
+  return useMutation({ mutationFn: (input: Input<Name>) => call(name, input) });
+}

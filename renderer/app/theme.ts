@@ -1,0 +1,42 @@
+import { createTheme } from "@mui/material";
+
+export const FONT = '"Inter Variable", Inter, "Helvetica Neue", Arial, sans-serif';
+
+/** After Okabe and Ito, so that arms can be told apart with any kind of colour vision. The first arm is grey. */
+const ARM_COLOURS = ["#7d8590", "#2186c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a6d3b"];
+
+export const armColour = (index: number) => ARM_COLOURS[index % ARM_COLOURS.length]!;
+
+export const theme = createTheme({
+  cssVariables: true,
+  colorSchemes: {
+    light: {
+      palette: { primary: { main: "#1f5673" }, background: { default: "#f5f6f8", paper: "#ffffff" } },
+    },
+    dark: { palette: { primary: { main: "#8fc3de" }, background: { default: "#12161b", paper: "#1a2027" } } },
+  },
+  shape: { borderRadius: 8 },
+  typography: {
+    fontFamily: FONT,
+    fontSize: 13,
+    h1: { fontSize: "1.5rem", fontWeight: 650 },
+    h2: { fontSize: "1.05rem", fontWeight: 600 },
+    h3: { fontSize: "0.9rem", fontWeight: 600 },
+    button: { textTransform: "none", fontWeight: 600 },
+  },
+  components: {
+    MuiButton: {
+      defaultProps: { disableElevation: true },
+      styleOverrides: { root: { whiteSpace: "nowrap", flexShrink: 0 } },
+    },
+    MuiCard: { defaultProps: { variant: "outlined" } },
+    MuiChip: { defaultProps: { size: "small" } },
+    MuiTextField: { defaultProps: { size: "small" } },
+    MuiTable: { defaultProps: { size: "small" } },
+    MuiTableCell: {
+      styleOverrides: { root: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },
+    },
+    MuiFormHelperText: { styleOverrides: { root: { marginLeft: 2, marginRight: 0, lineHeight: 1.45 } } },
+    MuiAlert: { styleOverrides: { message: { overflowWrap: "anywhere" } } },
+  },
+});

@@ -1,0 +1,134 @@
+import AddIcon from "@mui/icons-material/Add";
+import { Autocomplete, Box, Button, Divider, TextField } from "@mui/material";
+import { Fragment } from "react";
+import { declaredFields, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
+import { armColour } from "../app/theme.ts";
+import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
+import { RemoveButton } from "../widgets/remove-button.tsx";
+import { Select } from "../widgets/select.tsx";
+import { changeDraft, unusedId } from "./draft.ts";
+import { FieldInput } from "./field-input.tsx";
+import { useForm } from "./form-context.ts";
+
+function groupOf({ path, group }: Field): string {
+  const [section, entry] = path.split(".");
+  return section === "timeline" ? `Timeline: ${entry}` : (group?.title ?? "Study");
+}
+
+function withoutArm(study: Study, index: number): Study {
+  const versus = study.versus === study.arms[index]!.id ? undefined : study.versus;
+  return { ...study, versus, arms: study.arms.toSpliced(index, 1) };
+}
+
+function Overrides({ index }: { index: number }) {
+  const { study, declared, set, errorAt } = useForm();
+  const { overrides } = study.arms[index]!;
+  const fields = declaredFields(declared, study).filter(({ path }) => !declared.sharedByArms.includes(path));
+  // The paths are keys with dots in them, so the whole map is replaced.
+  const replace = (next: Record<string, unknown>) => set(`arms.${index}.overrides`, next);
+  return (
+    <>
+      {Object.entries(overrides).map(([path, value]) => {
+        const field = fields.find((candidate) => candidate.path === path);
+        const { [path]: _removed, ...others } = overrides;
+        return (
+          <Box
+            key={path}
+            data-path={`arms.${index}.overrides.${path}`}
+            sx={{ display: "flex", gap: 1, alignItems: "start", pl: 2.5 }}
+          >
+            <Box sx={{ flex: 1, minWidth: 0 }}>
+              {field ? (
+                <FieldInput
+                  field={field}
+                  label={`${groupOf(field)} › ${field.title}`}
+                  value={value}
+                  error={errorAt(`arms.${index}.overrides.${path}`)}
+                  onChange={(next) => replace({ ...overrides, [path]: next })}
+                />
+              ) : (
+                <Hint>
+                  {path} = {JSON.stringify(value)}
+                </Hint>
+              )}
+            </Box>
+            <RemoveButton label="Remove this change" onClick={() => replace(others)} />
+          </Box>
+        );
+      })}
+      <Autocomplete
+        options={fields.filter(({ path }) => !(path in overrides))}
+        groupBy={groupOf}
+        getOptionLabel={({ title }) => title}
+        getOptionKey={({ path }) => path}
+        value={null}
+        blurOnSelect
+        onChange={(_, field) => field && replace({ ...overrides, [field.path]: valueAt(study, field.path) })}
+        renderInput={(input) => <TextField {...input} label="Change a setting in this arm" />}
+        sx={{ pl: 2.5, maxWidth: 360 }}
+      />
+    </>
+  );
+}
+
+export function ArmsEditor() {
+  const { study, set, errorAt } = useForm();
+  const addArm = () => {
+    const id = unusedId("arm", study.arms);
+    set("arms", [...study.arms, { id, title: "", factors: {}, overrides: {} }]);
+  };
+  const versus = (
+    <Select
+      label="Compare with"
+      value={study.versus ?? study.arms[0]!.id}
+      options={study.arms.map(({ id, title }) => [id, title || id])}
+      onChange={(id) => set("versus", id)}
+      sx={{ minWidth: 160 }}
+    />
+  );
+  return (
+    <Section
+      title="Arms"
+      subtitle="Each arm is the study above, with its own changes. A replicate has the same seed in every arm."
+      actions={versus}
+    >
+      {study.arms.map((arm, index) => {
+        const idError = errorAt(`arms.${index}.id`);
+        return (
+          <Fragment key={index}>
+            <Divider />
+            <Box data-path={`arms.${index}`}>
+              <Row>
+                <Swatch colour={armColour(index)} />
+                <TextField
+                  label="Name of the arm"
+                  value={arm.title}
+                  onChange={({ target }) => set(`arms.${index}.title`, target.value)}
+                  sx={{ flex: 2 }}
+                />
+                <TextField
+                  label="Id in exports"
+                  value={arm.id}
+                  error={Boolean(idError)}
+                  helperText={idError}
+                  onChange={({ target }) => set(`arms.${index}.id`, target.value)}
+                  sx={{ flex: 1 }}
+                />
+                {study.arms.length > 1 && (
+                  <RemoveButton
+                    label="Remove this arm"
+                    onClick={() => changeDraft((draft) => withoutArm(draft, index))}
+                  />
+                )}
+              </Row>
+            </Box>
+            <Overrides index={index} />
+          </Fragment>
+        );
+      })}
+      <Button size="small" startIcon={<AddIcon />} onClick={addArm} sx={{ alignSelf: "start" }}>
+        Add an arm
+      </Button>
+    </Section>
+  );
+}

@@ -1,0 +1,90 @@
+import PlayArrowIcon from "@mui/icons-material/PlayArrow";
+import { Alert, Button, Divider, Link } from "@mui/material";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { declaredFields, type Issue, type Output } from "../../engine/api/shared.ts";
+import { saveFile, slug } from "../api/files.ts";
+import { useAction } from "../api/queries.ts";
+import { plural } from "../app/format.ts";
+import { Row, Section } from "../widgets/layout.tsx";
+import { useForm } from "./form-context.ts";
+import { PromptPreview } from "./prompt-preview.tsx";
+import { TimeEstimate } from "./time-estimate.tsx";
+
+const ISSUES_SHOWN = 4;
+
+function reveal(path: string): void {
+  const inputs = [...document.querySelectorAll<HTMLElement>("[data-path]")];
+  const nearest = inputs.findLast(({ dataset }) => `${path}.`.startsWith(`${dataset.path}.`));
+  nearest?.scrollIntoView({ block: "center", behavior: "smooth" });
+}
+
+function Problem({ issue: { path, message } }: { issue: Issue }) {
+  const { study, declared } = useForm();
+  const [, armIndex, inArm] = /^arms\.(\d+)\.overrides\.(.+)/.exec(path) ?? [];
+  const title = declaredFields(declared, study).find((field) => field.path === (inArm ?? path))?.title;
+  const arm = study.arms[Number(armIndex)];
+  return (
+    <Alert severity="error" icon={false}>
+      <Link
+        component="button"
+        color="inherit"
+        onClick={() => reveal(path)}
+        sx={{ font: "inherit", fontWeight: 600, verticalAlign: "baseline" }}
+      >
+        {title ?? path}
+        {title && arm && ` in ${arm.title || arm.id}`}
+      </Link>{" "}
+      {message}.
+    </Alert>
+  );
+}
+
+export function LaunchPanel({ checked }: { checked: Output<"checkStudy"> | undefined }) {
+  const { study, issues } = useForm();
+  const navigate = useNavigate();
+  const start = useAction("startStudy");
+  const [isPreviewing, setPreviewing] = useState(false);
+  const valid = issues.length === 0 ? checked?.study : null;
+
+  const run = () => start.mutate({ document: study }, { onSuccess: (id) => void navigate(`/studies/${id}`) });
+  const save = () =>
+    void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
+  const size =
+    valid &&
+    `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${plural(valid.population.agents, "agent")} each.`;
+
+  return (
+    <Section title="Run" subtitle={size}>
+      {issues.slice(0, ISSUES_SHOWN).map((issue) => (
+        <Problem key={issue.path + issue.message} issue={issue} />
+      ))}
+      {checked?.warnings.map((warning) => (
+        <Alert key={warning} severity="warning" icon={false}>
+          {warning}
+        </Alert>
+      ))}
+      {valid && <TimeEstimate study={valid} />}
+      <Button
+        variant="contained"
+        size="large"
+        startIcon={<PlayArrowIcon />}
+        disabled={!valid}
+        loading={start.isPending}
+        onClick={run}
+      >
+        Run study
+      </Button>
+      <Divider />
+      <Row wrap>
+        <Button size="small" disabled={!valid} onClick={() => setPreviewing(true)}>
+          Preview prompts
+        </Button>
+        <Button size="small" disabled={!valid} onClick={save}>
+          Save as a file
+        </Button>
+      </Row>
+      {isPreviewing && valid && <PromptPreview study={valid} onClose={() => setPreviewing(false)} />}
+    </Section>
+  );
+}

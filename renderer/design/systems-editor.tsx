@@ -1,0 +1,41 @@
+import { Divider, FormControlLabel, Switch } from "@mui/material";
+import { Fragment } from "react";
+import { withValues } from "../../engine/api/shared.ts";
+import { Heading, Section } from "../widgets/layout.tsx";
+import { changeDraft } from "./draft.ts";
+import { byGroup, FieldGrid } from "./field-grid.tsx";
+import { useForm } from "./form-context.ts";
+
+export function SystemsEditor() {
+  const { study, declared, set } = useForm();
+  return declared.systems.map(({ id, title, description, fields }) => {
+    const isOn = id in study.systems;
+    const defaults = Object.fromEntries(fields.map((field) => [field.path, field.default]));
+    const toggle = () =>
+      isOn ? set(`systems.${id}`, null) : changeDraft((draft) => withValues(draft, defaults));
+    const isTheOnlyChoice = isOn && declared.systems.length === 1;
+    return (
+      <Section
+        key={id}
+        title={title}
+        subtitle={description}
+        actions={
+          !isTheOnlyChoice && (
+            <FormControlLabel label="On" control={<Switch checked={isOn} onChange={toggle} />} />
+          )
+        }
+      >
+        {isOn &&
+          byGroup(fields).map((group) => (
+            <Fragment key={group.title}>
+              {group.title !== title && <Divider />}
+              {group.title !== title && (
+                <Heading level="h3" title={group.title} subtitle={group.description} />
+              )}
+              <FieldGrid fields={group.fields} />
+            </Fragment>
+          ))}
+      </Section>
+    );
+  });
+}

@@ -1,0 +1,64 @@
+import BoltIcon from "@mui/icons-material/Bolt";
+import { Alert, Button, Stack, Typography } from "@mui/material";
+import { withValues, type Study } from "../../engine/api/shared.ts";
+import { useAction, useEngine } from "../api/queries.ts";
+import { count, duration } from "../app/format.ts";
+import { Hint } from "../widgets/layout.tsx";
+import { changeDraft } from "./draft.ts";
+import { mindsIn } from "./field-grid.tsx";
+
+/** `study` is the last valid state of the form. */
+export function TimeEstimate({ study }: { study: Study }) {
+  const { data: estimate, error } = useEngine("estimate", { document: study });
+  const measure = useAction("measureSpeed");
+  const quick = useAction("quickSize");
+  const isMeasuring = measure.isPending || quick.isPending;
+  const applyQuick = () =>
+    quick.mutate(
+      { document: study },
+      { onSuccess: (values) => changeDraft((draft) => withValues(draft, values)) },
+    );
+
+  return (
+    <Stack spacing={1} aria-label="Time estimate" role="group">
+      {error && <Alert severity="error">{error.message}</Alert>}
+      {estimate && (
+        <div>
+          <Typography variant="h3" component="p">
+            About {duration(estimate.seconds)}
+          </Typography>
+          <Hint>
+            {count(Number(estimate.decisions.toPrecision(2)))} decisions, at the speed measured on{" "}
+            {estimate.devices.join(" and ") || "this computer"}.
+          </Hint>
+        </div>
+      )}
+      {estimate === null && (
+        <>
+          <Hint>This model has not been timed on this computer. Timing it takes about 20 seconds.</Hint>
+          <Button
+            variant="outlined"
+            loading={measure.isPending}
+            loadingPosition="start"
+            disabled={isMeasuring}
+            onClick={() => measure.mutate({ document: study })}
+          >
+            Estimate the time
+          </Button>
+        </>
+      )}
+      {mindsIn(study).includes("model") && (
+        <Button
+          variant="outlined"
+          startIcon={<BoltIcon />}
+          loading={quick.isPending}
+          loadingPosition="start"
+          disabled={isMeasuring}
+          onClick={applyQuick}
+        >
+          Quick: about ten minutes
+        </Button>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,93 @@
+import FolderOpenIcon from "@mui/icons-material/FolderOpen";
+import { Button, Card, Stack, Typography } from "@mui/material";
+import { useMutation } from "@tanstack/react-query";
+import { useRef } from "react";
+import { PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
+import { call } from "../api/connection.ts";
+import { useEngine } from "../api/queries.ts";
+import { plural } from "../app/format.ts";
+import { useOpenDraft } from "../design/draft.ts";
+import { useModels } from "../models/model-chooser.tsx";
+import { WelcomePage } from "../models/models-page.tsx";
+import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { StudyList } from "./study-list.tsx";
+
+/** Above the engine's own limit, which gives the precise message, and below what a channel can carry. */
+const LARGEST_UPLOAD_BYTES = 10_000_000;
+
+async function readStudyFile(file: File): Promise<Study> {
+  if (file.size > LARGEST_UPLOAD_BYTES)
+    throw new PopulaceError("broken-study-file", `${file.name} is too large to be a study file.`);
+  const base64 = btoa(
+    Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
+  );
+  return call("readStudyFile", { name: file.name, base64 });
+}
+
+function OpenStudyFile() {
+  const input = useRef<HTMLInputElement>(null);
+  const read = useMutation({ mutationFn: readStudyFile, onSuccess: useOpenDraft() });
+  return (
+    <>
+      <Button variant="outlined" startIcon={<FolderOpenIcon />} onClick={() => input.current?.click()}>
+        Open a study file
+      </Button>
+      <input
+        ref={input}
+        hidden
+        type="file"
+        accept=".json"
+        onChange={({ target }) => {
+          if (target.files?.[0]) read.mutate(target.files[0]);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+function TemplateCard({ study, model }: { study: Study; model: string | null }) {
+  const openDraft = useOpenDraft();
+  const setUp = () =>
+    openDraft(model === null ? study : withValues(study, { "mind.kind": "model", "mind.model": model }));
+  return (
+    <Card component="section" aria-label={study.title} sx={{ p: 2.5 }}>
+      <Stack spacing={1.25}>
+        <Typography variant="h3">{study.title}</Typography>
+        <Typography variant="body2">{study.description}</Typography>
+        <Row>
+          <Button variant="contained" onClick={setUp}>
+            Set up
+          </Button>
+          <Hint>
+            {plural(study.population.agents, "agent")} · {plural(study.arms.length, "arm")} ·{" "}
+            {plural(study.durationDays, "day")}
+          </Hint>
+        </Row>
+      </Stack>
+    </Card>
+  );
+}
+
+export function HomePage() {
+  const models = useModels();
+  const templates = useEngine("templates", {});
+  const studies = useEngine("studies", {});
+  if (!models.data || !templates.data || !studies.data)
+    return <Waiting error={models.error ?? templates.error ?? studies.error} />;
+  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage />;
+  return (
+    <Page title="Studies" actions={<OpenStudyFile />}>
+      <Typography variant="h2">Start from a template</Typography>
+      <Columns minWidth={440}>
+        {templates.data.map(({ id, study }) => (
+          <TemplateCard key={id} study={study} model={models.data.preferred} />
+        ))}
+      </Columns>
+      <Typography variant="h2" sx={{ pt: 1 }}>
+        Your studies
+      </Typography>
+      <StudyList />
+    </Page>
+  );
+}

@@ -1,0 +1,71 @@
+import { Card, Link, Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
+import { Link as RouterLink } from "react-router";
+import { useAction, useEngine } from "../api/queries.ts";
+import { plural } from "../app/format.ts";
+import { isLive, StatusChip } from "../study/status-chip.tsx";
+import { Confirm } from "../widgets/confirm.tsx";
+import { Hint } from "../widgets/layout.tsx";
+import { RemoveButton } from "../widgets/remove-button.tsx";
+
+const POLL_MILLISECONDS = 1500;
+
+export function StudyList() {
+  const studies =
+    useEngine("studies", {}, { poll: (all) => all.some(isLive) && POLL_MILLISECONDS }).data ?? [];
+  const remove = useAction("deleteStudy");
+  if (studies.length === 0) return <Hint>No studies yet. Set up a template above to run your first.</Hint>;
+  return (
+    <Card>
+      <Table aria-label="Your studies" sx={{ "& tr:last-child td": { border: 0 } }}>
+        <TableHead>
+          <TableRow>
+            {["Study", "Status", "Decisions by", "Size", "Started"].map((title) => (
+              <TableCell key={title}>{title}</TableCell>
+            ))}
+            <TableCell aria-label="Actions" />
+          </TableRow>
+        </TableHead>
+        <TableBody>
+          {studies.map((study) => (
+            <TableRow key={study.id} hover>
+              <TableCell>
+                <Link
+                  component={RouterLink}
+                  to={`/studies/${study.id}`}
+                  underline="hover"
+                  sx={{ fontWeight: 600 }}
+                >
+                  {study.title}
+                </Link>
+              </TableCell>
+              <TableCell>
+                <StatusChip {...study} />
+              </TableCell>
+              <TableCell>{study.models.join(", ") || "Rules"}</TableCell>
+              <TableCell>
+                {plural(study.agents, "agent")} · {plural(study.arms, "arm")} ·{" "}
+                {plural(study.replicates, "replicate")}
+              </TableCell>
+              <TableCell>
+                {new Date(study.createdAt).toLocaleString(undefined, {
+                  dateStyle: "medium",
+                  timeStyle: "short",
+                })}
+              </TableCell>
+              <TableCell align="right">
+                <Confirm
+                  question={`Delete “${study.title}”?`}
+                  consequence="Its runs and interviews are deleted for good."
+                  confirmLabel="Delete"
+                  onConfirm={() => remove.mutate({ study: study.id })}
+                >
+                  {(open) => <RemoveButton label="Delete" onClick={open} />}
+                </Confirm>
+              </TableCell>
+            </TableRow>
+          ))}
+        </TableBody>
+      </Table>
+    </Card>
+  );
+}

@@ -1,0 +1,35 @@
+import "@fontsource-variable/inter/wght.css";
+import { CssBaseline, ThemeProvider } from "@mui/material";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { createHashRouter, Navigate, RouterProvider } from "react-router";
+import { queryClient } from "./api/queries.ts";
+import { Crashed, Shell } from "./app/shell.tsx";
+import { theme } from "./app/theme.ts";
+import { DesignPage } from "./design/design-page.tsx";
+import { HomePage } from "./home/home-page.tsx";
+import { ModelsPage } from "./models/models-page.tsx";
+import { StudyPage } from "./study/study-page.tsx";
+
+const pages = [
+  { index: true, element: <HomePage /> },
+  { path: "design", element: <DesignPage /> },
+  { path: "models", element: <ModelsPage /> },
+  { path: "studies/:study", element: <StudyPage /> },
+  { path: "*", element: <Navigate to="/" replace /> },
+];
+const router = createHashRouter([
+  { element: <Shell />, children: [{ errorElement: <Crashed />, children: pages }] },
+]);
+
+createRoot(document.getElementById("root")!).render(
+  <StrictMode>
+    <ThemeProvider theme={theme}>
+      <CssBaseline enableColorScheme />
+      <QueryClientProvider client={queryClient}>
+        <RouterProvider router={router} />
+      </QueryClientProvider>
+    </ThemeProvider>
+  </StrictMode>,
+);

@@ -1,0 +1,96 @@
+import FolderOpenIcon from "@mui/icons-material/FolderOpen";
+import { Alert, Box, Button } from "@mui/material";
+import { useMutation } from "@tanstack/react-query";
+import { unwrap } from "../../engine/api/shared.ts";
+import { call } from "../api/connection.ts";
+import { useEngine } from "../api/queries.ts";
+import { bytes, plural } from "../app/format.ts";
+import { Hint, Section, Waiting } from "../widgets/layout.tsx";
+import { ModelRow } from "./model-row.tsx";
+
+const DOWNLOAD_POLL_MILLISECONDS = 400;
+const BACKENDS = { cuda: "CUDA", metal: "Metal", vulkan: "Vulkan" };
+
+export function useModels() {
+  const poll = ({ models }: { models: { status: string }[] }) =>
+    models.some(({ status }) => status === "downloading") && DOWNLOAD_POLL_MILLISECONDS;
+  return useEngine("models", {}, { poll });
+}
+
+export function useReadyModels(): [reference: string, name: string][] {
+  const ready = useModels().data?.models.filter(({ status }) => status === "ready") ?? [];
+  return ready.map(({ reference, name }) => [reference, name]);
+}
+
+export function DeviceSummary() {
+  const { data: device, error } = useEngine("device", {});
+  const loaded = useModels().data?.loaded;
+  if (error) return <Alert severity="error">{error.message} Studies under rules still work.</Alert>;
+  if (!device) return <Section title="This computer" subtitle="Looking for a graphics card…" />;
+  const memory = `${bytes(device.memoryBytes)} of memory`;
+  const summary =
+    device.gpu === null
+      ? `${device.name} · ${plural(device.cores, "core")} · ${memory}. No graphics card was found, so models run on the processor, where smaller ones are much quicker.`
+      : `${device.name} (${BACKENDS[device.gpu]}) · ${bytes(device.gpuMemoryBytes)} of graphics memory · ${memory}.`;
+  return (
+    <Section title="This computer" subtitle={summary}>
+      {loaded && (
+        <Hint>
+          Loaded: {loaded.name} on {loaded.device}, with {loaded.gpuLayers} of {loaded.totalLayers} layers on
+          the GPU.
+        </Hint>
+      )}
+    </Section>
+  );
+}
+
+async function openModelFile(): Promise<void> {
+  const reference = unwrap(await window.desktop!.openModel());
+  if (reference !== null) await call("preferModel", { reference });
+}
+
+export function ModelChooser() {
+  const { data, error } = useModels();
+  const fits = useEngine("device", {}).data?.fits;
+  const open = useMutation({ mutationFn: openModelFile, meta: { showsItsError: true } });
+  if (!data) return <Waiting error={error} />;
+  const openButton = (
+    <Button
+      variant="outlined"
+      startIcon={<FolderOpenIcon />}
+      loading={open.isPending}
+      onClick={() => open.mutate()}
+    >
+      Open a GGUF file
+    </Button>
+  );
+  const ownFirst = data.models.toSorted((a, b) => Number(a.note !== null) - Number(b.note !== null));
+  return (
+    <Section
+      title="Language models"
+      subtitle="Open instruct models, downloaded from huggingface.co. They run on this computer, and your studies never leave it."
+      actions={window.desktop && openButton}
+    >
+      {open.error && (
+        <Alert severity="error" onClose={open.reset}>
+          {open.error.message}
+        </Alert>
+      )}
+      <Box component="ul" sx={{ listStyle: "none", p: 0 }}>
+        {ownFirst.map((model) => (
+          <ModelRow
+            key={model.reference}
+            model={model}
+            fit={fits?.[model.reference]}
+            isPreferred={model.reference === data.preferred}
+          />
+        ))}
+      </Box>
+      {!window.desktop && (
+        <Hint>
+          To use a GGUF file of your own, run <code>populace models --add FILE</code> and reload this page.
+        </Hint>
+      )}
+    </Section>
+  );
+}

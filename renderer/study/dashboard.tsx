@@ -1,0 +1,59 @@
+import { Alert } from "@mui/material";
+import { memo } from "react";
+import { percent, plural } from "../app/format.ts";
+import { MetricChart } from "../charts/metric-chart.tsx";
+import { SYSTEM_VIEWS } from "../systems/views.ts";
+import { Columns, Hint } from "../widgets/layout.tsx";
+import { EffectsTable } from "./effects-table.tsx";
+import type { Results } from "./results.ts";
+
+/** From here on, reordering the options moves more than half of the probability. */
+const LARGE_ORDER_GAP = 0.5;
+
+function warningsAbout({ arms, problems }: Results): string[] {
+  const failing = arms.filter(({ decisions }) => decisions.failed > 0);
+  const failures = failing
+    .map(({ title, decisions }) => `${plural(decisions.failed, "answer")} in ${title}`)
+    .join(", ");
+  const orderGap = Math.max(...arms.map((arm) => arm.orderGap ?? 0));
+  return [
+    ...new Set(problems),
+    ...(failing.length > 0
+      ? [`Some answers failed, and those agents did nothing on that turn: ${failures}.`]
+      : []),
+    ...(orderGap > LARGE_ORDER_GAP
+      ? [
+          `Reordering the options moved ${percent(orderGap)} of the model's probability. It follows the position of an answer more than its meaning, so treat the results with caution.`,
+        ]
+      : []),
+  ];
+}
+
+export const Dashboard = memo(function Dashboard({ results }: { results: Results }) {
+  const hasData = results.arms.some(({ series }) =>
+    Object.values(series).some((points) => points.length > 0),
+  );
+  if (!hasData) return <Hint>The charts appear when the first run has made its first measurement.</Hint>;
+  const [first, second] = new Set([
+    results.metrics[0]!.id,
+    ...results.study.outcomes.map(({ metric }) => metric),
+    ...results.metrics.map(({ id }) => id),
+  ]);
+  return (
+    <>
+      {warningsAbout(results).map((warning) => (
+        <Alert key={warning} severity="warning">
+          {warning}
+        </Alert>
+      ))}
+      {Object.keys(results.study.systems).map((id) => {
+        const View = SYSTEM_VIEWS[id];
+        return View && <View key={id} results={results} />;
+      })}
+      <Columns minWidth={480}>
+        {[first, second].map((id) => id && <MetricChart key={id} results={results} initial={id} />)}
+      </Columns>
+      <EffectsTable results={results} />
+    </>
+  );
+});

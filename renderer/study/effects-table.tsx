@@ -1,0 +1,115 @@
+import DownloadIcon from "@mui/icons-material/Download";
+import { Button, Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
+import { csvBlob, saveFile } from "../api/files.ts";
+import { difference, measure } from "../app/format.ts";
+import { armColour } from "../app/theme.ts";
+import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
+import { provenance, type Results } from "./results.ts";
+
+function OutcomeRows({
+  results,
+  outcome,
+}: {
+  results: Results;
+  outcome: Results["study"]["outcomes"][number];
+}) {
+  const { unit } = results.metrics.find(({ id }) => id === outcome.metric)!;
+  return results.arms.map((arm, index) => {
+    const effect = results.effects.find((each) => each.outcome === outcome.id && each.arm === arm.id);
+    const { estimate = null, low = null, high = null } = effect ?? {};
+    const excludesZero = low !== null && (low > 0 || high! < 0);
+    const isLast = index === results.arms.length - 1;
+    return (
+      <TableRow
+        key={arm.id}
+        sx={{ "& td": { py: 0.5, borderBottomWidth: isLast ? 1 : 0, whiteSpace: "nowrap" } }}
+      >
+        {index === 0 && (
+          <TableCell
+            component="th"
+            scope="rowgroup"
+            rowSpan={results.arms.length}
+            sx={{ fontWeight: 600, verticalAlign: "top" }}
+          >
+            {outcome.title || outcome.id}
+          </TableCell>
+        )}
+        <TableCell>
+          <Row>
+            <Swatch colour={armColour(index)} />
+            {arm.title}
+          </Row>
+        </TableCell>
+        <TableCell align="right">{measure(arm.outcomes[outcome.id]!.estimate, unit)}</TableCell>
+        {results.study.references.map(({ label, values }) => (
+          <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
+            {measure(values[arm.id]?.[outcome.id] ?? null, unit).replace(".0%", "%")}
+          </TableCell>
+        ))}
+        <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
+          {effect && difference(estimate, unit)}
+          {estimate !== null && ` ${unit === "share" ? "pp" : unit}`}
+        </TableCell>
+        <TableCell align="right">
+          {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}
+        </TableCell>
+        <TableCell align="right">{effect?.replicates}</TableCell>
+      </TableRow>
+    );
+  });
+}
+
+export function EffectsTable({ results }: { results: Results }) {
+  const { study, arms, effects, intervalMeaning } = results;
+  if (study.outcomes.length === 0) return null;
+  const versus = arms.find(({ id }) => id === effects[0]?.versus);
+  const withheld = new Set(
+    effects.filter(({ note }) => note !== intervalMeaning).map(({ arm, note }) => `${arm}: ${note}`),
+  );
+  const save = () => void saveFile("effects.csv", csvBlob(effects.map((effect) => ({ ...effect }))));
+  return (
+    <Section
+      title="Effects"
+      subtitle={
+        versus
+          ? `Each arm minus ${versus.title}. Bold effects have intervals that exclude zero, and pp is percentage points.`
+          : "With one arm there is nothing to compare."
+      }
+      actions={
+        versus && (
+          <Button size="small" startIcon={<DownloadIcon />} onClick={save}>
+            CSV
+          </Button>
+        )
+      }
+    >
+      <TableContainer>
+        <Table aria-label="Effects">
+          <TableHead>
+            <TableRow>
+              <TableCell>Outcome</TableCell>
+              <TableCell>Arm</TableCell>
+              {[
+                "Mean",
+                ...study.references.map(({ label }) => `Published (${label})`),
+                "Effect",
+                "95% interval",
+                "Pairs",
+              ].map((title) => (
+                <TableCell key={title} align="right">
+                  {title}
+                </TableCell>
+              ))}
+            </TableRow>
+          </TableHead>
+          <TableBody>
+            {study.outcomes.map((outcome) => (
+              <OutcomeRows key={outcome.id} results={results} outcome={outcome} />
+            ))}
+          </TableBody>
+        </Table>
+      </TableContainer>
+      <Hint>{[provenance(results), intervalMeaning, ...withheld].join(" ")}</Hint>
+    </Section>
+  );
+}

@@ -1,0 +1,103 @@
+import PauseIcon from "@mui/icons-material/Pause";
+import PlayArrowIcon from "@mui/icons-material/PlayArrow";
+import { Alert, Box, Button, LinearProgress, Typography } from "@mui/material";
+import { useAction } from "../api/queries.ts";
+import { count, duration, percent } from "../app/format.ts";
+import { Confirm } from "../widgets/confirm.tsx";
+import { Hint, Section } from "../widgets/layout.tsx";
+import type { Status } from "./results.ts";
+import { isLive } from "./status-chip.tsx";
+
+export function describeSources(decisions: Status["decisions"]): string {
+  const total = Object.values(decisions).reduce((sum, amount) => sum + amount, 0);
+  const used = Object.entries(decisions).filter(([, amount]) => amount > 0);
+  return (
+    used
+      .map(([source, amount]) => `${percent(amount / total, amount < total / 100 ? 1 : 0)} ${source}`)
+      .join(" · ") || "–"
+  );
+}
+
+function Reading({ label, value }: { label: string; value: string }) {
+  return (
+    <div role="group" aria-label={label}>
+      <Hint>{label}</Hint>
+      <Typography variant="h3" component="p" sx={{ fontVariantNumeric: "tabular-nums" }}>
+        {value}
+      </Typography>
+    </div>
+  );
+}
+
+/** The live view of a study that has not ended. */
+export function ProgressCard({ status }: { status: Status }) {
+  const pause = useAction("pauseStudy");
+  const resume = useAction("resumeStudy");
+  const cancel = useAction("cancelStudy");
+  const input = { study: status.id };
+  const { decisionsPerSecond: speed, secondsLeft, runs } = status;
+  const actions = (
+    <>
+      {isLive(status) ? (
+        <Button
+          variant="outlined"
+          startIcon={<PauseIcon />}
+          loading={pause.isPending}
+          onClick={() => pause.mutate(input)}
+        >
+          Pause
+        </Button>
+      ) : (
+        <Button
+          variant="contained"
+          startIcon={<PlayArrowIcon />}
+          loading={resume.isPending}
+          onClick={() => resume.mutate(input)}
+        >
+          Resume
+        </Button>
+      )}
+      <Confirm
+        question="Cancel this study?"
+        consequence="Its finished runs are kept, but it cannot be resumed."
+        confirmLabel="Cancel the study"
+        onConfirm={() => cancel.mutate(input)}
+      >
+        {(open) => (
+          <Button color="inherit" onClick={open}>
+            Cancel
+          </Button>
+        )}
+      </Confirm>
+    </>
+  );
+  return (
+    <Section title="Progress" actions={actions}>
+      {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
+      {status.status === "interrupted" && (
+        <Alert severity="info">
+          Populace stopped while this study was running. Resuming gives the same result as an unbroken run.
+        </Alert>
+      )}
+      <LinearProgress
+        aria-label="Share done"
+        variant={status.status === "loading" ? "indeterminate" : "determinate"}
+        value={100 * status.share}
+        sx={{ height: 6, borderRadius: 3 }}
+      />
+      <Box sx={{ display: "flex", flexWrap: "wrap", columnGap: 5, rowGap: 1 }}>
+        <Reading label="Done" value={percent(status.share)} />
+        <Reading
+          label="Runs finished"
+          value={`${runs.filter((run) => run.status === "done").length} of ${runs.length}`}
+        />
+        <Reading label="Time left" value={secondsLeft === null ? "–" : `About ${duration(secondsLeft)}`} />
+        <Reading
+          label="Decisions per second"
+          value={speed === null ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
+        />
+        <Reading label="Decisions by source" value={describeSources(status.decisions)} />
+      </Box>
+    </Section>
+  );
+}

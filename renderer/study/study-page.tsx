@@ -1,0 +1,118 @@
+import DownloadIcon from "@mui/icons-material/Download";
+import { Button, Tab, Tabs } from "@mui/material";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { useParams } from "react-router";
+import { AgentPanel, type AgentChoice } from "../agent/agent-panel.tsx";
+import { exportStudy } from "../api/files.ts";
+import { useEngine } from "../api/queries.ts";
+import { useOpenDraft } from "../design/draft.ts";
+import { Guide } from "../design/guide.tsx";
+import { Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { AgentsTab } from "./agents-tab.tsx";
+import { Dashboard } from "./dashboard.tsx";
+import { ProgressCard } from "./progress-card.tsx";
+import type { Status } from "./results.ts";
+import { RunsTab } from "./runs-tab.tsx";
+import { isLive, StatusChip } from "./status-chip.tsx";
+
+const STATUS_POLL_MILLISECONDS = 700;
+/** Drawing takes processor time from the model, so the charts follow a live study at this pace. */
+const REFRESH_MILLISECONDS = 3000;
+
+/** Changes when the views of a study should be read again. */
+function versionOf(status: Status, readAt: number): string {
+  return `${status.status} ${isLive(status) ? Math.floor(readAt / REFRESH_MILLISECONDS) : ""}`;
+}
+
+function StudyScreen({ study }: { study: string }) {
+  const live = useEngine(
+    "status",
+    { study },
+    { poll: (status) => isLive(status) && STATUS_POLL_MILLISECONDS },
+  );
+  const status = live.data;
+  const version = status && versionOf(status, live.dataUpdatedAt);
+  const { data: results, error } = useEngine(
+    "results",
+    { study },
+    { version, enabled: status !== undefined },
+  );
+  const [tab, setTab] = useState<"results" | "agents" | "runs">("results");
+  const [chosen, setChosen] = useState<AgentChoice | null>(null);
+  const openDraft = useOpenDraft();
+  const exporting = useMutation({ mutationFn: exportStudy });
+  if (!status || !results) return <Waiting error={live.error ?? error} />;
+
+  const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
+  const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
+  const actions = (
+    <>
+      <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
+      <Button
+        variant="outlined"
+        startIcon={<DownloadIcon />}
+        disabled={!status.runs.some((run) => run.status === "done")}
+        loading={exporting.isPending}
+        onClick={() => exporting.mutate(study)}
+      >
+        Export CSVs
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Page
+        title={status.title}
+        subtitle={
+          <Row>
+            <StatusChip status={status.status} />
+            {study}
+          </Row>
+        }
+        actions={actions}
+      >
+        {!["done", "cancelled"].includes(status.status) && <ProgressCard status={status} />}
+        <Tabs
+          value={tab}
+          onChange={(_, next: typeof tab) => setTab(next)}
+          sx={{ borderBottom: 1, borderColor: "divider" }}
+        >
+          <Tab value="results" label="Results" />
+          <Tab value="agents" label="Agents" />
+          <Tab value="runs" label="Runs" />
+        </Tabs>
+        {tab === "results" && (
+          <>
+            <Dashboard results={results} />
+            {results.study.description && <Hint>{results.study.description}</Hint>}
+            <Guide guide={results.study.guide} />
+          </>
+        )}
+        {tab === "agents" && (
+          <AgentsTab
+            status={status}
+            results={results}
+            chosen={chosen}
+            onChoose={setChosen}
+            version={version}
+          />
+        )}
+        {tab === "runs" && <RunsTab status={status} results={results} />}
+      </Page>
+      {chosen && chosenRun && (
+        <AgentPanel
+          choice={chosen}
+          arm={{ index: chosenArm, title: results.arms[chosenArm]!.title, replicate: chosenRun.replicate }}
+          version={version}
+          onChoose={setChosen}
+        />
+      )}
+    </>
+  );
+}
+
+export function StudyPage() {
+  const study = useParams().study!;
+  return <StudyScreen key={study} study={study} />;
+}

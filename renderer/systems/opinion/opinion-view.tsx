@@ -1,0 +1,26 @@
+import { Alert } from "@mui/material";
+import type { Results } from "../../study/results.ts";
+import { DistributionChart } from "./distribution-chart.tsx";
+import { ShiftChart } from "./shift-chart.tsx";
+
+/** The distance from an assigned 3 or 7 to the neutral point. */
+const LARGE_DRIFT = 2;
+
+export function OpinionView({ results }: { results: Results }) {
+  const drift = Math.max(
+    ...results.arms.map(({ series }) => series["opinion.baselineDrift"]?.[0]?.estimate ?? 0),
+  );
+  return (
+    <>
+      {drift >= LARGE_DRIFT && (
+        <Alert severity="warning">
+          Before hearing any message, agents were on average {drift.toFixed(1)} points from the view that they
+          were given. The model may not be following the personas or the scale, and the changes below may be
+          noise. Open an agent's decisions to judge, or try a larger model.
+        </Alert>
+      )}
+      <ShiftChart results={results} />
+      <DistributionChart results={results} />
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Alert, Box, Card, CircularProgress, Stack, Typography } from "@mui/material";
+import type { ReactNode } from "react";
+
+interface Titled {
+  title: ReactNode;
+  subtitle?: ReactNode;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Hint({ children }: { children: ReactNode }) {
+  return (
+    <Typography variant="body2" component="div" sx={{ color: "text.secondary", overflowWrap: "anywhere" }}>
+      {children}
+    </Typography>
+  );
+}
+
+export function Row({ children, wrap = false }: { children: ReactNode; wrap?: boolean }) {
+  return (
+    <Box sx={{ display: "flex", alignItems: "center", gap: 1, flexWrap: wrap ? "wrap" : "nowrap" }}>
+      {children}
+    </Box>
+  );
+}
+
+export function Heading({ level, title, subtitle, actions }: Titled & { level: "h1" | "h2" | "h3" }) {
+  return (
+    <Box sx={{ display: "flex", alignItems: "start", columnGap: 2, rowGap: 1, flexWrap: "wrap" }}>
+      <Stack spacing={0.5} sx={{ flex: "1 1 180px", minWidth: 0 }}>
+        <Typography variant={level} sx={{ overflowWrap: "anywhere" }}>
+          {title}
+        </Typography>
+        {subtitle && <Hint>{subtitle}</Hint>}
+      </Stack>
+      {actions && <Row>{actions}</Row>}
+    </Box>
+  );
+}
+
+/** A screen that scrolls on its own. Its contents can respond to its width with container queries. */
+export function Page({ children, maxWidth = 1320, ...heading }: Titled & { maxWidth?: number }) {
+  return (
+    <Box sx={{ flex: 1, minWidth: 0, overflowY: "auto" }}>
+      <Stack spacing={2} sx={{ maxWidth, mx: "auto", p: 3, containerType: "inline-size" }}>
+        <Heading level="h1" {...heading} />
+        {children}
+      </Stack>
+    </Box>
+  );
+}
+
+export function Section({ children, ...heading }: Titled) {
+  const label = typeof heading.title === "string" ? heading.title : undefined;
+  return (
+    <Card component="section" aria-label={label} sx={{ p: 2.5, minWidth: 0, flexShrink: 0 }}>
+      <Stack spacing={2}>
+        <Heading level="h2" {...heading} />
+        {children}
+      </Stack>
+    </Card>
+  );
+}
+
+/** As many columns as fit. */
+export function Columns({ minWidth, children }: { minWidth: number; children: ReactNode }) {
+  const gridTemplateColumns = `repeat(auto-fill, minmax(min(${minWidth}px, 100%), 1fr))`;
+  return <Box sx={{ display: "grid", gap: 2, gridTemplateColumns, alignItems: "start" }}>{children}</Box>;
+}
+
+/** Stands in for data that has not arrived, or could not. */
+export function Waiting({ error }: { error: Error | null }) {
+  return (
+    <Box sx={{ flex: 1, p: 3, textAlign: "center" }}>
+      {error ? (
+        <Alert severity="error" sx={{ textAlign: "left" }}>
+          {error.message}
+        </Alert>
+      ) : (
+        <CircularProgress size={24} aria-label="Loading" />
+      )}
+    </Box>
+  );
+}
+
+export function Swatch({ colour, isOutline = false }: { colour: string; isOutline?: boolean }) {
+  const look = isOutline ? { border: `1.5px dashed ${colour}` } : { background: colour };
+  return (
+    <Box
+      component="span"
+      sx={{ display: "inline-block", width: 12, height: 12, borderRadius: "3px", flexShrink: 0 }}
+      style={look}
+    />
+  );
+}

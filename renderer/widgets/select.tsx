@@ -1,0 +1,21 @@
+import { MenuItem, TextField, type TextFieldProps } from "@mui/material";
+
+type Props = Omit<TextFieldProps, "onChange" | "value"> & {
+  value: string;
+  options: [value: string, label: string][];
+  onChange: (value: string) => void;
+};
+
+/** A value that is not among the options is still shown, so that an error about it makes sense. */
+export function Select({ value, options, onChange, ...rest }: Props) {
+  const isListed = value === "" || options.some(([option]) => option === value);
+  return (
+    <TextField select value={value} onChange={(event) => onChange(event.target.value)} {...rest}>
+      {(isListed ? options : [...options, [value, value]]).map(([option, label]) => (
+        <MenuItem key={option} value={option}>
+          {label}
+        </MenuItem>
+      ))}
+    </TextField>
+  );
+}

@@ -1,0 +1,66 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { _electron, type ElectronApplication, type Page } from "@playwright/test";
+import { SANDBOX_FLAGS } from "../../electron/locate.ts";
+
+export const ROOT = join(import.meta.dirname, "../..");
+const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+
+export interface Desktop {
+  app: ElectronApplication;
+  page: Page;
+  /** Holds the workspace, the downloads and whatever the test saves. */
+  folder: string;
+  /** Errors that the page threw or logged, such as breaches of its content policy. */
+  errors: string[];
+  /** Makes the next native dialogs answer with this path, as if the user had picked it. */
+  pick(path: string): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
+interface Options {
+  /** A packaged build. Otherwise the checkout runs. */
+  executable?: string;
+  env?: Record<string, string>;
+  folder?: string;
+}
+
+export async function launch({
+  executable,
+  env,
+  folder = mkdtempSync(join(process.env.TEST_FOLDER ?? tmpdir(), "app-")),
+}: Options = {}): Promise<Desktop> {
+  const app = await _electron.launch({
+    executablePath: executable ?? process.env.TEST_ELECTRON,
+    args: [
+      ...(executable ? [] : [ROOT]),
+      ...SOFTWARE_GRAPHICS,
+      ...SANDBOX_FLAGS,
+      `--user-data-dir=${join(folder, "profile")}`,
+    ],
+    env: {
+      ...(process.env as Record<string, string>),
+      POPULACE_WORKSPACE: join(folder, "workspace"),
+      POPULACE_MODELS: join(folder, "models"),
+      ...env,
+    },
+    chromiumSandbox: SANDBOX_FLAGS.length === 0,
+  });
+  const page = await app.firstWindow();
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+
+  const pick = (path: string) =>
+    app.evaluate(({ dialog }, picked) => {
+      dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] });
+      dialog.showSaveDialog = async () => ({ canceled: false, filePath: picked });
+    }, path);
+  return { app, page, folder, errors, pick, [Symbol.asyncDispose]: () => app.close() };
+}
+
+export async function choose(page: Page, label: string, option: string): Promise<void> {
+  await page.getByRole("combobox", { name: label }).first().click();
+  await page.getByRole("option", { name: option, exact: true }).click();
+}

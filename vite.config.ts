@@ -1,0 +1,57 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
+
+/** Everything else is bundled, which is why most libraries are development dependencies. */
+const external = ["electron", ...Object.keys(manifest.dependencies)];
+
+export default defineConfig({
+  plugins: [react()],
+  root: "renderer",
+  base: "./",
+  logLevel: "warn",
+  builder: {},
+  environments: {
+    client: {
+      // Nothing is inlined, because the content policy forbids `data:` addresses.
+      build: {
+        outDir: "../dist/renderer",
+        emptyOutDir: true,
+        assetsInlineLimit: 0,
+        chunkSizeWarningLimit: 2000,
+      },
+    },
+    node: {
+      consumer: "server",
+      resolve: { noExternal: true, external },
+      build: {
+        outDir: "../dist/node",
+        emptyOutDir: true,
+        target: "node24",
+        rolldownOptions: {
+          input: {
+            main: "electron/main.ts",
+            "utility-process": "engine/hosts/utility-process.ts",
+            "run-worker": "engine/hosts/run-worker.ts",
+            cli: "engine/hosts/cli/main.ts",
+            bin: "engine/hosts/cli/bin.ts",
+          },
+          output: { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+        },
+      },
+    },
+    // A sandboxed preload script must be a single CommonJS file.
+    preload: {
+      consumer: "server",
+      resolve: { noExternal: true, external },
+      build: {
+        outDir: "../dist/node",
+        emptyOutDir: false,
+        rolldownOptions: {
+          input: "electron/preload.ts",
+          output: { format: "cjs", entryFileNames: "preload.cjs" },
+        },
+      },
+    },
+  },
+});
