@@ -49,6 +49,7 @@ interface Table {
 }
 
 const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
+const TRIES_FOR_A_NEW_NAME = 10;
 const tables = new Map<string, Table>();
 
 export function listPopulations(): PopulationDescription[] {
@@ -69,9 +70,15 @@ function readTable(id: string): Table {
   return table;
 }
 
-function drawName(random: Random, isFemale: boolean): string {
+/** Agents know each other by name, so a name repeats only in a society that has nearly used them all. */
+function drawName(random: Random, isFemale: boolean, taken: Set<string>): string {
   const given = isFemale ? names.female : names.male;
-  return `${given[random.below(given.length)]} ${INITIALS[random.below(INITIALS.length)]}.`;
+  for (let tries = 1; ; tries++) {
+    const name = `${given[random.below(given.length)]} ${INITIALS[random.below(INITIALS.length)]}.`;
+    if (taken.has(name) && tries < TRIES_FOR_A_NEW_NAME) continue;
+    taken.add(name);
+    return name;
+  }
 }
 
 /** A larger sample from the same seed starts with the smaller one. */
@@ -84,11 +91,12 @@ export function drawPeople(settings: z.output<typeof populationSettings>, seed: 
     drawn = drawn.concat(random.sample(rows.length, settings.agents - drawn.length));
   }
 
+  const taken = new Set<string>();
   const members = drawn.map((rowIndex, agent) => {
     const row = rows[rowIndex]!;
     return {
       sourceId: String(row[description.idColumn]),
-      name: drawName(new Random(seed, "name", agent), row[description.femaleColumn] === 1),
+      name: drawName(new Random(seed, "name", agent), row[description.femaleColumn] === 1, taken),
       attributes: description.columns.map(({ id }) => row[id] ?? null),
     };
   });

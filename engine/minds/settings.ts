@@ -58,7 +58,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     description: "The most memories in a prompt. When there are more, the older half is let go.",
     min: 0,
     max: 500,
-    default: 24,
+    default: 40,
     ...tuning,
   }),
   contextTokens: count({

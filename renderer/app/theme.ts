@@ -34,7 +34,7 @@ export const theme = createTheme({
     MuiTextField: { defaultProps: { size: "small" } },
     MuiTable: { defaultProps: { size: "small" } },
     MuiTableCell: {
-      styleOverrides: { root: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },
+      styleOverrides: { alignRight: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },
     },
     MuiFormHelperText: { styleOverrides: { root: { marginLeft: 2, marginRight: 0, lineHeight: 1.45 } } },
     MuiAlert: { styleOverrides: { message: { overflowWrap: "anywhere" } } },

@@ -50,6 +50,7 @@ export function ValueAxis({ title, unit, range, ticks }: ValueAxisProps) {
       domain={range ?? ["auto", "auto"]}
       allowDataOverflow={range !== undefined}
       ticks={ticks}
+      niceTicks="snap125"
       tickFormatter={(value: number) => (isShare ? percent(value) : String(Number(value.toPrecision(6))))}
       label={{
         value: isShare ? title : `${title} (${unit})`,

@@ -41,7 +41,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
       value={id}
       options={results.metrics.map((each) => [each.id, each.title])}
       onChange={setId}
-      sx={{ width: 150 }}
+      sx={{ width: 170 }}
     />
   );
 

@@ -4,14 +4,14 @@ import { Columns, Section } from "../widgets/layout.tsx";
 
 const TITLES = { notice: "What to notice", try: "What to try", limits: "Limits", sources: "Sources" };
 
-export function Guide({ guide }: Pick<Study, "guide">) {
+export function Guide({ guide, description }: Pick<Study, "guide"> & { description?: string }) {
   const parts = Object.entries(TITLES).flatMap(([key, title]) => {
     const points = guide[key as keyof typeof TITLES];
     return points?.length ? [{ title, points }] : [];
   });
-  if (parts.length === 0) return null;
+  if (parts.length === 0 && !description) return null;
   return (
-    <Section title="About this study">
+    <Section title="About this study" subtitle={description}>
       <Columns minWidth={380}>
         {parts.map(({ title, points }) => (
           <div key={title}>

@@ -8,7 +8,7 @@ import { exportStudy } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { Guide } from "../design/guide.tsx";
-import { Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
 import { Dashboard } from "./dashboard.tsx";
 import { ProgressCard } from "./progress-card.tsx";
@@ -85,8 +85,8 @@ function StudyScreen({ study }: { study: string }) {
         {tab === "results" && (
           <>
             <Dashboard results={results} />
-            {results.study.description && <Hint>{results.study.description}</Hint>}
-            <Guide guide={results.study.guide} />
+
+            <Guide guide={results.study.guide} description={results.study.description} />
           </>
         )}
         {tab === "agents" && (

@@ -65,7 +65,7 @@ export function Section({ children, ...heading }: Titled) {
 /** As many columns as fit. */
 export function Columns({ minWidth, children }: { minWidth: number; children: ReactNode }) {
   const gridTemplateColumns = `repeat(auto-fill, minmax(min(${minWidth}px, 100%), 1fr))`;
-  return <Box sx={{ display: "grid", gap: 2, gridTemplateColumns, alignItems: "start" }}>{children}</Box>;
+  return <Box sx={{ display: "grid", gap: 2, gridTemplateColumns }}>{children}</Box>;
 }
 
 /** Stands in for data that has not arrived, or could not. */

@@ -9,6 +9,8 @@ import { benchModel } from "./model-speed.ts";
 
 const RULES_TARGET_SECONDS = 10;
 const RULES_REPEATS = 3;
+/** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
+const MODEL = "SmolLM2-360M-Instruct";
 const CLI = join(import.meta.dirname, "../../engine/hosts/cli/main.ts");
 
 function benchRules(workspace: string): boolean {
@@ -26,7 +28,7 @@ function benchRules(workspace: string): boolean {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { model: { type: "string" }, agents: { type: "string", default: "32" } },
+  options: { model: { type: "string" }, agents: { type: "string", default: "24" } },
 });
 const isWanted = (name: string) => positionals.length === 0 || positionals.includes(name);
 const workspace = mkdtempSync(join(tmpdir(), "populace-bench-"));
@@ -34,7 +36,7 @@ try {
   const rulesMet = !isWanted("rules") || benchRules(workspace);
   const modelMet =
     !isWanted("model") ||
-    (await benchModel(workspace, values.model ?? (await fetchTestModel()), Number(values.agents)));
+    (await benchModel(workspace, values.model ?? (await fetchTestModel(MODEL)), Number(values.agents)));
   process.exitCode = rulesMet && modelMet ? 0 : 1;
 } finally {
   rmSync(workspace, { recursive: true, force: true });

@@ -1,10 +1,8 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { _electron, type ElectronApplication, type Page } from "@playwright/test";
 import { SANDBOX_FLAGS } from "../../electron/locate.ts";
+import { newFolder, ROOT } from "./files.ts";
 
-export const ROOT = join(import.meta.dirname, "../..");
 const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
 export interface Desktop {
@@ -26,11 +24,7 @@ interface Options {
   folder?: string;
 }
 
-export async function launch({
-  executable,
-  env,
-  folder = mkdtempSync(join(process.env.TEST_FOLDER ?? tmpdir(), "app-")),
-}: Options = {}): Promise<Desktop> {
+export async function launch({ executable, env, folder = newFolder() }: Options = {}): Promise<Desktop> {
   const app = await _electron.launch({
     executablePath: executable ?? process.env.TEST_ELECTRON,
     args: [
@@ -63,4 +57,10 @@ export async function launch({
 export async function choose(page: Page, label: string, option: string): Promise<void> {
   await page.getByRole("combobox", { name: label }).first().click();
   await page.getByRole("option", { name: option, exact: true }).click();
+}
+
+/** From the first screen to the form. */
+export async function setUpWithRules(page: Page): Promise<void> {
+  await page.getByRole("button", { name: "Try with rules" }).click();
+  await page.getByRole("button", { name: "Set up" }).first().click();
 }

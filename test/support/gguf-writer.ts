@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 
 /** Just enough of GGUF version 3 to store the test model. */
 export type MetadataValue =
@@ -74,4 +74,28 @@ export function writeGguf(path: string, metadata: Record<string, MetadataValue>,
   }
   const head = Buffer.concat(header);
   writeFileSync(path, Buffer.concat([head, padding(head.length), ...data]));
+}
+
+/** A sound header for a model of a terabyte. The file is sparse, so it takes no room. */
+export function writeHugeGguf(path: string): void {
+  const [rows, columns] = [2 ** 22, 2 ** 16];
+  const head = Buffer.concat([
+    Buffer.from("GGUF"),
+    uint32(3),
+    uint64(1),
+    uint64(1),
+    text("general.architecture"),
+    ...encode("llama"),
+    text("token_embd.weight"),
+    uint32(2),
+    uint64(columns),
+    uint64(rows),
+    uint32(TENSOR_TYPE.float32),
+    uint64(0),
+  ]);
+  writeFileSync(path, head);
+  truncateSync(
+    path,
+    head.length + padding(head.length).length + rows * columns * Float32Array.BYTES_PER_ELEMENT,
+  );
 }

@@ -1,0 +1,55 @@
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { declarations } from "../../engine/study/declarations.ts";
+import { templateIds } from "../../engine/study/study-file.ts";
+import { ROOT } from "../support/files.ts";
+
+const read = (pattern: string) =>
+  globSync(join(ROOT, pattern)).map((path) => ({ path, text: readFileSync(path, "utf8") }));
+
+test("the table of settings is the one that the declarations give", async () => {
+  const { general, systems, interventions } = declarations();
+  const sections = [
+    { title: "General", fields: general },
+    ...systems.map(({ title, fields }) => ({ title: `System: ${title}`, fields })),
+    ...interventions.map(({ action, fields }) => ({
+      title: `Timeline entries with the action \`${action}\``,
+      fields,
+    })),
+  ];
+  const lines = sections.flatMap(({ title, fields }) => [
+    `## ${title}\n`,
+    "| Path | Default | Allowed | Meaning |",
+    "| --- | --- | --- | --- |",
+    ...fields.map(
+      ({ path, title: name, description, min, max, unit, options, type, names, default: initial }) => {
+        const range =
+          min === undefined ? (names ? `a ${names}` : type) : `${min} to ${max} ${unit ?? ""}`.trim();
+        const allowed = options
+          ? Object.keys(options)
+              .map((option) => `\`${option}\``)
+              .join(", ")
+          : range;
+        return `| \`${path}\` | \`${JSON.stringify(initial)}\` | ${allowed} | ${name}. ${description} |`;
+      },
+    ),
+    "",
+  ]);
+  const head = "# Settings\n\nGenerated from the declarations by `npm run test:unit -- manual --update`.\n";
+  await expect([head, ...lines].join("\n")).toMatchFileSnapshot(join(ROOT, "docs/settings.md"));
+});
+
+test("every system has a page that names its metrics", () => {
+  for (const { id, metrics } of declarations().systems) {
+    const [page] = read(`docs/${id}.md`);
+    expect(metrics.filter((metric) => !metric.partOf && !page!.text.includes(metric.id))).toEqual([]);
+  }
+});
+
+test("templates are data: no code knows their names", () => {
+  const sources = read("{engine,renderer,electron}/**/*.{ts,tsx}");
+  expect(sources.length).toBeGreaterThan(50);
+  for (const id of templateIds())
+    expect(sources.filter(({ text }) => text.includes(`"${id}"`)).map(({ path }) => path)).toEqual([]);
+});

@@ -1,0 +1,161 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { parse, stringify } from "devalue";
+import { describe, expect, test, vi } from "vitest";
+import type { Output } from "../../engine/api/api.ts";
+import type { Mind } from "../../engine/kernel/question.ts";
+import { scheduleSettings } from "../../engine/kernel/schedule.ts";
+import { fieldsOf } from "../../engine/kernel/parameters.ts";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
+import { planRuns, resolveArm } from "../../engine/study/arms.ts";
+import { activeSystems } from "../../engine/study/declarations.ts";
+import { withValues } from "../../engine/study/paths.ts";
+import type { Study } from "../../engine/study/schema.ts";
+import { runUnrecorded, Stage } from "../../engine/study/stage.ts";
+import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
+import { populace } from "../support/cli.ts";
+import { newFile, newFolder, readCsv, ROOT } from "../support/files.ts";
+import { digestsOf, historyOf, openLab, smokeOf } from "../support/lab.ts";
+import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
+
+const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
+
+function lastStage(study: Study): Stage {
+  const run = planRuns(study).at(-1)!;
+  return Stage.draw(resolveArm(study, run.arm), run);
+}
+
+/** Kills the process once the study is part-way, and returns the study's id. */
+async function killPartWay(workspace: string, study: Study): Promise<string> {
+  const file = newFile("study.json", JSON.stringify(study));
+  const child = spawn(process.execPath, [join(ROOT, "test/support/run-until-killed.ts"), workspace, file], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(child, "exit");
+  for await (const line of createInterface(child.stdout)) {
+    const { id, share } = JSON.parse(line) as Output<"status">;
+    if (share < 0.22) continue;
+    child.kill("SIGKILL");
+    await exited;
+    return id;
+  }
+  throw new Error("The process ended by itself");
+}
+
+describe.each(templateIds())("template %s", (id) => {
+  const studies = {
+    rules: withValues(readTemplate(id), { replicates: 4 }),
+    model: smokeOf(id, { ...SCRIPTED_MIND, replicates: 2 }),
+  };
+
+  describe.each(["rules", "model"] as const)("with %s", (mind) => {
+    const study = studies[mind];
+    const unbroken = (async () => {
+      await using lab = openLab(scriptedModel());
+      return await lab.run(study, 1);
+    })();
+
+    test("the same seed gives the same digests with one job or two, and another seed gives others", async () => {
+      const expected = digestsOf(await unbroken);
+      expect(new Set(expected).size).toBe(expected.length);
+      await using lab = openLab(scriptedModel({ jitterMilliseconds: 5 }));
+      expect(digestsOf(await lab.run(study, 2))).toEqual(expected);
+      expect(digestsOf(await lab.run({ ...study, seed: 2, replicates: 1 }))).not.toContain(expected[0]);
+    });
+
+    test("a study killed with SIGKILL resumes to those digests", async () => {
+      const expected = await unbroken;
+      const workspace = newFolder();
+      const killed = await killPartWay(workspace, study);
+      await using lab = openLab(scriptedModel(), workspace);
+      expect((await lab.api("status", { study: killed })).status).toBe("interrupted");
+      await lab.api("resumeStudy", { study: killed });
+      const resumed = await lab.api("awaitStudy", { study: killed });
+      expect(digestsOf(resumed)).toEqual(digestsOf(expected));
+      expect(resumed.effects).toEqual(expected.effects);
+    });
+
+    test("an interview changes nothing, during a study or after it", async () => {
+      const expected = digestsOf(await unbroken);
+      await using lab = openLab(scriptedModel({ jitterMilliseconds: 20 }));
+      const started = await lab.api("startStudy", { document: study });
+      const firstRun = async () => (await lab.api("status", { study: started })).runs[0]!;
+      await vi.waitUntil(async () => (await firstRun()).share > 0.3, { timeout: 60_000, interval: 5 });
+      const asked = { run: (await firstRun()).id, agent: 0, question: "How are you?", model: "scripted" };
+      await lab.api("interview", asked);
+      expect(digestsOf(await lab.api("awaitStudy", { study: started }))).toEqual(expected);
+
+      const path = lab.engine.workspace.runPath(asked.run);
+      const before = readFileSync(path);
+      await lab.api("interview", asked);
+      expect(readFileSync(path).equals(before)).toBe(true);
+    });
+  });
+
+  test.each(ORDERS)(
+    "under the %s schedule, saving and restoring at every instant changes nothing",
+    async (order) => {
+      const stage = lastStage(
+        withValues(readTemplate(id), { "schedule.order": order, "schedule.activeShare": 0.7 }),
+      );
+      let simulation = stage.simulate(rulesMind);
+      while (!simulation.finished) {
+        await simulation.advance();
+        simulation = stage.simulate(rulesMind, parse(stringify(simulation.checkpoint())));
+      }
+      expect(simulation.digest).toBe((await runUnrecorded(stage.simulate(rulesMind))).digest);
+    },
+  );
+
+  test("its smoke size reaches every question, and all that it records is declared", async () => {
+    const study = smokeOf(id);
+    const systems = activeSystems(study).map(({ system }) => system);
+    const asked = new Set<string>();
+    const checking: Mind = {
+      answer(batch, counts) {
+        asked.add(batch.question.id);
+        for (const { features } of batch.cases) batch.question.features.parse(features);
+        return rulesMind.answer(batch, counts);
+      },
+    };
+    const { events, metrics, states } = await historyOf(lastStage(study).simulate(checking));
+    const declared = (part: "questions" | "metrics" | "variables") =>
+      new Set(systems.flatMap((system) => system[part].map((each) => each.id)));
+    expect(asked).toEqual(declared("questions"));
+    expect(new Set(metrics.map(([, metric]) => metric))).toEqual(declared("metrics"));
+    expect(new Set(states.map(([, variable]) => variable))).toEqual(declared("variables"));
+    const kinds = new Map(systems.flatMap((system) => system.events.map((kind) => [kind.id, kind.data])));
+    for (const [, type, , , data] of events) kinds.get(type)!.strict().parse(JSON.parse(data));
+  });
+
+  test("it explains itself", () => {
+    expect(Object.keys(readTemplate(id).guide)).toEqual(["notice", "try", "limits", "sources"]);
+  });
+
+  test.runIf(process.env.TEST_MODEL)(
+    "a run on a real model replays to its digests with the model file removed",
+    () => {
+      const workspace = newFolder();
+      const model = join(newFolder(), "model.gguf");
+      symlinkSync(process.env.TEST_MODEL!, model);
+      const ran = populace(workspace, "run", id, "--smoke", "--model", model);
+      expect(ran.status).toBe(0);
+      for (const { decisions } of ran.json.runs)
+        expect([decisions.rules, decisions.model > 10]).toEqual([0, true]);
+      expect(populace(workspace, "interview", ran.json.runs[0].id, "0", "How are you?").json.answer).toMatch(
+        /\w+ \w+/,
+      );
+
+      rmSync(model);
+      const replayed = populace(workspace, "replay", ran.json.study);
+      expect(replayed.status).toBe(0);
+      expect(digestsOf(replayed.json)).toEqual(digestsOf(ran.json));
+      const out = newFolder();
+      populace(workspace, "export", ran.json.study, "--out", out);
+      expect(readCsv(out, "runs.csv")[0]!.model_sha256).toMatch(/^[0-9a-f]{64}$/);
+    },
+  );
+});

@@ -1,0 +1,39 @@
+import { apiOf } from "../../engine/api/api.ts";
+import { Engine } from "../../engine/api/engine.ts";
+import type { HistoryRows } from "../../engine/kernel/history.ts";
+import type { Simulation } from "../../engine/kernel/simulation.ts";
+import type { LoadedModel } from "../../engine/minds/language-model.ts";
+import { parseStudy } from "../../engine/study/check.ts";
+import { withValues } from "../../engine/study/paths.ts";
+import type { Study } from "../../engine/study/schema.ts";
+import { readTemplate } from "../../engine/study/study-file.ts";
+import { newFolder } from "./files.ts";
+import { sourceOf } from "./scripted-model.ts";
+
+/** An engine on a workspace of its own. Without a model it uses GGUF files, as for a user. */
+export function openLab(model?: LoadedModel, workspace = newFolder()) {
+  const engine = new Engine({ workspace, models: model && sourceOf(model) });
+  const api = apiOf(engine);
+  const run = async (document: unknown, jobs?: number) =>
+    api("awaitStudy", { study: await api("startStudy", { document, jobs }) });
+  return { engine, api, run, workspace, [Symbol.asyncDispose]: () => engine.close() };
+}
+
+export function smokeOf(template: string, values: Record<string, unknown> = {}): Study {
+  const study = readTemplate(template);
+  return parseStudy(withValues(study, { ...study.smoke, ...values }));
+}
+
+export const digestsOf = ({ runs }: { runs: { digest: string | null }[] }) =>
+  runs.map(({ digest }) => digest);
+
+/** Runs to the end, and returns all that was recorded. */
+export async function historyOf(simulation: Simulation): Promise<HistoryRows> {
+  while (!simulation.finished) await simulation.advance();
+  const instants = simulation.drainHistory();
+  return {
+    events: instants.flatMap(({ events }) => events),
+    states: instants.flatMap(({ states }) => states),
+    metrics: instants.flatMap(({ metrics }) => metrics),
+  };
+}

@@ -1,0 +1,5 @@
+import fc from "fast-check";
+
+fc.configureGlobal({ seed: 20_240_101, numRuns: 100 });
+
+export { fc };

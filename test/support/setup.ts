@@ -1,0 +1,23 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf } from "../../engine/errors.ts";
+import { reportMissing } from "./missing.ts";
+import { fetchTestModel } from "./test-model.ts";
+
+/** Fetches the test model, and keeps every test away from the user's own folders. */
+export default async function setup() {
+  try {
+    process.env.TEST_MODEL ??= await fetchTestModel();
+  } catch (error) {
+    reportMissing(
+      `the tests with a real model, which could not be fetched (${messageOf(error)})`,
+      "Connect to huggingface.co, or set TEST_MODEL to a small instruct GGUF file.",
+    );
+  }
+  const folder = mkdtempSync(join(tmpdir(), "populace-test-"));
+  process.env.TEST_FOLDER = folder;
+  process.env.POPULACE_WORKSPACE = join(folder, "workspace");
+  process.env.POPULACE_MODELS = join(folder, "models");
+  return () => rmSync(folder, { recursive: true, force: true });
+}
