@@ -36,7 +36,7 @@ export function toFailure(error: unknown): Failure {
   };
 }
 
-export function fromFailure({ code, message, badInput }: Failure): PopulaceError {
+function fromFailure({ code, message, badInput }: Failure): PopulaceError {
   return badInput ? new InputError(code, message) : new PopulaceError(code, message);
 }
 

@@ -19,21 +19,13 @@ export function outcomeOf({ answer, options, draw }: LedgerEntry): string | null
 }
 
 /** One run's agents as of any moment, for the side panel and interviews. It only reads. */
-export class AgentView {
+class AgentView {
   readonly stage: Stage;
   readonly #file: RunFile;
 
-  /** The stage of the run last opened, since reading a large cast again for each call would be slow. */
-  static #last: { path: string; stage: Stage } | undefined;
-
-  constructor(workspace: Workspace, runId: string) {
-    const { progress, result } = workspace.run(runId);
-    if (progress === null && result === null)
-      throw new InputError("run-not-begun", `The run ${runId} has not begun.`);
-    const path = workspace.runPath(runId);
-    this.#file = new RunFile(path, { mustExist: true });
-    this.stage = AgentView.#last?.path === path ? AgentView.#last.stage : Stage.read(this.#file)!;
-    AgentView.#last = { path, stage: this.stage };
+  constructor(file: RunFile, stage: Stage) {
+    this.#file = file;
+    this.stage = stage;
   }
 
   get #systems() {
@@ -153,5 +145,24 @@ export class AgentView {
 
   [Symbol.dispose](): void {
     this.#file.close();
+  }
+}
+
+/** Opens runs for viewing. It keeps the last one's people, since reading a large cast for each call would be slow. */
+export class AgentViews {
+  readonly #workspace: Workspace;
+  #last: { run: string; stage: Stage } | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  open(run: string): AgentView {
+    const { progress, result } = this.#workspace.run(run);
+    if (progress === null && result === null)
+      throw new InputError("run-not-begun", `The run ${run} has not begun.`);
+    const file = new RunFile(this.#workspace.runPath(run), { mustExist: true });
+    if (this.#last?.run !== run) this.#last = { run, stage: Stage.read(file)! };
+    return new AgentView(file, this.#last.stage);
   }
 }

@@ -7,7 +7,7 @@ import { fill } from "../minds/narrator.ts";
 import { tidy } from "../minds/reading.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { AgentView } from "./agents.ts";
+import type { AgentViews } from "./agents.ts";
 
 const ANSWER_TOKENS = 200;
 const EARLIER_EXCHANGES = 3;
@@ -22,8 +22,14 @@ export interface InterviewQuestion {
   model: string;
 }
 
-function prepare(workspace: Workspace, { run, agent, question, time: asOf }: InterviewQuestion) {
-  using view = new AgentView(workspace, run);
+interface Means {
+  workspace: Workspace;
+  agents: AgentViews;
+  slot: ModelSlot;
+}
+
+function prepare({ workspace, agents }: Means, { run, agent, question, time: asOf }: InterviewQuestion) {
+  using view = agents.open(run);
   view.requireAgent(agent);
   const { header, narrator } = view.stage;
   const time = view.moment(asOf);
@@ -46,14 +52,13 @@ function prepare(workspace: Workspace, { run, agent, question, time: asOf }: Int
 
 /** Asks an agent a question as of a moment, and saves the exchange. The run itself is only read. */
 export async function interview(
-  workspace: Workspace,
-  slot: ModelSlot,
+  means: Means,
   asked: InterviewQuestion,
   onText: (text: string) => void,
 ): Promise<Exchange> {
-  const { prompt, seed, time, mind } = prepare(workspace, asked);
+  const { prompt, seed, time, mind } = prepare(means, asked);
   const need = { reference: asked.model, contextTokens: mind.contextTokens, whenBusy: "refuse" } as const;
-  return slot.use(need, async (model) => {
+  return means.slot.use(need, async (model) => {
     const request = { prompt, seed, temperature: mind.temperature, maxTokens: ANSWER_TOKENS };
     const { text, truncated } = await model.write(request, { onText });
     const answer = tidy(text, truncated);
@@ -70,7 +75,7 @@ export async function interview(
       modelSha256: model.identity.sha256,
       createdAt: new Date().toISOString(),
     };
-    workspace.transcripts.add(exchange);
+    means.workspace.transcripts.add(exchange);
     return exchange;
   });
 }

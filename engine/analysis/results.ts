@@ -84,6 +84,7 @@ export class Results {
         title: title || id,
         mind: mindName(resolved, this.#nameOf),
         agents: resolved.population.agents,
+        systems: resolved.systems,
         finishedRuns: finished.length,
         decisions: sumDecisions(runs),
         validMass: meanQuality(finished, "validMass"),

@@ -58,7 +58,9 @@ export function callsFor(
   const table = caller === "page" ? pageHandlers : allHandlers;
   return {
     call: (name, input, streamId) => {
-      const stream = (text: string) => void (streamId !== undefined && onText?.(streamId, text));
+      const stream = (text: string) => {
+        if (streamId !== undefined) onText?.(streamId, text);
+      };
       return settle(() => dispatch(table, { engine: open(), stream }, name, input));
     },
   };

@@ -1,3 +1,4 @@
+import { AgentViews } from "../analysis/agents.ts";
 import { Results } from "../analysis/results.ts";
 import { modelsFolder } from "../installation.ts";
 import type { ModelSource } from "../minds/language-model.ts";
@@ -20,6 +21,7 @@ export class Engine {
   readonly slot: ModelSlot;
   readonly queue: RunQueue;
   readonly results: Results;
+  readonly agents: AgentViews;
   readonly modelName = (reference: string) => this.library.nameOf(reference);
 
   constructor(options: EngineOptions) {
@@ -31,6 +33,7 @@ export class Engine {
     this.slot = new ModelSlot(this.models);
     this.queue = new RunQueue(this.workspace, this.slot);
     this.results = new Results(this.workspace, this.modelName);
+    this.agents = new AgentViews(this.workspace);
   }
 
   /** Running studies are left ready to resume. */

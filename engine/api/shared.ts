@@ -3,7 +3,6 @@ export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.
 export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
 export { messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
 export type { Field } from "../kernel/parameters.ts";
-export type { Metric } from "../kernel/system.ts";
 export { userMessage, type Prompt } from "../minds/language-model.ts";
 export { declaredFields } from "../study/fields.ts";
 export { valueAt, withValue, withValues } from "../study/paths.ts";

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { AgentView } from "../analysis/agents.ts";
 import { interview } from "../analysis/interview.ts";
 import { modelsOf, planRuns } from "../study/arms.ts";
 import { parseStudy } from "../study/check.ts";
@@ -67,18 +66,18 @@ export const studyHandlers = {
       ...page,
     },
     ({ engine }, { run, ...query }) => {
-      using view = new AgentView(engine.workspace, run);
+      using view = engine.agents.open(run);
       return view.page(query);
     },
   ),
 
   agent: handler(agentMoment, ({ engine }, { run, agent, time }) => {
-    using view = new AgentView(engine.workspace, run);
+    using view = engine.agents.open(run);
     return view.detail(agent, time);
   }),
 
   decisions: handler({ ...agentMoment, ...page }, ({ engine }, { run, agent, time, offset, limit }) => {
-    using view = new AgentView(engine.workspace, run);
+    using view = engine.agents.open(run);
     return view.decisions(agent, time, offset, limit);
   }),
 
@@ -92,6 +91,6 @@ export const studyHandlers = {
       question: z.string().trim().min(1, "must not be empty").max(LONGEST_QUESTION),
       model: pathOrAddress,
     },
-    ({ engine, stream }, input) => interview(engine.workspace, engine.slot, input, stream),
+    ({ engine, stream }, input) => interview(engine, input, stream),
   ),
 };

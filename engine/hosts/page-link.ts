@@ -1,6 +1,13 @@
 import { createBirpc, type BirpcReturn, type ChannelOptions } from "birpc";
+import { z } from "zod";
 import { callsFor, type EngineCalls, type PageCalls } from "../api/api.ts";
 import type { Engine } from "../api/engine.ts";
+
+const callMessage = z.looseObject({
+  t: z.literal("q"),
+  m: z.literal("call"),
+  a: z.array(z.unknown()).max(3),
+});
 
 /** Answers one page's calls over a message port or a socket. */
 export function servePage(open: () => Engine, channel: ChannelOptions): { close(): void } {
@@ -9,7 +16,8 @@ export function servePage(open: () => Engine, channel: ChannelOptions): { close(
   };
   const page: BirpcReturn<PageCalls, EngineCalls> = createBirpc(callsFor("page", open, sendText), {
     ...channel,
-    // A message that cannot be read is ignored, and must not end the engine.
+    // A message that is no call is ignored, and must not end the engine.
+    deserialize: (message) => callMessage.parse(channel.deserialize?.(message) ?? message),
     onGeneralError: () => true,
   });
   return { close: () => page.$close() };

@@ -1,20 +1,33 @@
 import type { RecordedEvent } from "./history.ts";
+import { OUTSIDER } from "./people.ts";
 
 /**
  * What each agent has in mind: the latest memorable events, oldest first. The full stream is the
  * agent's events in the run file.
  */
-export type WorkingMemory = RecordedEvent[][];
+export class WorkingMemory {
+  readonly #byAgent: RecordedEvent[][];
+  readonly #capacity: number;
+  readonly #memorable: Set<string>;
 
-export function emptyMemory(agents: number): WorkingMemory {
-  return Array.from({ length: agents }, () => []);
-}
+  constructor(agents: number, capacity: number, kinds: { id: string; memory?: unknown }[]) {
+    this.#byAgent = Array.from({ length: agents }, () => []);
+    this.#capacity = capacity;
+    this.#memorable = new Set(kinds.filter((kind) => kind.memory !== undefined).map(({ id }) => id));
+  }
 
-/**
- * A full memory lets its older half go at once. Dropping one event at a time would change the start
- * of the list in every prompt, and the model could then reuse none of what it has read.
- */
-export function remember(memories: RecordedEvent[], event: RecordedEvent, capacity: number): void {
-  memories.push(event);
-  if (memories.length > capacity) memories.splice(0, memories.length - Math.ceil(capacity / 2));
+  of(agent: number): readonly RecordedEvent[] {
+    return this.#byAgent[agent] ?? [];
+  }
+
+  /**
+   * A full memory lets its older half go at once. Dropping one event at a time would change the start
+   * of the list in every prompt, and the model could then reuse none of what it has read.
+   */
+  notice(event: RecordedEvent): void {
+    if (event.agent === OUTSIDER || !this.#memorable.has(event.type)) return;
+    const memories = this.#byAgent[event.agent]!;
+    memories.push(event);
+    if (memories.length > this.#capacity) memories.splice(0, memories.length - Math.ceil(this.#capacity / 2));
+  }
 }

@@ -79,6 +79,7 @@ export interface Field extends Meaning {
   type: "number" | "integer" | "string" | "boolean" | "list";
   default: unknown;
   min?: number;
+  /** For text, the most characters. */
   max?: number;
   options?: Record<string, string>;
 }
@@ -88,6 +89,7 @@ interface JsonSchema extends Partial<Meaning> {
   default?: unknown;
   minimum?: number;
   maximum?: number;
+  maxLength?: number;
   options?: Record<string, string>;
   properties?: Record<string, JsonSchema>;
 }
@@ -101,7 +103,7 @@ function flatten(node: JsonSchema, path: string[], around: Field["group"] = null
   if (title === undefined || description === undefined) return [];
   const type = (node.type === "array" ? "list" : node.type) as Field["type"];
   const meaning = { title, description, unit, readBy, names, advanced, options };
-  const range = { default: node.default, min: node.minimum, max: node.maximum };
+  const range = { default: node.default, min: node.minimum, max: node.maximum ?? node.maxLength };
   return [{ path: path.join("."), group: around, type, ...meaning, ...range }];
 }
 

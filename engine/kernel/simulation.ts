@@ -1,6 +1,6 @@
 import { EventQueue, PRIORITY, type QueuedEvent, type SavedQueue } from "./event-queue.ts";
-import { History, type HistoryRows } from "./history.ts";
-import { emptyMemory, type WorkingMemory } from "./memory.ts";
+import { History, type HistoryRows, type RecordedEvent } from "./history.ts";
+import { WorkingMemory } from "./memory.ts";
 import { noDecisions, type DecisionCounts } from "./question.ts";
 import type { Scope, Step, System } from "./system.ts";
 import { occurrenceTime, targetsOf, type TimelineEntry } from "./timeline.ts";
@@ -16,16 +16,22 @@ export interface ActiveSystem {
 export interface Plan extends Setting {
   systems: ActiveSystem[];
   timeline: TimelineEntry[];
+  memoryCapacity: number;
 }
 
-/** Everything that changes during a run, between two instants. */
+/** What changes during a run, between two instants. Memories are left out, since the history has them. */
 export interface Checkpoint {
   time: number;
   digest: string;
   queue: SavedQueue;
-  memory: WorkingMemory;
   decisions: DecisionCounts;
   states: Record<string, unknown>;
+}
+
+export interface Past {
+  checkpoint: Checkpoint;
+  /** All events up to the checkpoint, in order. */
+  events: Iterable<RecordedEvent>;
 }
 
 /** Runs the systems of one plan through their shared queue of events. */
@@ -34,19 +40,21 @@ export class Simulation {
   readonly #plan: Plan;
   readonly #queue: EventQueue;
   readonly #history: History;
-  readonly #memory: WorkingMemory;
   readonly #world: World;
   readonly #running = new Map<string, { system: System; scope: Scope<unknown, unknown> }>();
 
-  constructor(plan: Plan, saved?: Checkpoint) {
+  constructor(plan: Plan, past?: Past) {
+    const saved = past?.checkpoint;
     this.#plan = plan;
     this.#queue = new EventQueue(saved?.queue);
     this.#history = new History(saved?.digest);
-    this.#memory = saved?.memory ?? emptyMemory(plan.people.size);
+    const kinds = plan.systems.flatMap(({ system }) => system.events);
+    const memory = new WorkingMemory(plan.people.size, plan.memoryCapacity, kinds);
+    for (const event of past?.events ?? []) memory.notice(event);
     this.decisions = saved?.decisions ?? noDecisions();
     this.#world = new World(plan, {
       history: this.#history,
-      memory: this.#memory,
+      memory,
       decisions: this.decisions,
     });
     this.#world.moveTo(saved?.time ?? 0);
@@ -96,7 +104,6 @@ export class Simulation {
       time: this.time,
       digest: this.digest,
       queue: this.#queue.save(),
-      memory: this.#memory,
       decisions: this.decisions,
       states: Object.fromEntries(states),
     };

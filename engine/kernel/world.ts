@@ -1,7 +1,7 @@
 import type { Calendar } from "./calendar.ts";
 import type { History, RecordedEvent } from "./history.ts";
-import { remember, type WorkingMemory } from "./memory.ts";
-import { OUTSIDER, type People, type Ties } from "./people.ts";
+import type { WorkingMemory } from "./memory.ts";
+import type { People, Ties } from "./people.ts";
 import type {
   Answer,
   Case,
@@ -24,11 +24,10 @@ export interface Setting {
   schedule: ScheduleSettings;
   people: People;
   ties: Ties;
-  memoryCapacity: number;
   mind: Mind;
 }
 
-/** What the simulation saves in a checkpoint and lends to the world. */
+/** What the simulation keeps across a checkpoint, and lends to the world. */
 interface Records {
   history: History;
   memory: WorkingMemory;
@@ -109,9 +108,7 @@ export class World {
   ): void {
     const event = { time: this.#now, type: kind.id, agent, other, data };
     this.#records.history.addEvent(event);
-    if (kind.memory !== undefined && agent !== OUTSIDER) {
-      remember(this.#records.memory[agent]!, event, this.#setting.memoryCapacity);
-    }
+    this.#records.memory.notice(event);
     for (const listener of this.#listeners.get(kind.id) ?? []) listener(event);
   }
 
@@ -154,7 +151,7 @@ export class World {
       const draw = new Random(seed, question.id, agent, time, occurrence).next();
       return { agent, features, occurrence, draw };
     });
-    const memoriesOf = (agent: number) => this.#records.memory[agent] ?? [];
+    const memoriesOf = (agent: number) => this.#records.memory.of(agent);
     const reply = mind.answer(
       { question, parameters, time, cases: asked, memoriesOf },
       this.#records.decisions,

@@ -2,7 +2,7 @@ import { parse, stringify } from "devalue";
 import type { PopulationDescription } from "../inputs/population.ts";
 import type { HistoryRows } from "../kernel/history.ts";
 import { People, type Attribute, type Ties } from "../kernel/people.ts";
-import type { Checkpoint } from "../kernel/simulation.ts";
+import type { Checkpoint, Past } from "../kernel/simulation.ts";
 import type { ModelIdentity } from "../minds/language-model.ts";
 import type { Ledger, Recorded } from "../minds/ledger.ts";
 import type { PlannedRun } from "../study/arms.ts";
@@ -73,10 +73,13 @@ export class RunFile {
     };
   }
 
-  lastCheckpoint(): Checkpoint | undefined {
+  /** What a run resumes from. Nothing, before its first checkpoint. */
+  past(): Past | undefined {
     const sql = "SELECT state FROM checkpoints ORDER BY time DESC LIMIT 1";
     const state = this.#database.prepare<[], string>(sql).pluck().get();
-    return state === undefined ? undefined : (parse(state) as Checkpoint);
+    return state === undefined
+      ? undefined
+      : { checkpoint: parse(state) as Checkpoint, events: this.view.allEvents() };
   }
 
   /** Adds the history since the last checkpoint, and replaces that checkpoint. */

@@ -13,7 +13,7 @@ export interface PlannedRun {
   seed: number;
 }
 
-export function armOf(study: Study, id: string): Arm {
+function armOf(study: Study, id: string): Arm {
   const arm = study.arms.find((candidate) => candidate.id === id);
   if (arm !== undefined) return arm;
   const known = study.arms.map((other) => other.id).join(", ");

@@ -19,7 +19,7 @@ const FEWEST_TOKENS_TO_JUDGE = 100;
 /** Used until a model has been seen to write. */
 const WRITING_TO_READING_COST = 4;
 const REHEARSAL_MILLISECONDS = 300;
-const MODEL_REHEARSAL_SIZES = [6, 18] as const;
+const MODEL_REHEARSAL_SIZES = [8, 32] as const;
 const RULES_REHEARSAL_SIZES = [50, 200] as const;
 
 /** What an estimate needs to know of this computer. */

@@ -5,7 +5,7 @@ const QUICK_SECONDS = 600;
 const FEWEST_AGENTS = 4;
 const ENOUGH_AGENTS = 8;
 const MOST_AGENTS = 100;
-const MOST_REPLICATES = 20;
+const MOST_REPLICATES = 100;
 
 /** What is given up, in order, on slower computers. Two replicates are the fewest that give an interval. */
 const SIZES = [

@@ -85,7 +85,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
         onAnswer: report,
       })
     : rulesMind;
-  const simulation = stage.simulate(mind, file.lastCheckpoint());
+  const simulation = stage.simulate(mind, file.past());
 
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {

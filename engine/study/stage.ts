@@ -3,7 +3,7 @@ import { smallWorld } from "../inputs/small-world.ts";
 import { VERSION } from "../installation.ts";
 import { Calendar, DAY } from "../kernel/calendar.ts";
 import type { Mind } from "../kernel/question.ts";
-import { Simulation, type Checkpoint } from "../kernel/simulation.ts";
+import { Simulation, type Past } from "../kernel/simulation.ts";
 import type { ModelIdentity } from "../minds/language-model.ts";
 import { Narrator } from "../minds/narrator.ts";
 import type { Cast, RunFile, RunHeader } from "../store/run-file.ts";
@@ -49,7 +49,7 @@ export class Stage {
     return `${study.population.source}/${populationSeed(study, this.header)}`;
   }
 
-  simulate(mind: Mind, saved?: Checkpoint): Simulation {
+  simulate(mind: Mind, past?: Past): Simulation {
     const { study, seed } = this.header;
     const plan = {
       ...this.cast,
@@ -62,7 +62,7 @@ export class Stage {
       systems: activeSystems(study),
       timeline: study.timeline,
     };
-    return new Simulation(plan, saved);
+    return new Simulation(plan, past);
   }
 }
 

@@ -5,7 +5,7 @@ import { assetPath } from "../installation.ts";
 import { parseStudy } from "./check.ts";
 import type { Study } from "./schema.ts";
 
-export const LARGEST_STUDY_BYTES = 5_000_000;
+const LARGEST_STUDY_BYTES = 5_000_000;
 const DEEPEST_NESTING = 32;
 
 function isTooDeep(value: unknown, levelsLeft = DEEPEST_NESTING): boolean {

@@ -18,8 +18,8 @@ export function ChartCard({ rows, controls, children, ...figure }: Props) {
   const area = useRef<HTMLDivElement>(null);
   const [menuAnchor, setMenuAnchor] = useState<HTMLElement | null>(null);
   const formats = {
-    svg: () => figureSvg(figure, area.current!),
-    png: () => toPng(figureSvg(figure, area.current!)),
+    svg: (plots: HTMLElement) => figureSvg(figure, plots),
+    png: (plots: HTMLElement) => toPng(figureSvg(figure, plots)),
     csv: () => csvBlob(rows),
   };
   const actions = (
@@ -43,7 +43,7 @@ export function ChartCard({ rows, controls, children, ...figure }: Props) {
             key={extension}
             onClick={() => {
               setMenuAnchor(null);
-              void saveFile(`${slug(figure.title)}.${extension}`, make());
+              void saveFile(`${slug(figure.title)}.${extension}`, make(area.current!));
             }}
           >
             {extension.toUpperCase()}

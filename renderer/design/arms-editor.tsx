@@ -73,6 +73,7 @@ function Overrides({ index }: { index: number }) {
 
 export function ArmsEditor() {
   const { study, set, errorAt } = useForm();
+  const factors = [...new Set(study.arms.flatMap((arm) => Object.keys(arm.factors)))];
   const addArm = () => {
     const id = unusedId("arm", study.arms);
     set("arms", [...study.arms, { id, title: "", factors: {}, overrides: {} }]);
@@ -114,6 +115,17 @@ export function ArmsEditor() {
                   onChange={({ target }) => set(`arms.${index}.id`, target.value)}
                   sx={{ flex: 1 }}
                 />
+                {factors.map((factor) => (
+                  <TextField
+                    key={factor}
+                    label={`Level of ${factor}`}
+                    value={arm.factors[factor] ?? ""}
+                    onChange={({ target }) =>
+                      set(`arms.${index}.factors`, { ...arm.factors, [factor]: target.value })
+                    }
+                    sx={{ flex: 1 }}
+                  />
+                ))}
                 {study.arms.length > 1 && (
                   <RemoveButton
                     label="Remove this arm"

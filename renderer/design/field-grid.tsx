@@ -8,7 +8,8 @@ import { Columns } from "../widgets/layout.tsx";
 import { FieldInput } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 
-const LONG_TEXT = 60;
+/** Text that may be longer than this gets a row of its own. */
+const LONG_TEXT = 1000;
 
 export function mindsIn({ mind, arms }: Study): unknown[] {
   return arms.map(({ overrides }) => overrides["mind.kind"] ?? valueAt(overrides, "mind.kind") ?? mind.kind);
@@ -34,7 +35,7 @@ export function FieldGrid({ fields }: { fields: Field[] }) {
         <Columns minWidth={240}>
           {shown.map((field) => {
             const value = valueAt(study, field.path);
-            const isLong = !field.names && typeof value === "string" && value.length > LONG_TEXT;
+            const isLong = !field.names && field.type === "string" && field.max! > LONG_TEXT;
             return (
               <Box
                 key={field.path}

@@ -104,7 +104,10 @@ describe.each(templateIds())("template %s", (id) => {
       let simulation = stage.simulate(rulesMind);
       while (!simulation.finished) {
         await simulation.advance();
-        simulation = stage.simulate(rulesMind, parse(stringify(simulation.checkpoint())));
+        simulation = stage.simulate(rulesMind, {
+          checkpoint: parse(stringify(simulation.checkpoint())),
+          events: [],
+        });
       }
       expect(simulation.digest).toBe((await runUnrecorded(stage.simulate(rulesMind))).digest);
     },

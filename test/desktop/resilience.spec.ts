@@ -105,7 +105,7 @@ test("with no model an interview offers the download, which can be cancelled and
   test.skip(!process.env.TEST_MODEL, "The test model could not be fetched");
   using hub = await startHub(readFileSync(process.env.TEST_MODEL!));
   hub.chunkMilliseconds = 100;
-  await using desktop = await launch({ env: { MODEL_ENDPOINT: hub.url, HF_ENDPOINT: hub.url } });
+  await using desktop = await launch({ env: { HF_ENDPOINT: hub.url } });
   const { page } = desktop;
   await setUpWithRules(page);
   await page.getByRole("textbox", { name: "Replicates" }).fill("1");

@@ -96,18 +96,22 @@ describe.runIf(path)("a real model", () => {
       "monkey",
     ];
     const replies = await Promise.all(
-      words.map((word) =>
+      words.map((word, agent) =>
         model.write({
           prompt: promptOf("Go on.", "", `${word} ${word} ${word} ${word} ${word}`),
           seed: 1,
           temperature: 0,
-          maxTokens: 3,
+          maxTokens: 3 + 4 * (agent % 3),
+          owner: { cohort: "words", agent },
         }),
       ),
     );
-    expect(replies.filter(({ text }, index) => text.includes(words[index]!)).length).toBeGreaterThanOrEqual(
-      9,
-    );
+    expect(
+      replies.filter(
+        ({ text }, index) =>
+          text.includes(words[index]!) && !words.some((other, at) => at !== index && text.includes(other)),
+      ).length,
+    ).toBeGreaterThanOrEqual(9);
   });
 
   test("text is streamed, varies with the seed, and ends where it is told to", async () => {

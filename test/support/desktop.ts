@@ -13,7 +13,7 @@ export interface Desktop {
   /** Errors that the page threw or logged, such as breaches of its content policy. */
   errors: string[];
   /** Makes the next native dialogs answer with this path, as if the user had picked it. */
-  pick(path: string): Promise<void>;
+  pick: (path: string) => Promise<void>;
   [Symbol.asyncDispose](): Promise<void>;
 }
 

@@ -58,7 +58,7 @@ function quantize(values: Float32Array): Buffer {
 
 export function writeGguf(path: string, metadata: Record<string, MetadataValue>, tensors: Tensor[]) {
   const entries = Object.entries(metadata);
-  const header = [Buffer.from("GGUF"), uint32(3), uint64(tensors.length), uint64(entries.length)];
+  const header: Buffer[] = [Buffer.from("GGUF"), uint32(3), uint64(tensors.length), uint64(entries.length)];
   for (const [key, value] of entries) header.push(text(key), ...encode(value));
 
   const data: Buffer[] = [];

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 
@@ -8,8 +8,8 @@ const CHUNK_BYTES = 2 ** 18;
 /** Stands in for huggingface.co on loopback: one file at any address that does not say "absent". */
 export async function startHub(content: Buffer) {
   const hub = { chunkMilliseconds: 0, sentBytes: 0 };
-  const server = createServer(async (request, response) => {
-    if (request.url!.includes("absent")) return void response.writeHead(404).end();
+  const answer = async (request: IncomingMessage, response: ServerResponse) => {
+    if (request.url === "/" || request.url!.includes("absent")) return void response.writeHead(404).end();
     const range = /bytes=(\d+)-(\d*)/.exec(request.headers.range ?? "");
     const start = Number(range?.[1] ?? 0);
     const end = Math.min(content.length, range?.[2] ? Number(range[2]) + 1 : Infinity);
@@ -25,7 +25,8 @@ export async function startHub(content: Buffer) {
       if (hub.chunkMilliseconds > 0) await delay(hub.chunkMilliseconds);
     }
     response.end();
-  }).listen(0, "127.0.0.1");
+  };
+  const server = createServer((request, response) => void answer(request, response)).listen(0, "127.0.0.1");
   await once(server, "listening");
   return Object.assign(hub, {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,

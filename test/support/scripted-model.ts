@@ -12,7 +12,7 @@ export interface Script {
   /** Each reply is late by up to this much, so replies come in a different order every time. */
   jitterMilliseconds?: number;
   weigh?: (request: WeighRequest) => number[];
-  write?: (request: WriteRequest) => string;
+  write?: (request: WriteRequest) => string | undefined;
   sha256?: string;
 }
 

@@ -48,7 +48,9 @@ describe("effects", () => {
 
 test("the export is tidy, agrees with itself, explains every column and holds no live formula", async () => {
   const formula = '=HYPERLINK("x"),\ny';
-  await using lab = openLab(scriptedModel({ write: () => formula }));
+  await using lab = openLab(
+    scriptedModel({ write: ({ prompt }) => (prompt.context === "" ? undefined : formula) }),
+  );
   const { study, runs, effects } = await lab.run(
     smokeOf("polarization", { ...SCRIPTED_MIND, replicates: 3 }),
   );

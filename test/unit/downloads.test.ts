@@ -10,7 +10,6 @@ const content = randomBytes(48e6);
 
 async function hubInUse() {
   const hub = await startHub(content);
-  vi.stubEnv("MODEL_ENDPOINT", hub.url);
   vi.stubEnv("HF_ENDPOINT", hub.url);
   return hub;
 }
@@ -48,7 +47,7 @@ test("a missing file and an unreachable hub are reported", async () => {
     using _ = await hubInUse();
     await expect(downloads.fetch("hf:maker/absent/model.gguf")).rejects.toThrow(/download failed.*404/s);
   }
-  await expect(downloads.fetch(REFERENCE)).rejects.toThrow("download failed");
+  await expect(downloads.fetch(REFERENCE)).rejects.toThrow("cannot be reached");
   expect(downloads.state(REFERENCE)).toMatchObject({
     status: "absent",
     error: expect.stringContaining("download failed"),

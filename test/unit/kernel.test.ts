@@ -3,8 +3,7 @@ import { describe, expect, test } from "vitest";
 import { smallWorld } from "../../engine/inputs/small-world.ts";
 import { Calendar, DAY, HOUR } from "../../engine/kernel/calendar.ts";
 import { EventQueue } from "../../engine/kernel/event-queue.ts";
-import type { RecordedEvent } from "../../engine/kernel/history.ts";
-import { remember } from "../../engine/kernel/memory.ts";
+import { WorkingMemory } from "../../engine/kernel/memory.ts";
 import { pick, Random } from "../../engine/kernel/random.ts";
 import { turnsOf, type ScheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fc } from "../support/properties.ts";
@@ -137,9 +136,11 @@ describe("schedules", () => {
 test("working memory is bounded, and holds the latest events in order", () => {
   fc.assert(
     fc.property(fc.nat(12), fc.nat(60), (capacity, events) => {
-      const memories: RecordedEvent[] = [];
-      for (const time of upTo(events))
-        remember(memories, { time, type: "a", agent: 0, other: 0, data: null }, capacity);
+      const memory = new WorkingMemory(1, capacity, [{ id: "a", memory: String }, { id: "unnoticed" }]);
+      for (const time of upTo(events)) {
+        for (const type of ["a", "unnoticed"]) memory.notice({ time, type, agent: 0, other: 0, data: null });
+      }
+      const memories = memory.of(0);
       expect(memories.length).toBeLessThanOrEqual(capacity);
       expect(memories.length).toBeGreaterThanOrEqual(Math.min(events, capacity / 2));
       expect(memories.map(({ time }) => time)).toEqual(upTo(events).slice(events - memories.length));

@@ -60,5 +60,11 @@ test("a stored study keeps its digests, or workspaces of earlier releases would 
   const digests = digestsOf(
     await lab.run(smokeOf("polarization", { "schedule.order": "asynchronous", durationDays: 3 })),
   );
-  expect(digests.map((digest) => digest!.slice(0, 16))).toMatchInlineSnapshot();
+  expect(digests.map((digest) => digest!.slice(0, 16))).toMatchInlineSnapshot(`
+    [
+      "2b5b589903d75eed",
+      "85b3ea9243d797da",
+      "9aaaf3617c8588d1",
+    ]
+  `);
 });

@@ -214,8 +214,8 @@ describe("time estimates", () => {
   };
 
   test("the number of decisions is near the true one", async () => {
-    // 30 runs of 100 baselines, 9 × 100 ratings, and messages from about 65% of agents on each tick.
-    expect((await estimate(study, machineAt(1))).decisions / (30 * (100 + 900 + 585))).toBeCloseTo(1, 1);
+    // 30 runs of 100 baselines, 9 × 100 ratings, and messages from about 65% of agents and the persuaders.
+    expect((await estimate(study, machineAt(1))).decisions / (30 * (100 + 900 + 585 + 15))).toBeCloseTo(1, 1);
   });
 
   test.each([0.02, 0.3, 2, 8])("Quick fits ten minutes at %d ms per token", async (milliseconds) => {

@@ -5,6 +5,7 @@ import { continuationsFor, labelProbabilities } from "./label-paths.ts";
 import { ownerKey, type PrefixShelf } from "./prefix-shelf.ts";
 import { sharedLength } from "./prompt-tokens.ts";
 import { fastestPassLength } from "./tiles.ts";
+import type { Writer } from "./writer.ts";
 
 /** Returning the whole vocabulary would double the cost of a short pass. Labels below this rank count as 0. */
 const TOP_TOKENS = 256;
@@ -23,6 +24,11 @@ export class Lane {
     this.sequence = sequence;
     this.#meter = meter;
     this.#shelf = shelf;
+  }
+
+  /** Whether another lane could take over what this one holds, without reading it again. */
+  get canMove(): boolean {
+    return this.#owner !== undefined && this.#shelf?.hasRoom === true;
   }
 
   holds(owner: PromptOwner | undefined): boolean {
@@ -73,9 +79,10 @@ export class Lane {
     return labelProbabilities(paths, (token, after) => nextAfter.get(after.join())!.get(token) ?? 0);
   }
 
-  /** Reads all of a prompt but its last token, with which writing begins. */
-  async prepareToWrite(prompt: Token[], replyTokens: number): Promise<void> {
-    const unread = await this.#rewind(prompt.slice(0, -1), Infinity, replyTokens + 1);
+  /** Reads all of the writer's tokens but the last, with which writing goes on. */
+  async prepareToWrite(writer: Writer): Promise<void> {
+    const unread = await this.#rewind(writer.tokens.slice(0, -1), Infinity, writer.tokensLeft + 1);
     if (unread.length > 0) await this.sequence.evaluateWithoutGeneratingNewTokens(unread);
+    writer.writeOn(this.sequence);
   }
 }

@@ -31,15 +31,19 @@ export class PrefixShelf {
     this.#budgetBytes = Math.min(MOST_BYTES, SHARE_OF_FREE_DISK * bavail * bsize);
   }
 
+  get hasRoom(): boolean {
+    return this.#bytes < this.#budgetBytes;
+  }
+
   /**
    * Agents come round in a cycle, in which evicting the least recent would always evict the next one
    * needed. So a full shelf gives up other cohorts' prefixes, and otherwise takes no more.
    */
   async put(owner: PromptOwner, sequence: LlamaContextSequence): Promise<void> {
     this.#discard(ownerKey(owner));
-    if (this.#bytes >= this.#budgetBytes) {
+    if (!this.hasRoom) {
       for (const [key, { cohort }] of this.#shelved) if (cohort !== owner.cohort) this.#discard(key);
-      if (this.#bytes >= this.#budgetBytes) return;
+      if (!this.hasRoom) return;
     }
     const path = join(this.#folder, String(this.#files++));
     const { fileSize } = await sequence.saveStateToFile(path);

@@ -146,6 +146,7 @@ export class Waves {
     do {
       await this.#admit(writing);
       const started = performance.now();
+      await this.#closeGaps(writing);
       // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
       const busy = this.#lanes.filter((lane) => writing.has(lane));
       const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
@@ -162,9 +163,33 @@ export class Waves {
     const width = this.#waiting[0]?.onText === undefined ? free.length : Math.min(1, free.length);
     await this.#read(this.#assign(this.#take<WriteJob>("write", width), free), async (lane, job) => {
       const prompt = this.#tokens.forWriting(job.request.prompt);
-      await lane.prepareToWrite(prompt, job.request.maxTokens);
-      writing.set(lane, { job, writer: await Writer.start(lane.sequence, job.request, prompt) });
+      const writer = await Writer.create(lane.sequence.model, job.request, prompt);
+      await lane.prepareToWrite(writer);
+      writing.set(lane, { job, writer });
     });
+  }
+
+  /** A gap between busy lanes splits every step into two passes over the weights, so the last lane moves into it. */
+  async #closeGaps(writing: Map<Lane, Writing>): Promise<void> {
+    for (;;) {
+      const first = this.#lanes.findIndex((lane) => writing.has(lane));
+      const last = this.#lanes.findLastIndex((lane) => writing.has(lane));
+      const gap = this.#lanes.slice(first, last).find((lane) => !writing.has(lane));
+      const from = this.#lanes[last];
+      if (gap === undefined || !from?.canMove) return;
+
+      const { job, writer } = writing.get(from)!;
+      writing.delete(from);
+      try {
+        await writer.close();
+        await from.handTo(undefined);
+        await gap.handTo(job.request.owner);
+        await gap.prepareToWrite(writer);
+        writing.set(gap, { job, writer });
+      } catch (error) {
+        job.reply.reject(error);
+      }
+    }
   }
 
   /** Returns whether there is more to write. */

@@ -1,4 +1,4 @@
-import type { LlamaContextSequence, Token } from "node-llama-cpp";
+import type { LlamaContextSequence, LlamaGrammarEvaluationState, LlamaModel, Token } from "node-llama-cpp";
 import type { ReplyFormat, WriteRequest, Written } from "../language-model.ts";
 import { llamaLibrary } from "./device.ts";
 
@@ -15,60 +15,62 @@ function grammarOf(format: ReplyFormat): string {
 
 /** Writes one reply a token at a time, so that several lanes can take each step together. */
 export class Writer {
-  readonly #sequence: LlamaContextSequence;
   readonly #request: WriteRequest;
   readonly #prompt: Token[];
-  readonly #steps: AsyncGenerator<Token, void>;
+  readonly #grammar: LlamaGrammarEvaluationState | undefined;
   readonly #tokens: Token[] = [];
+  #on: { sequence: LlamaContextSequence; steps: AsyncGenerator<Token, void> } | undefined;
   text = "";
 
-  private constructor(
-    sequence: LlamaContextSequence,
-    request: WriteRequest,
-    prompt: Token[],
-    steps: AsyncGenerator<Token, void>,
-  ) {
-    this.#sequence = sequence;
+  private constructor(request: WriteRequest, prompt: Token[], grammar?: LlamaGrammarEvaluationState) {
     this.#request = request;
     this.#prompt = prompt;
-    this.#steps = steps;
+    this.#grammar = grammar;
   }
 
-  /** The sequence holds all of the prompt but its last token. */
-  static async start(
-    sequence: LlamaContextSequence,
-    request: WriteRequest,
-    prompt: Token[],
-  ): Promise<Writer> {
-    const { model } = sequence;
+  static async create(model: LlamaModel, request: WriteRequest, prompt: Token[]): Promise<Writer> {
+    if (request.format === undefined) return new Writer(request, prompt);
     const { LlamaGrammarEvaluationState } = await llamaLibrary();
-    const grammar =
-      request.format && (await model.llama.createGrammar({ grammar: grammarOf(request.format) }));
-    const steps = sequence.evaluate(prompt.slice(-1), {
-      ...(grammar ? ANSWER_SAMPLING : TEXT_SAMPLING),
-      temperature: request.temperature,
-      seed: request.seed,
-      grammarEvaluationState: grammar && new LlamaGrammarEvaluationState({ model, grammar }),
+    const grammar = await model.llama.createGrammar({ grammar: grammarOf(request.format) });
+    return new Writer(request, prompt, new LlamaGrammarEvaluationState({ model, grammar }));
+  }
+
+  /** The prompt, and the reply so far. */
+  get tokens(): Token[] {
+    return [...this.#prompt, ...this.#tokens];
+  }
+
+  get tokensLeft(): number {
+    return this.#request.maxTokens - this.#tokens.length;
+  }
+
+  /** Starts or goes on in a sequence that holds all but the last of `tokens`. */
+  writeOn(sequence: LlamaContextSequence): void {
+    const steps = sequence.evaluate(this.tokens.slice(-1), {
+      ...(this.#grammar ? ANSWER_SAMPLING : TEXT_SAMPLING),
+      temperature: this.#request.temperature,
+      seed: this.#request.seed + this.#tokens.length,
+      grammarEvaluationState: this.#grammar,
     });
-    return new Writer(sequence, request, prompt, steps);
+    this.#on = { sequence, steps };
   }
 
   /** Writes one more token. Returns the reply once it is complete. */
   async step(): Promise<Written | undefined> {
-    const { value: token, done } = await this.#steps.next();
+    const { value: token, done } = await this.#on!.steps.next();
     if (done) return { text: this.text, truncated: false };
 
     this.#tokens.push(token);
-    this.text = this.#sequence.model.detokenize(this.#tokens, false, this.#prompt);
+    this.text = this.#on!.sequence.model.detokenize(this.#tokens, false, this.#prompt);
     const start = this.text.length - this.text.trimStart().length;
     const stops = (this.#request.stopAt ?? [])
       .map((stop) => this.text.indexOf(stop, start))
       .filter((at) => at >= 0);
     if (stops.length > 0) return { text: this.text.slice(0, Math.min(...stops)), truncated: false };
-    return this.#tokens.length < this.#request.maxTokens ? undefined : { text: this.text, truncated: true };
+    return this.tokensLeft > 0 ? undefined : { text: this.text, truncated: true };
   }
 
   async close(): Promise<void> {
-    await this.#steps.return();
+    await this.#on?.steps.return();
   }
 }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf, PopulaceError } from "../../errors.ts";
@@ -6,6 +7,7 @@ import { llamaLibrary } from "../llama/device.ts";
 const HUB_REFERENCE = /^hf:[\w.-]+\/[\w.-]+([/:][\w./-]+)?$/;
 /** The downloader keeps an unfinished file, and its progress, under this ending. */
 const PARTIAL = ".ipull";
+const SILENCE_SECONDS = 60;
 
 export interface DownloadState {
   status: "absent" | "downloading" | "stopped" | "ready";
@@ -84,22 +86,39 @@ export class Downloads {
 
   async #download(reference: string, attempt: Attempt): Promise<void> {
     const { createModelDownloader } = await llamaLibrary();
-    const { signal } = attempt.stop;
+    const hub = process.env.HF_ENDPOINT ?? "https://huggingface.co";
+    // The downloader retries a lost connection without end, so silence is watched for here.
+    const stalled = new AbortController();
+    const watchdog = setTimeout(() => stalled.abort(), SILENCE_SECONDS * 1000);
+    const signal = AbortSignal.any([attempt.stop.signal, stalled.signal]);
+    const givenUp = once(signal, "abort").then(() => Promise.reject(signal.reason));
+    givenUp.catch(() => undefined);
     try {
-      const downloader = await createModelDownloader({
+      await fetch(hub, { method: "HEAD", signal }).catch(() => {
+        throw new Error(`${hub} cannot be reached. Check the connection.`);
+      });
+      const preparing = createModelDownloader({
         modelUri: reference,
         dirPath: this.#folderOf(reference),
+        endpoints: { huggingFace: hub },
         deleteTempFileOnCancel: false,
         onProgress: ({ downloadedSize, totalSize }) => {
+          if (downloadedSize !== attempt.downloadedBytes) watchdog.refresh();
           attempt.downloadedBytes = downloadedSize;
           attempt.totalBytes = totalSize;
         },
       });
-      await downloader.download({ signal });
+      await (await Promise.race([preparing, givenUp])).download({ signal });
+      signal.throwIfAborted();
     } catch (error) {
-      if (signal.aborted) return;
-      attempt.error = `The download failed: ${messageOf(error)}`;
+      if (attempt.stop.signal.aborted) return;
+      const cause = stalled.signal.aborted
+        ? `nothing arrived for ${SILENCE_SECONDS} seconds.`
+        : messageOf(error);
+      attempt.error = `The download failed: ${cause}`;
       throw new PopulaceError("download-failed", attempt.error);
+    } finally {
+      clearTimeout(watchdog);
     }
   }
 

@@ -11,7 +11,13 @@ const NEUTRAL_COLOUR = "#d9d9d9";
 const PLOT_LEFT = 62;
 
 export function DistributionChart({ results }: { results: Results }) {
-  const { topic, lowLabel, highLabel } = results.study.systems.opinion as Record<string, string>;
+  const wordings = results.arms.map(({ systems }) => systems.opinion).filter(Boolean) as Record<
+    string,
+    string
+  >[];
+  const [topic, lowLabel, highLabel] = ["topic", "lowLabel", "highLabel"].map((key) =>
+    [...new Set(wordings.map((wording) => wording[key]))].join(" or "),
+  );
   const points = results.metrics.filter(({ partOf }) => partOf === "opinion.distribution");
   const top = points.length - 1;
   const colourOf = (point: number) => {
