@@ -1,6 +1,6 @@
 import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { PopulaceError } from "../errors.ts";
-import { Random } from "../kernel/random.ts";
+import { Random, SEED_RANGE } from "../kernel/random.ts";
 import { userMessage, type Prompt } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import { fill } from "../minds/narrator.ts";
@@ -11,7 +11,6 @@ import type { AgentViews } from "./agents.ts";
 
 const ANSWER_TOKENS = 200;
 const EARLIER_EXCHANGES = 3;
-const SEED_RANGE = 2 ** 31;
 
 export interface InterviewQuestion {
   run: string;

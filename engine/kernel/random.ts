@@ -1,3 +1,6 @@
+/** Seeds that are handed on, to a replicate or to a model, are whole numbers below this. */
+export const SEED_RANGE = 2 ** 31;
+
 const TWO_TO_32 = 2 ** 32;
 const TWO_TO_53 = 2 ** 53;
 const GOLDEN_RATIO_32 = 0x9e3779b9;

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { PopulaceError } from "../errors.ts";
 import type { Answer, AskedCase, Batch, DecisionCounts, Mind } from "../kernel/question.ts";
+import { SEED_RANGE } from "../kernel/random.ts";
 import type { LanguageModel } from "./language-model.ts";
 import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
 import type { Narrator } from "./narrator.ts";
@@ -12,7 +13,6 @@ import type { MindSettings } from "./settings.ts";
 /** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
 const QUESTIONS_IN_FLIGHT = 64;
 const ANSWERS_BEFORE_JUDGING = 10;
-const SEED_RANGE = 2 ** 31;
 
 export interface ModelMindParts {
   model: LanguageModel;

@@ -13,7 +13,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   }),
   model: text({
     title: "Model",
-    description: "A GGUF file on this computer, or an hf: address.",
+    description: "A GGUF model on this computer.",
     names: "model",
     readBy: "model",
     limit: PATH_LIMIT,

@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.ts";
-import { Random } from "../kernel/random.ts";
+import { Random, SEED_RANGE } from "../kernel/random.ts";
 import { fieldsIn } from "./declarations.ts";
 import { withValues } from "./paths.ts";
 import { studySchema, type Arm, type Study } from "./schema.ts";
-
-const SEED_RANGE = 2 ** 31;
 
 export interface PlannedRun {
   arm: string;

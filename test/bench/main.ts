@@ -28,7 +28,7 @@ function benchRules(workspace: string): boolean {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { model: { type: "string" }, agents: { type: "string", default: "24" } },
+  options: { model: { type: "string" }, agents: { type: "string", default: "48" } },
 });
 const isWanted = (name: string) => positionals.length === 0 || positionals.includes(name);
 const workspace = mkdtempSync(join(tmpdir(), "populace-bench-"));

@@ -9,7 +9,7 @@ import { usualMethod } from "./usual-method.ts";
 
 const TARGET_RATIO = 4;
 /** The usual method keeps nothing between questions, so an even sample of them gives its cost. */
-const SAMPLE_EVERY = 8;
+const SAMPLE_EVERY = 14;
 
 /**
  * Times one whole run, with cold prefixes, bias correction, ledger and checkpoints, and no answer
@@ -46,11 +46,13 @@ async function timeBoth(folder: string, path: string, agents: number) {
     }
   }
   await model.dispose();
-  return { ours: { ...ours, ...model.meter }, usual: usual.total, identity: model.identity };
+  const drift = file.view.metrics().get("opinion.baselineDrift")![0]!.value;
+  const quality = { ...file.view.answerQuality(), drift, failed: simulation.decisions.failed };
+  return { ours: { ...ours, ...model.meter }, usual: usual.total, identity: model.identity, quality };
 }
 
 export async function benchModel(folder: string, modelPath: string, agents: number): Promise<boolean> {
-  const { ours, usual, identity } = await timeBoth(folder, modelPath, agents);
+  const { ours, usual, identity, quality } = await timeBoth(folder, modelPath, agents);
   const row = (
     { decisions, seconds, readTokens, writtenTokens }: Omit<typeof usual, "secondsToAnswer">,
     reusedTokens = 0,
@@ -75,5 +77,6 @@ export async function benchModel(folder: string, modelPath: string, agents: numb
     `Speed-up: ${speedUp(usual.seconds).toFixed(2)}, or ${speedUp(usual.secondsToAnswer).toFixed(2)} if ratings give no reason`,
   );
   console.log(`Target, ${TARGET_RATIO} times the usual method: ${isMet ? "met" : "MISSED"}`);
+  console.log("The answers:", quality);
   return isMet;
 }

@@ -62,7 +62,8 @@ export class Downloads {
       totalBytes = 0,
       error = null,
     } = this.#attempts.get(reference) ?? {};
-    const idle = this.pathOf(reference) ? "ready" : this.#files(reference).length > 0 ? "stopped" : "absent";
+    const hasBegun = downloadedBytes > 0 || this.#files(reference).length > 0;
+    const idle = this.pathOf(reference) ? "ready" : hasBegun ? "stopped" : "absent";
     return { status: running ? "downloading" : idle, downloadedBytes, totalBytes, error };
   }
 

@@ -50,7 +50,10 @@ function truncated(path: string, detail: string): InputError {
 async function readHeader(path: string): Promise<GgufFileInfo> {
   const { readGgufFileInfo } = await llamaLibrary();
   try {
-    return await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
+    const header = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
+    // The reader takes what lies past the end of a file for zeros.
+    if (header.metadata.general?.architecture === undefined) throw new Error("it names no architecture");
+    return header;
   } catch (error) {
     throw truncated(path, `its header cannot be read (${messageOf(error)})`);
   }

@@ -1,5 +1,5 @@
 import { Bar, BarChart, ErrorBar, LabelList, XAxis } from "recharts";
-import { measure, percent } from "../../app/format.ts";
+import { measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
@@ -52,7 +52,7 @@ export function ShiftChart({ results }: { results: Results }) {
       <LabelList
         position="bottom"
         offset={5}
-        formatter={(value) => (value === null ? "" : percent(Number(value)))}
+        formatter={(value) => (value === null ? "" : Math.round(100 * Number(value)))}
         {...TEXT}
         fontSize={10}
         fillOpacity={opacity}
@@ -96,7 +96,7 @@ export function ShiftChart({ results }: { results: Results }) {
   return (
     <ChartCard
       title="How views changed from the baseline"
-      caption={`Means over replicates, with 95% intervals. ${provenance(results)}${credit}`}
+      caption={`Means over replicates, with 95% intervals and the percentage under each bar. ${provenance(results)}${credit}`}
       legend={legend}
       rows={rows}
     >
