@@ -36,6 +36,14 @@ class AgentView {
     return this.#file.view.latestTime() ?? 0;
   }
 
+  requireHistory(): void {
+    if (this.#file.view.latestTime() !== null) return;
+    throw new InputError(
+      "run-not-begun",
+      "This run is still on its first step, so its agents have nothing to speak of yet.",
+    );
+  }
+
   /** The latest moment on record, unless an earlier one is asked for. */
   moment(time: number | undefined): number {
     return Math.min(time ?? Infinity, this.latestTime);

@@ -30,6 +30,7 @@ interface Means {
 function prepare({ workspace, agents }: Means, { run, agent, question, time: asOf }: InterviewQuestion) {
   using view = agents.open(run);
   view.requireAgent(agent);
+  view.requireHistory();
   const { header, narrator } = view.stage;
   const time = view.moment(asOf);
   // What was said as of another moment would leak that moment's knowledge into this one.

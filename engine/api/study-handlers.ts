@@ -10,7 +10,11 @@ const LARGEST_PAGE = 100;
 const LONGEST_QUESTION = 2000;
 
 const study = identifier;
-export const jobs = z.int().min(1).max(MOST_JOBS).optional();
+export const jobs = z
+  .int()
+  .min(1, "must be at least 1")
+  .max(MOST_JOBS, `must be at most ${MOST_JOBS}`)
+  .optional();
 const agentMoment = { run: identifier, agent: wholeNumber, time: wholeNumber.optional() };
 const page = { offset: wholeNumber, limit: z.int().min(1).max(LARGEST_PAGE) };
 

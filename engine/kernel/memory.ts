@@ -22,12 +22,15 @@ export class WorkingMemory {
 
   /**
    * A full memory lets its older half go at once. Dropping one event at a time would change the start
-   * of the list in every prompt, and the model could then reuse none of what it has read.
+   * of the list in every prompt, and the model could then reuse none of what it has read. It happens
+   * only as a new moment begins, so that nothing is forgotten before the agent has acted on it.
    */
   notice(event: RecordedEvent): void {
     if (event.agent === OUTSIDER || !this.#memorable.has(event.type)) return;
     const memories = this.#byAgent[event.agent]!;
+    if (memories.length > this.#capacity && memories.at(-1)!.time < event.time) {
+      memories.splice(0, memories.length - Math.ceil(this.#capacity / 2));
+    }
     memories.push(event);
-    if (memories.length > this.#capacity) memories.splice(0, memories.length - Math.ceil(this.#capacity / 2));
   }
 }

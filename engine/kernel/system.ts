@@ -81,4 +81,6 @@ export interface System<Parameters = unknown, State = unknown> {
   actions: Record<string, Action<Parameters, State>["run"]> & { start: Action<Parameters, State>["run"] };
   interventions: Record<string, Intervention<Parameters, State>>;
   reactions?: Reaction<Parameters, State>[];
+  /** What is allowed but probably not meant. `timeline` has the system's own entries that fall within the run. */
+  warnings?(parameters: Parameters, endTime: number, timeline: { id: string; atHour: number }[]): string[];
 }

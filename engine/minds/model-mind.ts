@@ -110,7 +110,7 @@ export class ModelMind implements Mind {
     throw new PopulaceError(
       "too-many-failures",
       `${this.#failed} of the model's last ${this.#asked} answers failed. ${failure} ` +
-        "Resume to go on regardless, or start again with another model or way of reading a choice.",
+        "If it keeps failing, run a copy of the study with another model, way of reading a choice, or limit on failures.",
     );
   }
 }

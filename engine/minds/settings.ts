@@ -55,7 +55,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   }),
   memories: count({
     title: "Memories in mind",
-    description: "The most memories in a prompt. When there are more, the older half is let go.",
+    description: "The most memories from earlier moments in a prompt. Past that, the older half is let go.",
     min: 0,
     max: 500,
     default: 40,

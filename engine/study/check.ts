@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { InputError, messageOf, type Issue } from "../errors.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
-import { inconsistencies, lateInterventions, repeatedIds } from "./consistency.ts";
+import { inconsistencies, oddities, repeatedIds } from "./consistency.ts";
 import { SHARED_BY_ARMS } from "./declarations.ts";
 import { valueAt, withValues } from "./paths.ts";
 import { STUDY_VERSION, studySchema, type Study } from "./schema.ts";
@@ -71,12 +72,15 @@ function designIssues(study: Study): Issue[] {
 
 function warningsAbout(study: Study): string[] {
   const versus = resolveArm(study, versusOf(study));
-  const warnings = study.arms.flatMap(({ id }) => {
-    const arm = resolveArm(study, id);
+  const resolved = study.arms.map(({ id }) => resolveArm(study, id));
+  const warnings = study.arms.flatMap(({ id }, index) => {
+    const arm = resolved[index]!;
+    const twin = study.arms.find((_, other) => other < index && isDeepStrictEqual(resolved[other], arm));
+    if (twin !== undefined) return [`Arms “${twin.id}” and “${id}” have the same settings.`];
     const wordingOnly =
       `Arms “${id}” and “${versusOf(study)}” differ only in what a model would read. ` +
       "Rules cannot read, so no effect will be reported.";
-    return [...lateInterventions(arm), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
+    return [...oddities(arm), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
   });
   if (study.replicates === 1 && study.arms.length > 1) warnings.push("One replicate gives no intervals.");
   return [...new Set(warnings)];

@@ -1,11 +1,12 @@
 import type { Issue } from "../errors.ts";
 import { listPopulations } from "../inputs/population.ts";
-import { fieldsIn, metricsOf } from "./declarations.ts";
+import { hoursToSeconds } from "../kernel/calendar.ts";
+import { activeSystems, fieldsIn, metricsOf } from "./declarations.ts";
 import { valueAt } from "./paths.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
+import { endTimeOf } from "./stage.ts";
 
 const SHORTEST_REPEAT_HOURS = 0.01;
-const HOURS_PER_DAY = 24;
 
 function* populationIssues(study: Study): Iterable<Issue> {
   const populations = listPopulations();
@@ -69,9 +70,18 @@ export function* inconsistencies(study: Study): Iterable<Issue> {
   }
 }
 
-export function lateInterventions(study: Study): string[] {
-  const late = study.timeline.filter(({ atHour }) => atHour > study.durationDays * HOURS_PER_DAY);
-  return late.map(
+/** What is allowed in one arm's study, but probably not meant. */
+export function oddities(study: Study): string[] {
+  const endTime = endTimeOf(study);
+  const late = study.timeline.filter(({ atHour }) => hoursToSeconds(atHour) > endTime);
+  const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => {
+    const own = study.timeline.filter(
+      (entry) => entry.action.startsWith(`${system.id}.`) && !late.includes(entry),
+    );
+    return system.warnings?.(parameters, endTime, own) ?? [];
+  });
+  const never = late.map(
     ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
   );
+  return [...never, ...ofSystems];
 }

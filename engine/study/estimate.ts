@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
 import { sum } from "simple-statistics";
@@ -59,6 +60,7 @@ export async function notingSpeed(
 /** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. */
 export async function pilot(study: Study, arm: string, model: LanguageModel): Promise<void> {
   const signal = AbortSignal.timeout(PILOT_MILLISECONDS);
+  setMaxListeners(0, signal);
   const timed: LanguageModel = {
     weigh: (request) => model.weigh(request, { signal }),
     write: (request) => model.write(request, { signal }),

@@ -6,11 +6,12 @@ import type { Prompt } from "../minds/language-model.ts";
 import { present } from "../minds/presentation.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import { resolveArm } from "./arms.ts";
+import { withValue } from "./paths.ts";
 import { smallStage } from "./rehearsal.ts";
 import type { Study } from "./schema.ts";
 import { runUnrecorded } from "./stage.ts";
 
-/** A smaller sample holds the same first people, so a preview need not draw a whole city. */
+/** A smaller sample holds the same first people, so a preview need not simulate a whole city. */
 const ENOUGH_AGENTS = 500;
 const MOST_PROMPTS = 8;
 const MOST_INSTANTS = 10;
@@ -24,11 +25,19 @@ export interface PreviewedPrompt {
 }
 
 /** The first prompts that an agent would get. Rules make the decisions that lead up to them. */
-export async function previewPrompts(study: Study, arm: string, agent: number) {
+export async function previewPrompts(study: Study, arm: string, wanted: number) {
   const { agents } = resolveArm(study, arm).population;
-  if (agent >= agents)
+  if (wanted >= agents)
     throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
-  const stage = smallStage(study, arm, Math.min(agents, Math.max(agent + 1, ENOUGH_AGENTS)));
+  const small = smallStage(study, arm, Math.min(agents, ENOUGH_AGENTS));
+  // A person from further on in a large population takes the first place in the small one.
+  const agent = wanted < ENOUGH_AGENTS ? wanted : 0;
+  const stage =
+    agent === wanted
+      ? small
+      : small.withFirstAgent(
+          smallStage(withValue(study, "network.contacts", 0), arm, wanted + 1).cast.people.members[wanted]!,
+        );
   const previews: PreviewedPrompt[] = [];
 
   const watcher: Mind = {

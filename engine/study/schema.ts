@@ -91,6 +91,7 @@ export const studySchema = z.strictObject(
     description: text({
       title: "Description",
       description: "What the study asks.",
+      advanced: true,
       limit: PROSE_LIMIT,
       default: "",
     }),
@@ -105,6 +106,7 @@ export const studySchema = z.strictObject(
     seed: count({
       title: "Seed",
       description: "The same seed and answers give the same runs.",
+      advanced: true,
       min: 0,
       max: 2 ** 32 - 1,
       default: 1,

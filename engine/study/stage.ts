@@ -2,6 +2,7 @@ import { drawPeople } from "../inputs/population.ts";
 import { smallWorld } from "../inputs/small-world.ts";
 import { VERSION } from "../installation.ts";
 import { Calendar, DAY } from "../kernel/calendar.ts";
+import { People, type Person } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
 import { Simulation, type Past } from "../kernel/simulation.ts";
 import type { ModelIdentity } from "../minds/language-model.ts";
@@ -41,6 +42,15 @@ export class Stage {
   static read(file: RunFile): Stage | undefined {
     const header = file.header();
     return header && new Stage(header, file.cast(header));
+  }
+
+  /** The same stage, with another person playing agent 0. */
+  withFirstAgent(person: Person): Stage {
+    const { people, ties } = this.cast;
+    return new Stage(this.header, {
+      ties,
+      people: new People(people.columns, people.members.with(0, person)),
+    });
   }
 
   /** The same for all runs that have the same people. */

@@ -92,7 +92,7 @@ export function AgentPanel({ choice, arm, version, onChoose }: Props) {
       {!detail || error ? (
         <Waiting error={error} />
       ) : (
-        <Stack spacing={2} sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5 }}>
+        <Stack useFlexGap spacing={2} sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5 }}>
           {tab === "Profile" && (
             <Profile
               detail={detail}
@@ -102,7 +102,10 @@ export function AgentPanel({ choice, arm, version, onChoose }: Props) {
           )}
           {tab === "Memories" && <Memories detail={detail} />}
           {tab === "Decisions" && <Decisions key={key} choice={choice} detail={detail} />}
-          {tab === "Interview" && <Interview key={key} choice={choice} detail={detail} />}
+          {/* Kept while hidden, so that an answer goes on arriving. */}
+          <Stack spacing={2} sx={{ display: tab === "Interview" ? "flex" : "none" }}>
+            <Interview key={key} choice={choice} detail={detail} />
+          </Stack>
         </Stack>
       )}
     </Stack>

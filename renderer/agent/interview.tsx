@@ -98,7 +98,6 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
       await queryClient.invalidateQueries({ queryKey: ["transcript"] });
     },
     onError: (_, text) => setQuestion(text),
-    meta: { showsItsError: true },
   });
   const exchanges = transcript.isPlaceholderData ? [] : (transcript.data ?? []);
   useEffect(() => {
@@ -127,7 +126,6 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
           footnote={streamed ? "Answering…" : "Reading the agent's memories…"}
         />
       )}
-      {ask.error && <Alert severity="error">{ask.error.message}</Alert>}
       {listing && <ModelOffer hasModel={Boolean(model)} />}
       {model && (
         <Stack spacing={1.5} ref={end} sx={{ scrollMargin: 20 }}>

@@ -69,6 +69,7 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
         component="dl"
         sx={{
           display: "grid",
+          m: 0,
           gridTemplateColumns: "auto 1fr",
           columnGap: 2,
           rowGap: 0.5,

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Area, ComposedChart, Line } from "recharts";
 import { measure, moment } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
-import { armLegend, endTimeOf, provenance, type Results } from "../study/results.ts";
+import { armLegend, chartEnd, provenance, type Results } from "../study/results.ts";
 import { Select } from "../widgets/select.tsx";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "./axes.tsx";
 import { ChartCard } from "./chart-card.tsx";
@@ -55,7 +55,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
     >
       <ComposedChart responsive width="100%" height={260} data={data} margin={MARGIN}>
         <Grid />
-        <TimeAxis end={endTimeOf(results)} />
+        <TimeAxis end={chartEnd(results)} />
         <ValueAxis
           title={isShare ? "Share of agents" : metric.title}
           unit={metric.unit}

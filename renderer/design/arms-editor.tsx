@@ -20,6 +20,30 @@ function withoutArm(study: Study, index: number): Study {
   return { ...study, versus, arms: study.arms.toSpliced(index, 1) };
 }
 
+/** What referred to the arm by its id follows it, unless either id is also another arm's. */
+function withArmId(study: Study, index: number, id: string): Study {
+  const arm = study.arms[index]!;
+  const renamed = { ...study, arms: study.arms.with(index, { ...arm, id }) };
+  if (study.arms.some((other) => other !== arm && [id, arm.id].includes(other.id))) return renamed;
+  const follow = (name: string) => (name === arm.id ? id : name);
+  return {
+    ...renamed,
+    versus: study.versus === undefined ? undefined : follow(study.versus),
+    references: study.references.map((reference) => {
+      const values = Object.entries(reference.values).map(
+        ([name, figures]) => [follow(name), figures] as const,
+      );
+      return { ...reference, values: Object.fromEntries(values) };
+    }),
+  };
+}
+
+function withFactors(study: Study, factors: string[]): Study {
+  const levelsOf = (levels: Study["arms"][number]["factors"]) =>
+    Object.fromEntries(factors.map((factor) => [factor, levels[factor] ?? ""]));
+  return { ...study, arms: study.arms.map((arm) => ({ ...arm, factors: levelsOf(arm.factors) })) };
+}
+
 function Overrides({ index }: { index: number }) {
   const { study, declared, set, errorAt } = useForm();
   const { overrides } = study.arms[index]!;
@@ -112,7 +136,7 @@ export function ArmsEditor() {
                   value={arm.id}
                   error={Boolean(idError)}
                   helperText={idError}
-                  onChange={({ target }) => set(`arms.${index}.id`, target.value)}
+                  onChange={({ target }) => changeDraft((draft) => withArmId(draft, index, target.value))}
                   sx={{ flex: 1 }}
                 />
                 {factors.map((factor) => (
@@ -138,6 +162,21 @@ export function ArmsEditor() {
           </Fragment>
         );
       })}
+      <Divider />
+      <Autocomplete
+        multiple
+        freeSolo
+        options={[]}
+        value={factors}
+        onChange={(_, names) => changeDraft((draft) => withFactors(draft, names))}
+        renderInput={(input) => (
+          <TextField
+            {...input}
+            label="Factors"
+            helperText="Type a name and press Enter. Each arm's level becomes a column in the export."
+          />
+        )}
+      />
       <Button size="small" startIcon={<AddIcon />} onClick={addArm} sx={{ alignSelf: "start" }}>
         Add an arm
       </Button>

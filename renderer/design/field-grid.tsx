@@ -5,11 +5,8 @@ import { useState } from "react";
 import { valueAt, type Field, type Study } from "../../engine/api/shared.ts";
 import { plural } from "../app/format.ts";
 import { Columns } from "../widgets/layout.tsx";
-import { FieldInput } from "./field-input.tsx";
+import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
-
-/** Text that may be longer than this gets a row of its own. */
-const LONG_TEXT = 1000;
 
 export function mindsIn({ mind, arms }: Study): unknown[] {
   return arms.map(({ overrides }) => overrides["mind.kind"] ?? valueAt(overrides, "mind.kind") ?? mind.kind);
@@ -20,6 +17,12 @@ function isFolded(field: Field, study: Study): boolean {
   const isWording = field.type === "string" && !field.options && !field.names;
   const isUnread = field.readBy !== undefined && !mindsIn(study).includes(field.readBy);
   return field.advanced === true || (isUnread && !isWording);
+}
+
+function withOverridesNoted(field: Field, { arms }: Study): Field {
+  const names = arms.filter(({ overrides }) => field.path in overrides).map(({ id, title }) => title || id);
+  if (names.length === 0) return field;
+  return { ...field, description: `${field.description} Overridden under Arms by ${names.join(", ")}.` };
 }
 
 /** Inputs for fields of the draft, with those that rarely matter folded away unless they hold an error. */
@@ -35,7 +38,7 @@ export function FieldGrid({ fields }: { fields: Field[] }) {
         <Columns minWidth={240}>
           {shown.map((field) => {
             const value = valueAt(study, field.path);
-            const isLong = !field.names && field.type === "string" && field.max! > LONG_TEXT;
+            const isLong = isProse(field);
             return (
               <Box
                 key={field.path}
@@ -43,7 +46,7 @@ export function FieldGrid({ fields }: { fields: Field[] }) {
                 sx={{ minWidth: 0, gridColumn: isLong ? "1 / -1" : undefined, order: isLong ? 1 : 0 }}
               >
                 <FieldInput
-                  field={field}
+                  field={withOverridesNoted(field, study)}
                   value={value}
                   error={errorAt(field.path)}
                   onChange={(next) => set(field.path, next)}

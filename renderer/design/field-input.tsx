@@ -21,6 +21,10 @@ interface Props {
   label?: string;
 }
 
+const LONGEST_LINE = 1000;
+
+export const isProse = ({ type, names, max = 0 }: Field) => type === "string" && !names && max > LONGEST_LINE;
+
 function useOptions({ options, names }: Field): [string, string][] | undefined {
   const { study, declared, models } = useForm();
   const population = declared.populations.find(({ id }) => id === study.population.source);
@@ -93,7 +97,7 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
   return (
     <TextField
       {...common}
-      multiline={field.type === "string"}
+      multiline={isProse(field)}
       maxRows={6}
       value={typed ?? shown}
       onChange={({ target }) => {

@@ -1,24 +1,37 @@
 import AddIcon from "@mui/icons-material/Add";
 import { Box, Button, TextField } from "@mui/material";
-import { valueAt } from "../../engine/api/shared.ts";
-import { Section } from "../widgets/layout.tsx";
+import { valueAt, withValue, type Study } from "../../engine/api/shared.ts";
+import { slug } from "../api/files.ts";
+import { Hint, Row, Section } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { unusedId } from "./draft.ts";
 import { FieldInput } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 
+type Outcome = Study["outcomes"][number];
+
+const COLUMNS = "repeat(3, minmax(0, 1fr)) auto";
+
 export function OutcomesEditor() {
   const { study, declared, set, errorAt } = useForm();
-  const firstMetric = declared.systems.find(({ id }) => id in study.systems)?.metrics[0];
-  const add = () => {
-    const outcome = {
-      id: unusedId("outcome", study.outcomes),
-      title: "",
-      metric: firstMetric?.id,
-      summary: "final",
-    };
-    set("outcomes", [...study.outcomes, outcome]);
+  const metrics = declared.systems
+    .filter(({ id }) => id in study.systems)
+    .flatMap((system) => system.metrics);
+
+  /** Id and name follow what is measured, so that neither exports nor published figures label it as something else. */
+  const named = ({ metric, summary }: Pick<Outcome, "metric" | "summary">, others: Outcome[]): Outcome => {
+    const title = `${metrics.find(({ id }) => id === metric)?.title ?? metric}${summary === "final" ? "" : ` (${summary})`}`;
+    const id = others.some((other) => other.id === slug(title)) ? unusedId(slug(title), others) : slug(title);
+    return { id, title, metric, summary };
   };
+  const add = () =>
+    set("outcomes", [...study.outcomes, named({ metric: metrics[0]!.id, summary: "final" }, study.outcomes)]);
+  const change = (index: number, part: string, value: unknown) =>
+    set(
+      `outcomes.${index}`,
+      named(withValue(study.outcomes[index]!, part, value), study.outcomes.toSpliced(index, 1)),
+    );
+
   return (
     <Section
       title="Outcomes"
@@ -26,32 +39,24 @@ export function OutcomesEditor() {
     >
       {study.outcomes.map((outcome, index) => (
         <Box
-          key={outcome.id}
+          key={index}
           data-path={`outcomes.${index}`}
-          sx={{
-            display: "grid",
-            gridTemplateColumns: "repeat(3, minmax(0, 1fr)) auto",
-            gap: 1,
-            alignItems: "start",
-          }}
+          sx={{ display: "grid", gridTemplateColumns: COLUMNS, gap: 1, alignItems: "start" }}
         >
+          {declared.outcome.map((field) => (
+            <FieldInput
+              key={field.path}
+              field={{ ...field, description: "" }}
+              value={valueAt(outcome, field.path)}
+              error={errorAt(`outcomes.${index}.${field.path}`)}
+              onChange={(next) => change(index, field.path, next)}
+            />
+          ))}
           <TextField
             label="Name of the outcome"
             value={outcome.title}
             onChange={({ target }) => set(`outcomes.${index}.title`, target.value)}
           />
-          {declared.outcome.map((field) => {
-            const path = `outcomes.${index}.${field.path}`;
-            return (
-              <FieldInput
-                key={path}
-                field={{ ...field, description: "" }}
-                value={valueAt(study, path)}
-                error={errorAt(path)}
-                onChange={(next) => set(path, next)}
-              />
-            );
-          })}
           <RemoveButton label="Remove this outcome" onClick={() => set(`outcomes.${index}`, null)} />
         </Box>
       ))}
@@ -59,11 +64,20 @@ export function OutcomesEditor() {
         size="small"
         startIcon={<AddIcon />}
         onClick={add}
-        disabled={!firstMetric}
+        disabled={metrics.length === 0}
         sx={{ alignSelf: "start" }}
       >
         Add an outcome
       </Button>
+      {study.references.map(({ source }, index) => (
+        <Row key={index}>
+          <Hint>Shown beside the results: {source}</Hint>
+          <RemoveButton
+            label="Leave out these published figures"
+            onClick={() => set(`references.${index}`, null)}
+          />
+        </Row>
+      ))}
     </Section>
   );
 }

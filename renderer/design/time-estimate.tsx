@@ -7,6 +7,9 @@ import { Hint } from "../widgets/layout.tsx";
 import { changeDraft } from "./draft.ts";
 import { mindsIn } from "./field-grid.tsx";
 
+/** Below this, starting the threads and drawing the charts take as long as the runs. */
+const FEW_SECONDS = 5;
+
 /** `study` is the last valid state of the form. */
 export function TimeEstimate({ study }: { study: Study }) {
   const { data: estimate, error } = useEngine("estimate", { document: study });
@@ -25,7 +28,7 @@ export function TimeEstimate({ study }: { study: Study }) {
       {estimate && (
         <div>
           <Typography variant="h3" component="p">
-            About {duration(estimate.seconds)}
+            {estimate.seconds < FEW_SECONDS ? "A few seconds" : `About ${duration(estimate.seconds)}`}
           </Typography>
           <Hint>
             {count(Number(estimate.decisions.toPrecision(2)))} decisions, at the speed measured on{" "}

@@ -37,6 +37,7 @@ export function StudyList() {
                 >
                   {study.title}
                 </Link>
+                <Hint>{study.id}</Hint>
               </TableCell>
               <TableCell>
                 <StatusChip {...study} />

@@ -9,7 +9,7 @@ export function armLegend({ arms }: Results) {
   return arms.map(({ title }, index) => ({ label: title, colour: armColour(index) }));
 }
 
-export function endTimeOf({ study, arms }: Results): number {
+export function chartEnd({ study, arms }: Results): number {
   const lastTimes = arms.flatMap(({ series }) =>
     Object.values(series).map((points) => points.at(-1)?.time ?? 0),
   );

@@ -141,11 +141,18 @@ test("working memory is bounded, and holds the latest events in order", () => {
         for (const type of ["a", "unnoticed"]) memory.notice({ time, type, agent: 0, other: 0, data: null });
       }
       const memories = memory.of(0);
-      expect(memories.length).toBeLessThanOrEqual(capacity);
+      expect(memories.length).toBeLessThanOrEqual(capacity + 1);
       expect(memories.length).toBeGreaterThanOrEqual(Math.min(events, capacity / 2));
       expect(memories.map(({ time }) => time)).toEqual(upTo(events).slice(events - memories.length));
     }),
   );
+});
+
+test("nothing from the present moment is forgotten", () => {
+  const memory = new WorkingMemory(1, 2, [{ id: "a", memory: String }]);
+  for (const time of [0, 0, 0, 1, 1, 1, 1])
+    memory.notice({ time, type: "a", agent: 0, other: 0, data: null });
+  expect(memory.of(0).map(({ time }) => time)).toEqual([0, 1, 1, 1, 1]);
 });
 
 test("a small world is mutual and simple, with the stated mean degree", () => {

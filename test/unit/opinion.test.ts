@@ -103,6 +103,7 @@ describe("bounded confidence", () => {
   ])("Deffuant's model with a bound of %d ends in %d clusters", async (bound, expected) => {
     const stage = stageOf("control", 1000, {
       timeline: [],
+      "arms.0.overrides": {},
       durationDays: 50,
       "schedule.order": "random",
       "systems.opinion.exposure": "everyone",

@@ -99,6 +99,13 @@ test("a few failed answers are counted per arm, and replay as failures", async (
   expect(digestsOf(await lab.api("replayStudy", { study: ended.study }))).toEqual(digestsOf(ended));
 });
 
+test("an agent cannot be interviewed before the run's first step is on record", async () => {
+  await using lab = openLab(scriptedModel({ weigh: ({ labels }) => labels.map(() => 0) }));
+  const { runs } = await lab.run(study);
+  const asked = { run: runs[0]!.id, agent: 0, question: "Well?", model: "scripted" };
+  await expect(lab.api("interview", asked)).rejects.toThrow("still on its first step");
+});
+
 test("a model that breaks pauses the study, which goes on once it is mended", async () => {
   let isBroken = true;
   const write = () => {

@@ -74,6 +74,15 @@ describe("checking a study", () => {
     );
   });
 
+  test.each([
+    [{ "arms.2.overrides": {} }, "“control” and “opposing” have the same settings"],
+    [{ "systems.opinion.tickHours": 100 }, "ends before the first turn"],
+    [{ "timeline.0.atHour": 70, durationDays: 2.95 }, "comes after the last turn"],
+    [{ "timeline.0.atHour": 73 }, "never happens"],
+  ])("%j would show no effect, and draws a warning", (values, warning) => {
+    expect(checkStudy(withValues(template, values)).warnings).toEqual([expect.stringContaining(warning)]);
+  });
+
   test("a system alone is a whole study", () => {
     expect(parseStudy({ systems: { opinion: {} } })).toMatchObject({
       version: 1,
@@ -238,5 +247,9 @@ test("a preview shows the chosen agent's own prompts, in both directions", async
   expect(forward!.context).toContain(`You are ${name}`);
   expect(forward!.ending).toMatch(/a carbon tax.*0 is completely against/s);
   expect(reversed!.ending).toContain("where 0 is completely in favour");
+  const city = withValue(template, "population.agents", 5000);
+  expect((await previewPrompts(city, "control", 4999)).name).toBe(
+    smallStage(city, "control", 5000).cast.people.name(4999),
+  );
   await expect(previewPrompts(template, "control", 100)).rejects.toThrow("from 0 to 99");
 });

@@ -46,7 +46,7 @@ async function waitFor({ api }: Session, study: string) {
 async function follow(session: Session, study: string): Promise<void> {
   console.error(`Running ${study}`);
   const { cause, ...ended } = await waitFor(session, study);
-  const message = `${cause?.message ?? "The study was paused."} To go on: populace resume ${study}`;
+  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   session.print({ json: ended, text: describeRuns(ended), failure });
 }

@@ -49,7 +49,7 @@ export class Lane {
       throw new PopulaceError(
         "prompt-too-long",
         `A prompt and its reply need ${tokens.length + replyTokens} tokens, and the context holds ${contextSize}. ` +
-          "Raise the context size or lower the memories in mind.",
+          "Run a copy of the study with a larger context size. It takes the answers so far from the cache.",
       );
     }
     const unread = tokens.length - Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type {
   CallOptions,
@@ -55,6 +56,12 @@ export class Waves {
   }
 
   add(job: Job): void {
+    if (job.signal !== undefined) {
+      // The caller is let go at once, whatever the model is busy with.
+      const listener = addAbortListener(job.signal, () => job.reply.reject(job.signal!.reason));
+      const forget = () => listener[Symbol.dispose]();
+      job.reply.promise.then(forget, forget);
+    }
     if (job.onText === undefined) this.#waiting.push(job);
     else this.#waiting.unshift(job);
     this.#working ??= this.#work();
@@ -85,10 +92,7 @@ export class Waves {
   #take<Kind extends Job>(kind: Kind["kind"], width: number): Kind[][] {
     const groups: Job[][] = [];
     this.#waiting = this.#waiting.filter((job) => {
-      if (job.signal?.aborted) {
-        job.reply.reject(job.signal.reason);
-        return false;
-      }
+      if (job.signal?.aborted) return false;
       if (job.kind !== kind) return true;
       const group =
         kind === "weigh" && groups.find(([other]) => sameOwner(other!.request.owner, job.request.owner));

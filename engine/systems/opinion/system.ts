@@ -39,6 +39,13 @@ function* tick(scope: OpinionScope, index: number): Step {
   measureAndWait(scope, index + 1);
 }
 
+function warnings({ tickHours }: Parameters, endTime: number, timeline: { id: string; atHour: number }[]) {
+  const lastTurn = endTime - (endTime % hoursToSeconds(tickHours));
+  if (lastTurn === 0) return ["The run ends before the first turn, so no view can change."];
+  const unweighed = timeline.filter(({ atHour }) => hoursToSeconds(atHour) > lastTurn);
+  return unweighed.map(({ id }) => `“${id}” comes after the last turn, so no agent ever weighs it.`);
+}
+
 export const opinion: System<Parameters, State> = {
   id: "opinion",
   parameters,
@@ -49,4 +56,5 @@ export const opinion: System<Parameters, State> = {
   initialState,
   actions: { start, tick },
   interventions: { persuade },
+  warnings,
 };

@@ -4,7 +4,7 @@ import { Area, AreaChart } from "recharts";
 import { measure, moment } from "../../app/format.ts";
 import { ChartTooltip, MARGIN, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
-import { endTimeOf, provenance, type Results } from "../../study/results.ts";
+import { chartEnd, provenance, type Results } from "../../study/results.ts";
 
 /** The scheme's own middle is nearly white, and would vanish on paper. */
 const NEUTRAL_COLOUR = "#d9d9d9";
@@ -61,7 +61,7 @@ export function DistributionChart({ results }: { results: Results }) {
             <text x={PLOT_LEFT} y={14} {...TEXT} fontWeight={600}>
               {arm.title}
             </text>
-            <TimeAxis end={endTimeOf(results)} />
+            <TimeAxis end={chartEnd(results)} />
             <ValueAxis title="Share of agents" unit="share" range={[0, 1]} />
             <ChartTooltip
               formatter={(value) => measure(Number(value), "share")}
