@@ -11,6 +11,7 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   builder: {},
+  worker: { format: "es" },
   environments: {
     client: {
       // Nothing is inlined, because the content policy forbids `data:` addresses.

@@ -7,7 +7,7 @@ export interface DesktopBridge {
   connect(): void;
   /** Each of these gives `null` if the dialog is dismissed. */
   openModel(): Promise<Settled<string | null>>;
-  exportStudy(study: string): Promise<Settled<Output<"exportStudy"> | null>>;
+  exportStudy(study: string, trips?: string): Promise<Settled<Output<"exportStudy"> | null>>;
   saveFile(name: string, bytes: Uint8Array): Promise<Settled<string | null>>;
 }
 

@@ -40,8 +40,9 @@ export function offerDialogs(api: Api): void {
     return filePaths[0] === undefined ? null : api("addModel", { model: filePaths[0] });
   });
 
-  offer("export-study", async (window, id) => {
+  offer("export-study", async (window, id, run) => {
     const study = plainName.parse(id);
+    const trips = plainName.optional().parse(run);
     const { filePaths } = await dialog.showOpenDialog(window, {
       title: "Choose where to put the export's folder",
       buttonLabel: "Export here",
@@ -49,7 +50,7 @@ export function offerDialogs(api: Api): void {
     });
     return filePaths[0] === undefined
       ? null
-      : api("exportStudy", { study, folder: unusedFolder(filePaths[0], study) });
+      : api("exportStudy", { study, trips, folder: unusedFolder(filePaths[0], trips ?? study) });
   });
 
   offer("save-file", async (window, name, bytes) => {

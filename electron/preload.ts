@@ -4,7 +4,7 @@ import type { DesktopBridge, EnginePortMessage } from "./bridge.ts";
 const bridge: DesktopBridge = {
   connect: () => ipcRenderer.send("connect"),
   openModel: () => ipcRenderer.invoke("open-model"),
-  exportStudy: (study) => ipcRenderer.invoke("export-study", study),
+  exportStudy: (study, trips) => ipcRenderer.invoke("export-study", study, trips),
   saveFile: (name, bytes) => ipcRenderer.invoke("save-file", name, bytes),
 };
 contextBridge.exposeInMainWorld("desktop", bridge);

@@ -15,12 +15,17 @@ import { StudyPage } from "./study/study-page.tsx";
 const pages = [
   { index: true, element: <HomePage /> },
   { path: "design", element: <DesignPage /> },
+  { path: "data", lazy: async () => ({ Component: (await import("./data/data-page.tsx")).DataPage }) },
   { path: "models", element: <ModelsPage /> },
   { path: "studies/:study", element: <StudyPage /> },
   { path: "*", element: <Navigate to="/" replace /> },
 ];
 const router = createHashRouter([
-  { element: <Shell />, children: [{ errorElement: <Crashed />, children: pages }] },
+  {
+    element: <Shell />,
+    hydrateFallbackElement: <Shell />,
+    children: [{ errorElement: <Crashed />, children: pages }],
+  },
 ]);
 
 createRoot(document.getElementById("root")!).render(

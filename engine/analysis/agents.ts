@@ -71,12 +71,13 @@ class AgentView {
       system.variables.map((variable) => {
         const changes = this.#file.view.changes(variable.id, agent, time);
         const last = changes.at(-1);
-        const { id, title, unit, range } = variable;
+        const { id, title, unit, range, isGradual } = variable;
         return {
           id,
           title,
           unit,
           range,
+          isGradual,
           changes,
           inWords: last ? variable.words(last.value, parameters) : null,
         };
@@ -95,7 +96,10 @@ class AgentView {
 
   page(query: Omit<AgentPageQuery, "variable" | "time"> & { time?: number }) {
     const { people } = this.stage.cast;
-    const variable = this.#systems.flatMap(({ system }) => system.variables)[0];
+    // How a need stood at the start and at the end says little.
+    const variable = this.#systems
+      .flatMap(({ system }) => system.variables)
+      .find(({ isGradual }) => !isGradual);
     const { total, rows } = this.#file.view.agentPage({
       ...query,
       time: this.moment(query.time),
@@ -117,6 +121,7 @@ class AgentView {
     const time = this.moment(asOf);
     const { header, cast, narrator } = this.stage;
     const questions = this.#systems.flatMap(({ system }) => system.questions);
+    const named = (other: number) => ({ agent: other, name: cast.people.name(other) });
     return {
       agent,
       time,
@@ -126,7 +131,11 @@ class AgentView {
       credit: header.population.credit,
       persona: narrator.persona(agent),
       attributes: this.#attributes(agent),
-      contacts: cast.ties[agent]!.map((other) => ({ agent: other, name: cast.people.name(other) })),
+      contacts: cast.ties[agent]!.map(named),
+      housemates: cast.people.households[cast.people.householdOf(agent)]!.filter(
+        (other) => other !== agent,
+      ).map(named),
+      systems: this.#systems.map(({ system }) => system.id),
       variables: this.variables(agent, time),
       memories: this.memories(agent, time, MEMORIES_SHOWN).map((event) => ({
         time: event.time,
@@ -166,10 +175,7 @@ export class AgentViews {
   }
 
   open(run: string): AgentView {
-    const { progress, result } = this.#workspace.run(run);
-    if (progress === null && result === null)
-      throw new InputError("run-not-begun", `The run ${run} has not begun.`);
-    const file = new RunFile(this.#workspace.runPath(run), { mustExist: true });
+    const file = new RunFile(this.#workspace.begunRunPath(run), { mustExist: true });
     if (this.#last?.run !== run) this.#last = { run, stage: Stage.read(file)! };
     return new AgentView(file, this.#last.stage);
   }

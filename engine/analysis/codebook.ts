@@ -1,3 +1,4 @@
+import { metricOf, partId } from "../kernel/metric.ts";
 import type { ExportedStudy, Row, Table } from "./tables.ts";
 
 function entry(file: string, column: string, value: string | null, meaning: string, unit?: string): Row {
@@ -7,15 +8,18 @@ function entry(file: string, column: string, value: string | null, meaning: stri
 function* codedValues({ study, systems, columns }: ExportedStudy): Iterable<Row> {
   for (const { id, title } of study.arms) yield entry("runs", "arm", id, title || id);
   for (const { id, title, metric, summary } of study.outcomes) {
-    const { unit } = systems.flatMap(({ metrics }) => metrics).find((declared) => declared.id === metric)!;
+    const { unit } = metricOf(
+      systems.flatMap(({ metrics }) => metrics),
+      metric,
+    )!;
     yield entry("outcomes", "outcome", id, `${title || id}: ${metric}, summarized as ${summary}`, unit);
   }
   for (const { id, labels = {} } of columns) {
     for (const [code, label] of Object.entries(labels)) yield entry("agents", id, code, label);
   }
   for (const system of systems) {
-    for (const { id, description, unit } of system.metrics)
-      yield entry("metrics", "metric", id, description, unit);
+    for (const { id, by, description, unit } of system.metrics)
+      yield entry("metrics", "metric", by ? partId(id, `<${by.title}>`) : id, description, unit);
     for (const { id, description, unit } of system.variables)
       yield entry("states", "variable", id, description, unit);
     for (const { id, title } of system.questions) yield entry("decisions", "question", id, title);

@@ -4,37 +4,51 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
 import { InputError, messageOf } from "../errors.ts";
-import { listPopulations } from "../inputs/population.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
-import { resolveArm } from "../study/arms.ts";
 import { activeSystems } from "../study/declarations.ts";
-import type { Study } from "../study/schema.ts";
 import { codebookOf } from "./codebook.ts";
 import { CSV_OPTIONS } from "./csv.ts";
 import { effectsOf, type ModelNamer } from "./effects.ts";
-import { tablesOf, type ExportedStudy, type Row, type Table } from "./tables.ts";
+import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
+import { tablesOf, type ExportedRun, type Row, type Table } from "./tables.ts";
 
-function* rowsOf(table: Table, workspace: Workspace, runs: StoredRun[]): Iterable<Row> {
-  if (Array.isArray(table.rows)) return yield* table.rows;
+const TRIP_LINES = "trips.geojson";
+
+/** Each run's file is open until the next is asked for. */
+function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun> {
   for (const run of runs) {
     using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
-    const { id, arm, replicate, seed } = run;
-    const exported = { ...run, file, header: file.header()!, interviews: workspace.transcripts.ofRun(id) };
-    for (const row of table.rows(exported)) yield { ...row, run: id, arm, replicate, seed };
+    yield { ...run, file, header: file.header()!, interviews: workspace.transcripts.ofRun(run.id) };
   }
 }
 
-/** What any arm has, since an arm may change the systems or the population. */
-function gather(study: Study): Pick<ExportedStudy, "systems" | "columns"> {
-  const arms = study.arms.map(({ id }) => resolveArm(study, id));
-  const populations = listPopulations().filter(({ id }) =>
-    arms.some(({ population }) => population.source === id),
-  );
-  return {
-    systems: [...new Set(arms.flatMap((arm) => activeSystems(arm).map(({ system }) => system)))],
-    columns: populations.flatMap(({ columns }) => columns),
-  };
+function* rowsOf({ rows }: Table, runs: Iterable<ExportedRun>): Iterable<Row> {
+  if (Array.isArray(rows)) return yield* rows;
+  for (const run of runs) {
+    const { id, arm, replicate, seed } = run;
+    for (const row of rows(run)) yield { ...row, run: id, arm, replicate, seed };
+  }
+}
+
+async function writeTable(table: Table, runs: Iterable<ExportedRun>, folder: string): Promise<string> {
+  const name = `${table.name}.csv`;
+  // Rows go in as lists, because the library reads a dot in an object's key as a path.
+  const columns = Object.keys(table.columns);
+  const records = Iterator.from(rowsOf(table, runs)).map((row) => columns.map((column) => row[column]));
+  await pipeline(records, stringify({ ...CSV_OPTIONS, columns }), createWriteStream(join(folder, name)));
+  return name;
+}
+
+async function writeLines(runs: Iterable<ExportedRun>, folder: string): Promise<string> {
+  await pipeline(tripsGeoJson(runs), createWriteStream(join(folder, TRIP_LINES)));
+  return TRIP_LINES;
+}
+
+async function makeFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw new InputError("bad-folder", `The export cannot be written to ${folder}: ${messageOf(error)}`);
+  });
 }
 
 /** Writes the finished runs as tidy CSV files, with a codebook and the study file. */
@@ -43,28 +57,47 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
   const allRuns = workspace.runs(studyId);
   const runs = allRuns.filter(({ result }) => result !== null);
   if (runs.length === 0) throw new InputError("nothing-to-export", `No run of ${studyId} has finished yet.`);
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
-    throw new InputError("bad-folder", `The export cannot be written to ${folder}: ${messageOf(error)}`);
-  });
+  await makeFolder(folder);
 
-  const exported = { study, ...gather(study), effects: effectsOf(study, runs, nameOf) };
-  const tables = tablesOf(exported);
+  // An arm may change the systems or the population, so the tables hold what any arm has.
+  const headers = Array.from(opened(workspace, runs), ({ header }) => header);
+  const systems = new Set(
+    headers.flatMap((header) => activeSystems(header.study).map(({ system }) => system)),
+  );
+  const columns = new Map(
+    headers.flatMap(({ population }) => population.columns.map((column) => [column.id, column])),
+  );
+  const exported = {
+    study,
+    systems: [...systems],
+    columns: [...columns.values()],
+    effects: effectsOf(study, runs, nameOf),
+  };
+  const hasTrips = headers.some(({ city }) => city !== null);
+  const tables = [...tablesOf(exported), ...(hasTrips ? [TRIPS_TABLE] : [])];
+
   const files: string[] = [];
-  for (const table of [...tables, codebookOf(exported, tables)]) {
-    const name = `${table.name}.csv`;
-    // Rows go in as lists, because the library reads a dot in an object's key as a path.
-    const columns = Object.keys(table.columns);
-    const records = Iterator.from(rowsOf(table, workspace, runs)).map((row) =>
-      columns.map((column) => row[column]),
-    );
-    await pipeline(records, stringify({ ...CSV_OPTIONS, columns }), createWriteStream(join(folder, name)));
-    files.push(name);
-  }
+  for (const table of [...tables, codebookOf(exported, tables)])
+    files.push(await writeTable(table, opened(workspace, runs), folder));
+  if (hasTrips) files.push(await writeLines(opened(workspace, runs), folder));
   await writeFile(join(folder, "study.json"), `${JSON.stringify(study, null, 2)}\n`);
   return {
     folder,
     files: [...files, "study.json"],
     runs: runs.length,
     unfinishedRuns: allRuns.length - runs.length,
+  };
+}
+
+/** Writes one run's trips so far, as CSV and as GeoJSON. */
+export async function exportTrips(workspace: Workspace, runId: string, folder: string) {
+  workspace.begunRunPath(runId);
+  const run = () => opened(workspace, [workspace.run(runId)]);
+  await makeFolder(folder);
+  return {
+    folder,
+    files: [await writeTable(TRIPS_TABLE, run(), folder), await writeLines(run(), folder)],
+    runs: 1,
+    unfinishedRuns: 0,
   };
 }

@@ -1,5 +1,7 @@
 import { mean } from "simple-statistics";
 import { messageOf } from "../errors.ts";
+import type { CityDescription } from "../inputs/city/city.ts";
+import type { Metric } from "../kernel/metric.ts";
 import type { AnswerQuality, Sample } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
@@ -14,8 +16,21 @@ const MOST_POINTS = 400;
 
 type RunMetrics = Map<string, Sample[]>;
 
+interface Reading {
+  metrics: RunMetrics;
+  city: CityDescription | null;
+}
+
 export interface SeriesPoint extends Interval {
   time: number;
+}
+
+/** Each declared metric, and each of its parts that some run has measured. */
+function recordedIds(metrics: Metric[], runs: RunMetrics[]): Set<string> {
+  return new Set([
+    ...metrics.filter(({ by }) => !by).map(({ id }) => id),
+    ...runs.flatMap((run) => [...run.keys()]),
+  ]);
 }
 
 function seriesOf(runs: RunMetrics[], metric: string): SeriesPoint[] {
@@ -40,21 +55,21 @@ export class Results {
   readonly #workspace: Workspace;
   readonly #nameOf: ModelNamer;
   /** The finished runs of the study last looked at, which a live dashboard asks for again and again. */
-  #finished = { study: "", metrics: new Map<string, RunMetrics>() };
+  #finished = { study: "", readings: new Map<string, Reading>() };
 
   constructor(workspace: Workspace, nameOf: ModelNamer) {
     this.#workspace = workspace;
     this.#nameOf = nameOf;
   }
 
-  #metricsOf(run: StoredRun): RunMetrics {
-    if (this.#finished.study !== run.study) this.#finished = { study: run.study, metrics: new Map() };
-    const kept = this.#finished.metrics.get(run.id);
+  #read(run: StoredRun): Reading {
+    if (this.#finished.study !== run.study) this.#finished = { study: run.study, readings: new Map() };
+    const kept = this.#finished.readings.get(run.id);
     if (kept !== undefined) return kept;
     using file = new RunFile(this.#workspace.runPath(run.id), { mustExist: true });
-    const metrics = file.view.metrics();
-    if (run.result !== null) this.#finished.metrics.set(run.id, metrics);
-    return metrics;
+    const reading = { metrics: file.view.metrics(), city: file.header()?.city ?? null };
+    if (run.result !== null) this.#finished.readings.set(run.id, reading);
+    return reading;
   }
 
   of(studyId: string) {
@@ -63,7 +78,7 @@ export class Results {
     const problems: string[] = [];
     const readable = (run: StoredRun) => {
       try {
-        return [this.#metricsOf(run)];
+        return [this.#read(run)];
       } catch (error) {
         problems.push(`${messageOf(error)} It is left out of the charts over time.`);
         return [];
@@ -77,7 +92,8 @@ export class Results {
       // Until an arm has a finished run, its first one is shown as far as it has got.
       const charted =
         finished.length > 0 ? finished : runs.filter(({ progress }) => progress !== null).slice(0, 1);
-      const metrics = charted.flatMap(readable);
+      const readings = charted.flatMap(readable);
+      const metrics = readings.map((reading) => reading.metrics);
       const outcomeOf = (outcome: string) => meanInterval([...outcomeValues(runs, id, outcome).values()]);
       return {
         id,
@@ -85,17 +101,21 @@ export class Results {
         mind: mindName(resolved, this.#nameOf),
         agents: resolved.population.agents,
         systems: resolved.systems,
+        city: readings[0]?.city ?? null,
         finishedRuns: finished.length,
         decisions: sumDecisions(runs),
         validMass: meanQuality(finished, "validMass"),
         orderGap: meanQuality(finished, "orderGap"),
         series: Object.fromEntries(
-          metricsOf(resolved).map((metric) => [metric.id, seriesOf(metrics, metric.id)]),
+          recordedIds(metricsOf(resolved), metrics)
+            .values()
+            .map((metric) => [metric, seriesOf(metrics, metric)]),
         ),
         outcomes: Object.fromEntries(study.outcomes.map((outcome) => [outcome.id, outcomeOf(outcome.id)])),
       };
     });
     const effects = effectsOf(study, allRuns, this.#nameOf);
-    return { study, metrics: metricsOf(study), arms, effects, intervalMeaning: INTERVAL_MEANING, problems };
+    const metrics = new Set(study.arms.flatMap(({ id }) => metricsOf(resolveArm(study, id))));
+    return { study, metrics: [...metrics], arms, effects, intervalMeaning: INTERVAL_MEANING, problems };
   }
 }

@@ -1,5 +1,5 @@
 import { OUTSIDER } from "../kernel/people.ts";
-import type { System } from "../kernel/system.ts";
+import type { AnySystem } from "../kernel/system.ts";
 import { userMessage } from "../minds/language-model.ts";
 import type { RunFile, RunHeader } from "../store/run-file.ts";
 import type { Exchange } from "../store/transcripts.ts";
@@ -17,7 +17,7 @@ export interface ExportedRun extends StoredRun {
 
 export interface ExportedStudy {
   study: Study;
-  systems: System[];
+  systems: AnySystem[];
   /** The population's columns, over all arms. */
   columns: RunHeader["population"]["columns"];
   effects: Effect[];
@@ -33,14 +33,14 @@ export interface Table {
   rows: ((run: ExportedRun) => Iterable<Row>) | Row[];
 }
 
-const RUN = {
+export const RUN = {
   run: "Id of the run",
   arm: "Id of the arm",
   replicate: "Replicate, from 0. It has the same seed in every arm",
   seed: "Seed of the run",
 };
 const TIME = { time: "Simulated seconds since the start" };
-const AGENT = { agent: "Index of the agent within its run, from 0" };
+export const AGENT = { agent: "Index of the agent within its run, from 0" };
 
 const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
 
@@ -56,6 +56,7 @@ function runsTable({ study }: ExportedStudy): Table {
       model_sha256: "Hash of the model file",
       device: "What the model ran on",
       agents: "Number of agents",
+      city: "Name of the city, if the run has one",
       decisions_rules: "Decisions made by rules",
       decisions_model: "Decisions made by the model",
       decisions_cache: "Decisions taken from the exact cache of the model's answers",
@@ -74,6 +75,7 @@ function runsTable({ study }: ExportedStudy): Table {
         model_sha256: header.model?.sha256,
         device: header.model?.device,
         agents: header.study.population.agents,
+        city: header.city?.title,
         digest: result!.digest,
         engine_version: header.engineVersion,
       };
@@ -94,14 +96,23 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
       ...RUN,
       ...AGENT,
       source_id: "The respondent's id in the survey",
-      name: "Modelled: the survey has no names",
+      name: "Modelled, unless the population has names",
+      "household.index":
+        "Index of the agent's household within the run. Modelled, unless the population gives it",
+      "occupation.modelled": "worker, student or none",
       ...Object.fromEntries(columns.map(({ id, title }) => [id, `${title}, as coded in the survey`])),
       ...(Object.fromEntries(ends) as Record<string, string>),
     },
     *rows({ file, header }) {
       const { people } = file.cast(header);
-      for (const [agent, { sourceId, name }] of people.members.entries()) {
-        const row: Row = { agent, source_id: sourceId, name };
+      for (const [agent, { sourceId, name, household, occupation }] of people.members.entries()) {
+        const row: Row = {
+          agent,
+          source_id: sourceId,
+          name,
+          "household.index": household,
+          "occupation.modelled": occupation,
+        };
         for (const { id } of columns) row[id] = people.attribute(agent, id);
         for (const { id } of variables) {
           const changes = file.view.changes(id, agent, Number.MAX_SAFE_INTEGER);

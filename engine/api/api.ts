@@ -4,10 +4,18 @@ import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
 import type { Call, Handler } from "./handler.ts";
 import { hostHandlers } from "./host-handlers.ts";
+import { inputHandlers } from "./input-handlers.ts";
+import { mapHandlers } from "./map-handlers.ts";
 import { modelHandlers } from "./model-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 
-const pageHandlers = { ...modelHandlers, ...designHandlers, ...studyHandlers };
+const pageHandlers = {
+  ...modelHandlers,
+  ...inputHandlers,
+  ...designHandlers,
+  ...studyHandlers,
+  ...mapHandlers,
+};
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 
 type Handlers = typeof allHandlers;

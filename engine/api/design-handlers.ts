@@ -21,7 +21,7 @@ function timedMachine(engine: Engine, study: Study): Machine | undefined {
     if (speed === undefined) return undefined;
     speeds.set(reference, speed);
   }
-  return { speeds, scratchFolder: engine.workspace.scratchFolder() };
+  return { speeds, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
 }
 
 async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
@@ -31,7 +31,9 @@ async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
     // A running study would halve the figure, so its model must be free.
     await engine.slot.release();
     await engine.slot.use({ reference, contextTokens, whenBusy: "refuse" }, (model) =>
-      notingSpeed(engine.workspace.models, reference, model, () => pilot(study, arm, model)),
+      notingSpeed(engine.workspace.models, reference, model, () =>
+        pilot(study, arm, engine.catalogue, model),
+      ),
     );
   }
 }
@@ -41,7 +43,7 @@ export const designHandlers = {
 
   templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
 
-  checkStudy: handler({ document }, (_, input) => checkStudy(input.document)),
+  checkStudy: handler({ document }, ({ engine }, input) => checkStudy(input.document, engine.catalogue)),
 
   /** Opens a file that fits the schema. What else is wrong with it is for the form to show. */
   readStudyFile: handler({ name: pathOrAddress, base64: z.string() }, (_, { name, base64 }) => {
@@ -50,13 +52,13 @@ export const designHandlers = {
     return study;
   }),
 
-  previewPrompts: handler({ document, arm: identifier, agent: wholeNumber }, (_, input) =>
-    previewPrompts(parseStudy(input.document), input.arm, input.agent),
+  previewPrompts: handler({ document, arm: identifier, agent: wholeNumber }, ({ engine }, input) =>
+    previewPrompts(parseStudy(input.document, engine.catalogue), input.arm, input.agent, engine.catalogue),
   ),
 
   /** `null` until `measureSpeed` or a run has timed the study's models. */
   estimate: handler({ document }, async ({ engine }, input) => {
-    const study = parseStudy(input.document);
+    const study = parseStudy(input.document, engine.catalogue);
     const machine = timedMachine(engine, study);
     if (machine === undefined) return null;
     const devices = new Set([...machine.speeds.values()].map(({ device }) => device));
@@ -64,12 +66,12 @@ export const designHandlers = {
   }),
 
   measureSpeed: handler({ document }, ({ engine }, input) =>
-    measureSpeeds(engine, parseStudy(input.document)),
+    measureSpeeds(engine, parseStudy(input.document, engine.catalogue)),
   ),
 
   /** The values, by path, that bring the study to about ten minutes. */
   quickSize: handler({ document }, async ({ engine }, input) => {
-    const study = parseStudy(input.document);
+    const study = parseStudy(input.document, engine.catalogue);
     if (timedMachine(engine, study) === undefined) await measureSpeeds(engine, study);
     return quickSize(study, timedMachine(engine, study)!);
   }),

@@ -1,16 +1,21 @@
 import { AgentViews } from "../analysis/agents.ts";
+import { MovementShelf } from "../analysis/map/movements.ts";
 import { Results } from "../analysis/results.ts";
+import { Catalogue } from "../inputs/catalogue.ts";
+import { defaultMapServers, MapDownloads, type MapServers } from "../inputs/city/download.ts";
 import { modelsFolder } from "../installation.ts";
 import type { ModelSource } from "../minds/language-model.ts";
 import { ModelSlot } from "../minds/model-slot.ts";
 import { ModelLibrary } from "../minds/models/library.ts";
 import { Workspace } from "../store/workspace.ts";
 import { RunQueue } from "../study/queue.ts";
+import { Imports } from "./imports.ts";
 
 export interface EngineOptions {
   workspace: string;
   /** Takes the place of the user's GGUF files. */
   models?: ModelSource;
+  mapServers?: MapServers;
 }
 
 /** The long-lived parts behind the API, for one workspace. */
@@ -22,6 +27,10 @@ export class Engine {
   readonly queue: RunQueue;
   readonly results: Results;
   readonly agents: AgentViews;
+  readonly movements: MovementShelf;
+  readonly catalogue: Catalogue;
+  readonly mapDownloads: MapDownloads;
+  readonly imports: Imports;
   readonly modelName = (reference: string) => this.library.nameOf(reference);
 
   constructor(options: EngineOptions) {
@@ -34,11 +43,19 @@ export class Engine {
     this.queue = new RunQueue(this.workspace, this.slot);
     this.results = new Results(this.workspace, this.modelName);
     this.agents = new AgentViews(this.workspace);
+    this.movements = new MovementShelf(this.workspace);
+    this.catalogue = new Catalogue(this.workspace.inputs);
+    this.mapDownloads = new MapDownloads(options.mapServers ?? defaultMapServers());
+    this.imports = new Imports(this.workspace, this.mapDownloads);
   }
 
   /** Running studies are left ready to resume. */
   async close(): Promise<void> {
-    await Promise.allSettled([this.queue.stopAll(), this.library.downloads.stopAll()]);
+    await Promise.allSettled([
+      this.queue.stopAll(),
+      this.library.downloads.stopAll(),
+      this.imports.discardCity(),
+    ]);
     await this.slot.unload();
     this.workspace.close();
   }

@@ -1,9 +1,15 @@
+import { basename } from "node:path";
+import { z } from "zod";
 import { effectsOf } from "../analysis/effects.ts";
-import { exportStudy } from "../analysis/export.ts";
+import { exportStudy, exportTrips } from "../analysis/export.ts";
+import { unwrap } from "../errors.ts";
 import { replayStudy } from "../study/replay.ts";
 import { describeStudy } from "../study/status.ts";
 import { handler, identifier, pathOrAddress } from "./handler.ts";
+import { box, countProperty, title } from "./input-handlers.ts";
 import { jobs } from "./study-handlers.ts";
+
+const file = pathOrAddress.transform((path) => ({ path, name: basename(path) }));
 
 /**
  * A page cannot call these. They take paths, which must come from the command line or from a dialog
@@ -12,8 +18,27 @@ import { jobs } from "./study-handlers.ts";
 export const hostHandlers = {
   addModel: handler({ model: pathOrAddress }, ({ engine }, { model }) => engine.library.add(model)),
 
-  exportStudy: handler({ study: identifier, folder: pathOrAddress }, ({ engine }, { study, folder }) =>
-    exportStudy(engine.workspace, study, folder, engine.modelName),
+  importPopulation: handler({ title, file }, ({ engine }, input) =>
+    engine.imports.addPopulation(input.file, input.title),
+  ),
+
+  importCity: handler(
+    { title, map: z.union([file, box]), gtfs: file.optional(), zones: file.optional(), countProperty },
+    async ({ engine: { imports } }, request) => {
+      imports.startCity(request);
+      const state = await imports.settled();
+      if (state.status === "failed") unwrap({ error: state.failure });
+      return imports.keepCity();
+    },
+  ),
+
+  /** With `trips`, only the trips of that run. */
+  exportStudy: handler(
+    { study: identifier, folder: pathOrAddress, trips: identifier.optional() },
+    ({ engine }, input) =>
+      input.trips === undefined
+        ? exportStudy(engine.workspace, input.study, input.folder, engine.modelName)
+        : exportTrips(engine.workspace, input.trips, input.folder),
   ),
 
   /** Waits until the study has ended or stopped. */

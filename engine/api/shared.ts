@@ -7,3 +7,8 @@ export { userMessage, type Prompt } from "../minds/language-model.ts";
 export { declaredFields } from "../study/fields.ts";
 export { valueAt, withValue, withValues } from "../study/paths.ts";
 export type { Study } from "../study/schema.ts";
+export { ACTIVITY_LEGEND, MAP_CREDIT, MOTIVE_TITLES, STATES } from "../analysis/map/legend.ts";
+export { Projection } from "../geo/geometry.ts";
+export { PLACE_KINDS, type Bounds, type LonLat } from "../kernel/city-map.ts";
+export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
+export { metricOf, partId, type Metric } from "../kernel/metric.ts";

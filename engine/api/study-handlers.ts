@@ -36,7 +36,7 @@ export const studyHandlers = {
   ),
 
   startStudy: handler({ document: z.unknown(), jobs }, async ({ engine }, input) => {
-    const document = parseStudy(input.document);
+    const document = parseStudy(input.document, engine.catalogue);
     for (const reference of modelsOf(document)) await engine.models.check(reference);
     const id = engine.workspace.addStudy(document, planRuns(document));
     engine.queue.enqueue(id, input.jobs);

@@ -6,6 +6,7 @@ export function securityHeaders(connectTo: string): Record<string, string> {
   const policy = [
     "default-src 'none'",
     "script-src 'self'",
+    "worker-src 'self'",
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' blob:",
     "font-src 'self'",

@@ -21,6 +21,12 @@ const calls: WorkerCalls = {
       }),
     ),
   replay: (path) => settle(() => replayRun(path)),
+  importCity: (order) =>
+    settle(async () => {
+      // Loaded here, so that runs start without it.
+      const { importCity } = await import("../inputs/city/import.ts");
+      return importCity(order, (progress) => void host.importProgress.asEvent(progress));
+    }),
 };
 
 const host: BirpcReturn<HostCalls, WorkerCalls> = createBirpc<HostCalls, WorkerCalls>(calls, {

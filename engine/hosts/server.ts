@@ -6,6 +6,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { stringify } from "devalue";
 import sirv from "sirv";
 import { WebSocketServer } from "ws";
 import { ZipFile } from "yazl";
@@ -25,10 +26,11 @@ export interface PageServer {
   close(): void;
 }
 
-async function sendExport(engine: Engine, study: string, response: ServerResponse): Promise<void> {
+async function sendExport(engine: Engine, query: URLSearchParams, response: ServerResponse): Promise<void> {
   const folder = await mkdtemp(join(engine.workspace.scratchFolder(), "export-"));
   try {
-    const { files } = await apiOf(engine)("exportStudy", { study, folder });
+    const wanted = { study: query.get("study") ?? "", trips: query.get("trips") ?? undefined };
+    const { files } = await apiOf(engine)("exportStudy", { ...wanted, folder });
     const zip = new ZipFile();
     for (const file of files) zip.addFile(join(folder, file), file);
     zip.end();
@@ -72,7 +74,7 @@ export async function serve(engine: Engine, port: number): Promise<PageServer> {
     const { pathname, searchParams } = urlOf(request);
     const isExport = pathname === "/export";
     if (!(isExport ? isTrusted(request) : isLocal(request))) response.writeHead(403).end("Forbidden");
-    else if (isExport) void sendExport(engine, searchParams.get("study") ?? "", response);
+    else if (isExport) void sendExport(engine, searchParams, response);
     else sendFile(request, response);
   });
 
@@ -86,7 +88,8 @@ export async function serve(engine: Engine, port: number): Promise<PageServer> {
     const link = servePage(() => engine, {
       post: (message: string) => socket.send(message),
       on: (receive) => void socket.on("message", receive),
-      serialize: (message) => JSON.stringify(message),
+      // Answers hold typed arrays, which JSON cannot.
+      serialize: (message) => stringify(message),
       deserialize: (bytes: Buffer) => JSON.parse(bytes.toString()) as unknown,
     });
     socket.on("close", () => link.close()).on("error", () => socket.terminate());

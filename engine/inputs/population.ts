@@ -1,13 +1,17 @@
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
 import Papa from "papaparse";
 import type { z } from "zod";
 import names from "../../assets/populations/names.json" with { type: "json" };
-import { assetPath } from "../installation.ts";
-import { count, group, text, toggle } from "../kernel/parameters.ts";
-import { People, type Attribute, type Column } from "../kernel/people.ts";
+import { count, group, quantity, text, toggle } from "../kernel/parameters.ts";
+import { People, type Attribute, type Column, type Occupation } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
+import type { Input } from "./input.ts";
+
+const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
+const TRIES_FOR_A_NEW_NAME = 10;
+const AGES = { adult: 18, lastStudent: 24, retired: 65 };
+
+const share = { min: 0, max: 1, advanced: true };
 
 export const populationSettings = group("People", "The survey respondents whom the agents play.", {
   agents: count({
@@ -28,7 +32,28 @@ export const populationSettings = group("People", "The survey respondents whom t
     description: "Off, each replicate draws new people, so that intervals include sampling.",
     default: false,
   }),
+  householdSize: quantity({
+    title: "Mean household size",
+    description: "Respondents are grouped at random, unless the population gives households or homes.",
+    min: 1,
+    max: 8,
+    default: 1.9,
+    advanced: true,
+  }),
+  studentShare: quantity({
+    title: "Share studying",
+    description: `Of those aged ${AGES.adult} to ${AGES.lastStudent}. Anyone younger goes to school.`,
+    ...share,
+    default: 0.4,
+  }),
+  workerShare: quantity({
+    title: "Share working",
+    description: `Of the other adults under ${AGES.retired}.`,
+    ...share,
+    default: 0.72,
+  }),
 });
+type Settings = z.output<typeof populationSettings>;
 
 /** What a population's columns mean, and how they read as a person. Each run file keeps a copy. */
 export interface PopulationDescription {
@@ -36,38 +61,33 @@ export interface PopulationDescription {
   title: string;
   credit: string;
   idColumn: string;
-  /** The column that is 1 for women, used to choose a given name. */
-  femaleColumn: string;
+  /** Agents are named from a column of names, or else by the column that is 1 for women, or else by number. */
+  nameColumn?: string;
+  femaleColumn?: string;
   /** A Mustache template over the columns' labels. */
   persona: string;
   columns: Column[];
 }
 
-interface Table {
-  sha256: string;
-  rows: Record<string, Attribute>[];
-}
+type Row = Record<string, Attribute>;
 
-const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
-const TRIES_FOR_A_NEW_NAME = 10;
-const tables = new Map<string, Table>();
+export const isNumeric = ({ middle, role }: Column) =>
+  middle !== undefined || role === "longitude" || role === "latitude";
 
-export function listPopulations(): PopulationDescription[] {
-  return readdirSync(assetPath("populations"))
-    .filter((file) => file.endsWith(".csv"))
-    .map((file) => assetPath("populations", `${basename(file, ".csv")}.json`))
-    .map((path) => JSON.parse(readFileSync(path, "utf8")) as PopulationDescription);
-}
+let last: { sha256: string; rows: Row[] } | undefined;
 
-function readTable(id: string): Table {
-  let table = tables.get(id);
-  if (table === undefined) {
-    const csv = readFileSync(assetPath("populations", `${id}.csv`), "utf8");
-    const options = { header: true, dynamicTyping: true, skipEmptyLines: true };
-    table = { sha256: hash("sha256", csv), rows: Papa.parse<Table["rows"][number]>(csv, options).data };
-    tables.set(id, table);
-  }
-  return table;
+/** A population's content is clean CSV, with the columns' ids for a header. */
+export function rowsOf({ description, content }: Input<PopulationDescription>) {
+  const sha256 = hash("sha256", content);
+  if (last?.sha256 === sha256) return last;
+  const numeric = new Set(description.columns.filter(isNumeric).map(({ id }) => id));
+  const transform = (cell: string, column: string | number) => {
+    if (cell === "") return null;
+    return numeric.has(String(column)) ? Number(cell) : cell;
+  };
+  const options = { header: true, delimiter: ",", skipEmptyLines: true, transform };
+  last = { sha256, rows: Papa.parse<Row>(new TextDecoder().decode(content), options).data };
+  return last;
 }
 
 /** Agents know each other by name, so a name repeats only in a society that has nearly used them all. */
@@ -81,24 +101,58 @@ function drawName(random: Random, isFemale: boolean, taken: Set<string>): string
   }
 }
 
+/** Someone of unknown age counts as a working-age adult. */
+function drawOccupation(random: Random, age: Attribute, { studentShare, workerShare }: Settings): Occupation {
+  const [studies, works] = [random.next() < studentShare, random.next() < workerShare];
+  if (typeof age === "number" && (age < AGES.adult || (age <= AGES.lastStudent && studies))) return "student";
+  return works && Number(age) < AGES.retired ? "worker" : "none";
+}
+
+/** For each agent, a key that they share with the rest of their household. */
+function householdKeys(
+  drawn: Row[],
+  respondents: number,
+  columns: Column[],
+  settings: Settings,
+  seed: number,
+): string[] {
+  const given = columns.find(({ role }) => role === "household");
+  const hasHomes = columns.some(({ role }) => role === "longitude");
+  let first = 0;
+  return drawn.map((row, agent) => {
+    const id = given && row[given.id];
+    // A respondent who is drawn again belongs to a copy of their household.
+    if (id) return `${Math.floor(agent / respondents)} ${id}`;
+    if (given || hasHomes || new Random(seed, "household", agent).next() < 1 / settings.householdSize)
+      first = agent;
+    return String(first);
+  });
+}
+
 /** A larger sample from the same seed starts with the smaller one. */
-export function drawPeople(settings: z.output<typeof populationSettings>, seed: number) {
-  const description = listPopulations().find(({ id }) => id === settings.source)!;
-  const { sha256, rows } = readTable(description.id);
+export function drawPeople(population: Input<PopulationDescription>, settings: Settings, seed: number) {
+  const { columns, idColumn, nameColumn, femaleColumn } = population.description;
+  const { sha256, rows } = rowsOf(population);
   const random = new Random(seed, "population");
-  let drawn: number[] = [];
+  let drawn: Row[] = [];
   while (drawn.length < settings.agents) {
-    drawn = drawn.concat(random.sample(rows.length, settings.agents - drawn.length));
+    drawn = drawn.concat(random.sample(rows.length, settings.agents - drawn.length).map((row) => rows[row]!));
   }
 
+  const keys = householdKeys(drawn, rows.length, columns, settings, seed);
+  const households = new Map([...new Set(keys)].map((key, household) => [key, household]));
+  const ageColumn = columns.find(({ role }) => role === "age")?.id ?? "";
   const taken = new Set<string>();
-  const members = drawn.map((rowIndex, agent) => {
-    const row = rows[rowIndex]!;
-    return {
-      sourceId: String(row[description.idColumn]),
-      name: drawName(new Random(seed, "name", agent), row[description.femaleColumn] === 1, taken),
-      attributes: description.columns.map(({ id }) => row[id] ?? null),
-    };
-  });
-  return { description, sha256, people: new People(description.columns, members) };
+  const nameOf = (row: Row, agent: number) =>
+    femaleColumn === undefined
+      ? String(row[nameColumn ?? ""] ?? `Resident ${agent}`)
+      : drawName(new Random(seed, "name", agent), row[femaleColumn] === 1, taken);
+  const members = drawn.map((row, agent) => ({
+    sourceId: String(row[idColumn]),
+    name: nameOf(row, agent),
+    household: households.get(keys[agent]!)!,
+    occupation: drawOccupation(new Random(seed, "occupation", agent), row[ageColumn] ?? null, settings),
+    attributes: columns.map(({ id }) => row[id] ?? null),
+  }));
+  return { sha256, people: new People(columns, members) };
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { group } from "./parameters.ts";
 
-export const HOUR = 3600;
+export const MINUTE = 60;
+export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 const MILLISECONDS = 1000;
@@ -16,7 +17,7 @@ export const calendarSettings = group("Calendar", "The dates on which the simula
   }),
   holidays: z.array(isoDate).max(10_000).default([]).meta({
     title: "Holidays",
-    description: "Dates that count as days off, for systems that follow the working week.",
+    description: "Days off, on which places and buses keep their Sunday hours.",
     advanced: true,
   }),
 });
@@ -24,6 +25,12 @@ export const calendarSettings = group("Calendar", "The dates on which the simula
 /** Simulated time is a whole number of seconds, so that equal times compare equal. */
 export function hoursToSeconds(hours: number): number {
   return Math.round(hours * HOUR);
+}
+
+/** For example "08:00". */
+export function clockTime(time: number): string {
+  const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, "0");
+  return `${twoDigits((time % DAY) / HOUR)}:${twoDigits((time % HOUR) / MINUTE)}`;
 }
 
 /** Local time with no zones and no daylight saving: every day has 24 hours. */
@@ -48,6 +55,11 @@ export class Calendar {
     return WEEKDAYS[this.#moment(time).getUTCDay()]!;
   }
 
+  /** From 0 for Monday to 6 for Sunday. */
+  dayOfWeek(time: number): number {
+    return (this.#moment(time).getUTCDay() + WEEKDAYS.length - 1) % WEEKDAYS.length;
+  }
+
   dayType(time: number): "weekday" | "weekend" | "holiday" {
     if (this.#holidays.has(this.date(time))) return "holiday";
     return ["Saturday", "Sunday"].includes(this.weekday(time)) ? "weekend" : "weekday";
@@ -55,7 +67,6 @@ export class Calendar {
 
   /** For example "Monday 08:00". */
   describe(time: number): string {
-    const clock = this.#moment(time).toISOString().split("T")[1]!.slice(0, "08:00".length);
-    return `${this.weekday(time)} ${clock}`;
+    return `${this.weekday(time)} ${clockTime(time)}`;
   }
 }

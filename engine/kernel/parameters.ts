@@ -11,7 +11,11 @@ export interface Meaning {
   /** Which mind reads the value. Unset means both. Rules cannot read, so wording is `model`. */
   readBy?: "rules" | "model";
   /** The value names one of these, and the form offers the ones that exist. */
-  names?: "column" | "model" | "metric" | "population";
+  names?: "column" | "model" | "metric" | "population" | "city" | "area";
+  /** The value is used only while a neighbouring setting has this value. */
+  onlyWhen?: [setting: string, value: string];
+  /** The value is a list of shapes on the study's map. */
+  draws?: "areas" | "spots";
   /** Folded away in the form until asked for. */
   advanced?: boolean;
 }
@@ -95,14 +99,14 @@ interface JsonSchema extends Partial<Meaning> {
 }
 
 function flatten(node: JsonSchema, path: string[], around: Field["group"] = null): Field[] {
-  const { title, description, unit, readBy, names, advanced, options, properties } = node;
+  const { title, description, unit, readBy, names, onlyWhen, draws, advanced, options, properties } = node;
   if (properties !== undefined) {
     const inner = title === undefined ? around : { title, description: description ?? "" };
     return Object.entries(properties).flatMap(([key, child]) => flatten(child, [...path, key], inner));
   }
   if (title === undefined || description === undefined) return [];
   const type = (node.type === "array" ? "list" : node.type) as Field["type"];
-  const meaning = { title, description, unit, readBy, names, advanced, options };
+  const meaning = { title, description, unit, readBy, names, onlyWhen, draws, advanced, options };
   const range = { default: node.default, min: node.minimum, max: node.maximum ?? node.maxLength };
   return [{ path: path.join("."), group: around, type, ...meaning, ...range }];
 }

@@ -10,13 +10,20 @@ export interface Column {
   labels?: Record<string, string>;
   /** The value that splits an ordered column into a low and a high side. */
   middle?: number;
+  /** What systems may take the column to mean. Longitude and latitude are those of the home. */
+  role?: "age" | "household" | "longitude" | "latitude";
 }
+
+export type Occupation = "worker" | "student" | "none";
 
 export interface Person {
   /** The respondent's id in the source data. */
   sourceId: string;
-  /** Modelled: surveys carry no names. */
+  /** Modelled, as are household and occupation. */
   name: string;
+  /** Households are numbered from 0, in the order of their first members. */
+  household: number;
+  occupation: Occupation;
   /** One value for each column. */
   attributes: Attribute[];
 }
@@ -25,9 +32,12 @@ export interface Person {
 export class People {
   readonly columns: readonly Column[];
   readonly members: readonly Person[];
+  /** The members of each household. */
+  readonly households: readonly (readonly number[])[];
   readonly #columnIndex: Map<string, number>;
 
   constructor(columns: readonly Column[], members: readonly Person[]) {
+    this.households = [...Map.groupBy(members.keys(), (agent) => members[agent]!.household).values()];
     this.columns = columns;
     this.members = members;
     this.#columnIndex = new Map(columns.map((column, index) => [column.id, index]));
@@ -39,6 +49,15 @@ export class People {
 
   name(agent: number): string {
     return this.members[agent]!.name;
+  }
+
+  householdOf(agent: number): number {
+    return this.members[agent]!.household;
+  }
+
+  /** The attribute of the column that has this role, if there is one. */
+  roleValue(agent: number, role: Column["role"]): Attribute {
+    return this.members[agent]!.attributes[this.columns.findIndex((column) => column.role === role)] ?? null;
   }
 
   column(id: string): Column | undefined {

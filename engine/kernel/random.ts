@@ -91,3 +91,27 @@ export function pick(weights: readonly number[], draw: number): number {
   }
   return weights.findLastIndex((weight) => weight > 0);
 }
+
+/** Weights from which many draws are made, each in logarithmic time. */
+export class Lottery {
+  readonly total: number;
+  readonly #runningTotals: Float64Array;
+
+  constructor(weights: ArrayLike<number>) {
+    let total = 0;
+    this.#runningTotals = Float64Array.from(weights, (weight) => (total += weight));
+    this.total = total;
+  }
+
+  /** As `pick` does. */
+  pick(draw: number): number {
+    let low = 0;
+    let high = this.#runningTotals.length - 1;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#runningTotals[middle]! > draw * this.total) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+}

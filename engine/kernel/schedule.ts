@@ -30,6 +30,7 @@ export const scheduleSettings = group("Schedule", "Who acts when, on each tick o
     title: "Priority by",
     description: "In priority order, agents with higher values in this column go first.",
     names: "column",
+    onlyWhen: ["order", "priority"],
     default: "age",
   }),
 });
@@ -92,6 +93,7 @@ export function turnsOf({ order, activeShare }: ScheduleSettings, tick: Tick): n
   const oneByOne = (agents: number[]) => agents.map((agent) => [agent]);
   switch (order) {
     case "synchronous":
+      if (activeShare === 1) return [Array.from({ length: tick.agents }, (_, agent) => agent)];
       return [drawActive(tick, activeShare).sort((a, b) => a - b)];
     case "random":
       return oneByOne(drawActive(tick, activeShare));

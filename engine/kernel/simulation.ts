@@ -2,14 +2,14 @@ import { EventQueue, PRIORITY, type QueuedEvent, type SavedQueue } from "./event
 import { History, type HistoryRows, type RecordedEvent } from "./history.ts";
 import { WorkingMemory } from "./memory.ts";
 import { noDecisions, type DecisionCounts } from "./question.ts";
-import type { Scope, Step, System } from "./system.ts";
+import type { AnySystem, Scope, Step } from "./system.ts";
 import { occurrenceTime, targetsOf, type TimelineEntry } from "./timeline.ts";
 import { World, type Setting } from "./world.ts";
 
 const TIMELINE = "timeline";
 
 export interface ActiveSystem {
-  system: System;
+  system: AnySystem;
   parameters: unknown;
 }
 
@@ -41,7 +41,7 @@ export class Simulation {
   readonly #queue: EventQueue;
   readonly #history: History;
   readonly #world: World;
-  readonly #running = new Map<string, { system: System; scope: Scope<unknown, unknown> }>();
+  readonly #running = new Map<string, { system: AnySystem; state: unknown; context: unknown }>();
 
   constructor(plan: Plan, past?: Past) {
     const saved = past?.checkpoint;
@@ -99,7 +99,7 @@ export class Simulation {
 
   /** Shares its data with the simulation, so serialize it before advancing again. */
   checkpoint(): Checkpoint {
-    const states = [...this.#running].map(([id, { scope }]) => [id, scope.state] as const);
+    const states = [...this.#running].map(([id, { state }]) => [id, state] as const);
     return {
       time: this.time,
       digest: this.digest,
@@ -121,9 +121,10 @@ export class Simulation {
         this.#enqueue({ time, priority: PRIORITY.action, owner: system.id, action, data });
       },
     };
-    this.#running.set(system.id, { system, scope });
+    const context = system.equip?.(scope) ?? scope;
+    this.#running.set(system.id, { system, state: scope.state, context });
     for (const reaction of system.reactions ?? []) {
-      world.listen(reaction.to.id, (event) => reaction.react(scope, event));
+      world.listen(reaction.to.id, (event) => reaction.react(context, event));
     }
   }
 
@@ -142,15 +143,15 @@ export class Simulation {
 
   #dispatch({ owner, action, data }: QueuedEvent): Step | void {
     if (owner === TIMELINE) return this.#intervene(action, data as number);
-    const { system, scope } = this.#running.get(owner)!;
-    return system.actions[action]!(scope, data as never);
+    const { system, context } = this.#running.get(owner)!;
+    return system.actions[action]!(context, data as never);
   }
 
   #intervene(entryId: string, count: number): Step | void {
     const entry = this.#plan.timeline.find(({ id }) => id === entryId)!;
     const [systemId, name] = entry.action.split(".") as [string, string];
-    const { system, scope } = this.#running.get(systemId)!;
+    const { system, context } = this.#running.get(systemId)!;
     this.#queueIntervention(entry, count + 1);
-    return system.interventions[name]!.apply(scope, entry.settings, targetsOf(entry, this.#world));
+    return system.interventions[name]!.apply(context, entry.settings, targetsOf(entry, this.#world));
   }
 }

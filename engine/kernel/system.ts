@@ -1,7 +1,9 @@
 import type { z } from "zod";
 import type { RecordedEvent } from "./history.ts";
+import type { Metric } from "./metric.ts";
 import type { People } from "./people.ts";
 import type { Answer, Question } from "./question.ts";
+import type { TimelineEntry } from "./timeline.ts";
 import type { World } from "./world.ts";
 
 /**
@@ -10,17 +12,6 @@ import type { World } from "./world.ts";
  */
 export type Step<Result = void> = Generator<Promise<Answer[]>, Result, Answer[]>;
 
-/** A number about the whole run, measured over time. */
-export interface Metric {
-  id: string;
-  title: string;
-  description: string;
-  /** `share` is a fraction from 0 to 1, which charts show as a percentage. */
-  unit: string;
-  /** Metrics that are the parts of one whole name it here, and are charted together. */
-  partOf?: string;
-}
-
 /** A number about each agent, whose changes are kept. */
 export interface Variable<Parameters = unknown> {
   id: string;
@@ -28,6 +19,8 @@ export interface Variable<Parameters = unknown> {
   description: string;
   unit: string;
   range?: [low: number, high: number];
+  /** It changes gradually between its records, and not in steps. */
+  isGradual?: boolean;
   /** The value as a sentence addressed to the agent, for interviews. */
   words(value: number, parameters: Parameters): string;
 }
@@ -51,25 +44,25 @@ export interface Scope<Parameters, State> {
   queue(time: number, action: string, data?: unknown): void;
 }
 
-export interface Intervention<Parameters, State, Settings = unknown> {
+export interface Intervention<Context, Settings = unknown> {
   title: string;
   description: string;
   settings: z.ZodType<Settings>;
-  apply(scope: Scope<Parameters, State>, settings: Settings, targets: number[]): Step | void;
+  apply(context: Context, settings: Settings, targets: number[]): Step | void;
 }
 
 /** How one system responds to an event of another, which is the only way that systems meet. */
-export interface Reaction<Parameters, State, Data = unknown> {
+export interface Reaction<Context, Data = unknown> {
   to: Pick<EventKind<Data>, "id" | "data">;
-  react(scope: Scope<Parameters, State>, event: RecordedEvent<Data>): void;
+  react(context: Context, event: RecordedEvent<Data>): void;
 }
 
-interface Action<Parameters, State> {
-  run(scope: Scope<Parameters, State>, data: never): Step | void;
+interface Action<Context> {
+  run(context: Context, data: never): Step | void;
 }
 
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */
-export interface System<Parameters = unknown, State = unknown> {
+export interface System<Parameters = unknown, State = unknown, Context = Scope<Parameters, State>> {
   id: string;
   parameters: z.ZodType<Parameters>;
   questions: Question<unknown, Parameters>[];
@@ -77,10 +70,17 @@ export interface System<Parameters = unknown, State = unknown> {
   metrics: Metric[];
   variables: Variable<Parameters>[];
   initialState(world: World, parameters: Parameters): State;
+  /** Adds to the scope what can be rebuilt from it, such as indexes. The system's code is then handed the result. */
+  equip?(scope: Scope<Parameters, State>): Context;
   /** `start` runs at time zero. The others run when the system queues them. */
-  actions: Record<string, Action<Parameters, State>["run"]> & { start: Action<Parameters, State>["run"] };
-  interventions: Record<string, Intervention<Parameters, State>>;
-  reactions?: Reaction<Parameters, State>[];
+  actions: Record<string, Action<Context>["run"]> & { start: Action<Context>["run"] };
+  interventions: Record<string, Intervention<Context>>;
+  reactions?: Reaction<Context>[];
+  /** What cannot run, by the path of the setting at fault. `timeline` has the system's own entries. */
+  problems?(parameters: Parameters, timeline: TimelineEntry[]): { path: string; message: string }[];
   /** What is allowed but probably not meant. `timeline` has the system's own entries that fall within the run. */
-  warnings?(parameters: Parameters, endTime: number, timeline: { id: string; atHour: number }[]): string[];
+  warnings?(parameters: Parameters, endTime: number, timeline: TimelineEntry[]): string[];
 }
+
+/** A system of any types, as the kernel and the registry see it. */
+export type AnySystem = System<unknown, unknown, unknown>;

@@ -1,6 +1,8 @@
 import type { Calendar } from "./calendar.ts";
+import type { CityMap } from "./city-map.ts";
 import type { History, RecordedEvent } from "./history.ts";
 import type { WorkingMemory } from "./memory.ts";
+import { partId, type Metric } from "./metric.ts";
 import type { People, Ties } from "./people.ts";
 import type {
   Answer,
@@ -14,7 +16,7 @@ import type {
 } from "./question.ts";
 import { pick, Random } from "./random.ts";
 import { turnsOf, type ScheduleSettings } from "./schedule.ts";
-import type { EventKind, Metric, Step, Variable } from "./system.ts";
+import type { EventKind, Step, Variable } from "./system.ts";
 
 /** What stays the same throughout a run. */
 export interface Setting {
@@ -24,6 +26,8 @@ export interface Setting {
   schedule: ScheduleSettings;
   people: People;
   ties: Ties;
+  /** Only a study that names a city has one. */
+  map?: CityMap;
   mind: Mind;
 }
 
@@ -39,6 +43,8 @@ export class World {
   readonly people: People;
   readonly ties: Ties;
   readonly calendar: Calendar;
+  readonly map: CityMap | undefined;
+  readonly endTime: number;
   readonly #setting: Setting;
   readonly #records: Records;
   readonly #listeners = new Map<string, ((event: RecordedEvent) => void)[]>();
@@ -50,6 +56,8 @@ export class World {
     this.people = setting.people;
     this.ties = setting.ties;
     this.calendar = setting.calendar;
+    this.map = setting.map;
+    this.endTime = setting.endTime;
     this.#setting = setting;
     this.#records = records;
   }
@@ -89,15 +97,16 @@ export class World {
     return new Random(this.#setting.seed, purpose, agent);
   }
 
-  /** Who acts on a system's tick, under the study's schedule. */
-  turns(purpose: string, tickIndex: number): number[][] {
+  /** Who acts on a system's tick under the study's schedule, among everyone or those who have something to decide. */
+  turns(purpose: string, tickIndex: number, among = [...this.people.members.keys()]): number[][] {
     const { schedule } = this.#setting;
-    return turnsOf(schedule, {
-      agents: this.people.size,
+    const turns = turnsOf(schedule, {
+      agents: among.length,
       index: tickIndex,
-      random: (agent) => this.random(purpose, agent),
-      priority: (agent) => Number(this.people.attribute(agent, schedule.priorityBy)),
+      random: (index) => this.random(purpose, among[index]!),
+      priority: (index) => Number(this.people.attribute(among[index]!, schedule.priorityBy)),
     });
+    return turns.map((group) => group.map((index) => among[index]!));
   }
 
   record<Data, Parameters>(
@@ -116,8 +125,9 @@ export class World {
     this.#records.history.addState([this.#now, variable.id, agent, finite(variable.id, value)]);
   }
 
-  measure(metric: Metric, value: number): void {
-    this.#records.history.addMetric([this.#now, metric.id, finite(metric.id, value)]);
+  measure(metric: Metric, value: number, part?: string): void {
+    const id = part === undefined ? metric.id : partId(metric.id, part);
+    this.#records.history.addMetric([this.#now, id, finite(id, value)]);
   }
 
   /** The index of each agent's option, or `null` where the answer failed. */

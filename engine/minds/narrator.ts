@@ -30,7 +30,7 @@ export class Narrator {
     return [...this.#memoryWriters.keys()];
   }
 
-  /** The template sees each column's label, and under `is` whether its code is other than 0. */
+  /** The template sees each column's label, under `is` whether its code is other than 0, and all of them as `facts`. */
   persona(agent: number): string {
     const labels: Record<string, string | null> = {};
     const is: Record<string, boolean> = {};
@@ -39,7 +39,11 @@ export class Narrator {
       labels[column.id] = labelOf(column, value);
       is[column.id] = Boolean(value);
     }
-    return fill(this.#personaTemplate, { ...labels, is, name: this.#people.name(agent) });
+    const personal = this.#people.columns.filter(
+      ({ id, role = "age" }) => role === "age" && labels[id] !== null,
+    );
+    const facts = personal.map(({ id, title }) => ({ title, label: labels[id] }));
+    return fill(this.#personaTemplate, { ...labels, is, facts, name: this.#people.name(agent) });
   }
 
   memory(event: RecordedEvent): string {

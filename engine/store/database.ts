@@ -60,3 +60,18 @@ export function commitDurably(database: Connection, work: () => void): void {
     database.pragma("synchronous = NORMAL");
   }
 }
+
+const ROWS_PER_STATEMENT = 200;
+
+/** Inserts many rows at a time, which takes about half as long as one by one. `into` is the statement up to VALUES. */
+export function insertAll(database: Connection, into: string, rows: (string | number)[][]): void {
+  const statements = new Map<number, Database.Statement>();
+  for (let first = 0; first < rows.length; first += ROWS_PER_STATEMENT) {
+    const batch = rows.slice(first, first + ROWS_PER_STATEMENT);
+    if (!statements.has(batch.length)) {
+      const placeholders = batch.map((row) => `(${row.map(() => "?").join(", ")})`);
+      statements.set(batch.length, database.prepare(`${into} VALUES ${placeholders.join(", ")}`));
+    }
+    statements.get(batch.length)!.run(([] as unknown[]).concat(...batch));
+  }
+}

@@ -35,6 +35,13 @@ export const WORKSPACE_FORMAT: Format = {
        created_at TEXT NOT NULL
      ) STRICT;
      CREATE INDEX interviews_by_agent ON interviews (run, agent);
+     CREATE TABLE inputs (
+       id TEXT PRIMARY KEY,
+       kind TEXT NOT NULL,
+       description TEXT NOT NULL,
+       content BLOB NOT NULL,
+       scenery BLOB
+     ) STRICT;
      CREATE TABLE answer_cache (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT, WITHOUT ROWID;
      CREATE TABLE models (reference TEXT PRIMARY KEY) STRICT;
      CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
@@ -46,10 +53,13 @@ export const RUN_FORMAT: Format = {
   applicationId: 0x506f7052,
   migrations: [
     `CREATE TABLE header (document TEXT NOT NULL) STRICT;
+     CREATE TABLE map (content BLOB NOT NULL) STRICT;
      CREATE TABLE agents (
        agent INTEGER PRIMARY KEY,
        source_id TEXT NOT NULL,
        name TEXT NOT NULL,
+       household INTEGER NOT NULL,
+       occupation TEXT NOT NULL,
        attributes TEXT NOT NULL,
        contacts TEXT NOT NULL
      ) STRICT;

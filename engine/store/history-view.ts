@@ -106,6 +106,13 @@ export class HistoryView {
     return this.#database.prepare<[], AnswerQuality>(sql).get()!;
   }
 
+  /** The next events in the order of recording. */
+  eventsAfter(sequence: number, limit: number): (RecordedEvent & { sequence: number })[] {
+    const sql = "SELECT * FROM events WHERE sequence > ? ORDER BY sequence LIMIT ?";
+    const rows = this.#database.prepare<number[], EventText & { sequence: number }>(sql).all(sequence, limit);
+    return rows.map((row) => ({ ...toEvent(row), sequence: row.sequence }));
+  }
+
   *allEvents(): Iterable<RecordedEvent> {
     for (const row of this.#database.prepare<[], EventText>(`${SELECT_EVENTS} ORDER BY sequence`).iterate()) {
       yield toEvent(row);

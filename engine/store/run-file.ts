@@ -1,13 +1,14 @@
 import { parse, stringify } from "devalue";
+import type { CityDescription } from "../inputs/city/city.ts";
 import type { PopulationDescription } from "../inputs/population.ts";
 import type { HistoryRows } from "../kernel/history.ts";
-import { People, type Attribute, type Ties } from "../kernel/people.ts";
+import { People, type Attribute, type Person, type Ties } from "../kernel/people.ts";
 import type { Checkpoint, Past } from "../kernel/simulation.ts";
 import type { ModelIdentity } from "../minds/language-model.ts";
 import type { Ledger, Recorded } from "../minds/ledger.ts";
 import type { PlannedRun } from "../study/arms.ts";
 import type { Study } from "../study/schema.ts";
-import { commitDurably, openDatabase, type Connection } from "./database.ts";
+import { commitDurably, insertAll, openDatabase, type Connection } from "./database.ts";
 import { RUN_FORMAT } from "./formats.ts";
 import { HistoryView } from "./history-view.ts";
 
@@ -17,6 +18,7 @@ export interface RunHeader extends PlannedRun {
   study: Study;
   engineVersion: string;
   population: PopulationDescription;
+  city: CityDescription | null;
   inputHashes: Record<string, string>;
   model: ModelIdentity | null;
 }
@@ -24,11 +26,10 @@ export interface RunHeader extends PlannedRun {
 export interface Cast {
   people: People;
   ties: Ties;
+  packedMap: Uint8Array | undefined;
 }
 
-interface AgentRow {
-  sourceId: string;
-  name: string;
+interface AgentRow extends Omit<Person, "attributes"> {
   attributes: string;
   contacts: string;
 }
@@ -49,28 +50,42 @@ export class RunFile {
     return json === undefined ? undefined : (JSON.parse(json) as RunHeader);
   }
 
-  begin(header: RunHeader, { people, ties }: Cast): void {
-    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?)");
+  begin(header: RunHeader, { people, ties, packedMap }: Cast): void {
+    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)");
     this.#database.transaction(() => {
       this.#database.prepare("INSERT INTO header VALUES (?)").run(JSON.stringify(header));
-      for (const [agent, { sourceId, name, attributes }] of people.members.entries()) {
-        addAgent.run(agent, sourceId, name, JSON.stringify(attributes), JSON.stringify(ties[agent]));
+      if (packedMap) this.#database.prepare("INSERT INTO map VALUES (?)").run(packedMap);
+      for (const [agent, { sourceId, name, household, occupation, attributes }] of people.members.entries()) {
+        addAgent.run(
+          agent,
+          sourceId,
+          name,
+          household,
+          occupation,
+          JSON.stringify(attributes),
+          JSON.stringify(ties[agent]),
+        );
       }
     })();
   }
 
   cast({ population }: RunHeader): Cast {
-    const sql = "SELECT source_id AS sourceId, name, attributes, contacts FROM agents ORDER BY agent";
+    const sql =
+      "SELECT source_id AS sourceId, name, household, occupation, attributes, contacts FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
-    const members = rows.map(({ sourceId, name, attributes }) => ({
-      sourceId,
-      name,
+    const members = rows.map(({ attributes, contacts: _, ...person }) => ({
+      ...person,
       attributes: JSON.parse(attributes) as Attribute[],
     }));
     return {
       people: new People(population.columns, members),
       ties: rows.map(({ contacts }) => JSON.parse(contacts) as number[]),
+      packedMap: this.packedMap(),
     };
+  }
+
+  packedMap(): Uint8Array | undefined {
+    return this.#database.prepare<[], Uint8Array>("SELECT content FROM map").pluck().get();
   }
 
   /** What a run resumes from. Nothing, before its first checkpoint. */
@@ -85,16 +100,25 @@ export class RunFile {
   /** Adds the history since the last checkpoint, and replaces that checkpoint. */
   commit(instants: HistoryRows[], checkpoint: Checkpoint): void {
     const database = this.#database;
-    const addEvent = database.prepare("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)");
-    // A value that changes twice in one instant keeps its last state.
-    const addState = database.prepare("REPLACE INTO states VALUES (?, ?, ?, ?)");
-    const addMetric = database.prepare("REPLACE INTO metrics VALUES (?, ?, ?)");
+    // In the order of the table's key, each of its pages is visited once.
+    const byVariable = Map.groupBy(
+      instants.flatMap(({ states }) => states),
+      ([, variable]) => variable,
+    );
+    const states = [...byVariable.values()].flatMap((rows) => rows.sort((a, b) => a[2] - b[2]));
     commitDurably(database, () => {
-      for (const { events, states, metrics } of instants) {
-        for (const row of events) addEvent.run(row);
-        for (const row of states) addState.run(row);
-        for (const row of metrics) addMetric.run(row);
-      }
+      insertAll(
+        database,
+        "INSERT INTO events (time, type, agent, other, data)",
+        instants.flatMap(({ events }) => events),
+      );
+      // A value that changes twice in one instant keeps its last state.
+      insertAll(database, "REPLACE INTO states", states);
+      insertAll(
+        database,
+        "REPLACE INTO metrics",
+        instants.flatMap(({ metrics }) => metrics),
+      );
       database.exec("DELETE FROM checkpoints");
       database.prepare("INSERT INTO checkpoints VALUES (?, ?)").run(checkpoint.time, stringify(checkpoint));
     });

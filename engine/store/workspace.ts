@@ -7,6 +7,7 @@ import type { RunProgress, RunResult } from "../study/run.ts";
 import type { Study } from "../study/schema.ts";
 import { commitDurably, openDatabase, type Connection } from "./database.ts";
 import { WORKSPACE_FORMAT } from "./formats.ts";
+import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
 import { ModelRecords } from "./model-records.ts";
 import { Transcripts } from "./transcripts.ts";
@@ -54,17 +55,19 @@ const toRun = (row: RunRow): StoredRun => ({
 });
 const randomId = () => randomBytes(3).toString("hex");
 
-function idFor(title: string): string {
+/** `otherwise` stands in for a title with no Latin letter. */
+export function idFor(title: string, otherwise: string): string {
   const words = title
     .toLowerCase()
     .slice(0, SLUG_LENGTH)
-    .match(/[a-z0-9]+/g) ?? ["study"];
+    .match(/[a-z0-9]+/g) ?? [otherwise];
   return [...words, randomId()].join("-");
 }
 
 /** A folder with `workspace.sqlite`, and a file under `runs` for each run. */
 export class Workspace {
   readonly folder: string;
+  readonly inputs: InputRecords;
   readonly models: ModelRecords;
   readonly transcripts: Transcripts;
   readonly #database: Connection;
@@ -81,12 +84,13 @@ export class Workspace {
       );
     }
     this.#database = openDatabase(join(this.folder, "workspace.sqlite"), WORKSPACE_FORMAT);
+    this.inputs = new InputRecords(this.#database);
     this.models = new ModelRecords(this.#database);
     this.transcripts = new Transcripts(this.#database);
   }
 
   addStudy(document: Study, runs: PlannedRun[]): string {
-    const id = idFor(document.title);
+    const id = idFor(document.title, "study");
     const addStudy = this.#database.prepare("INSERT INTO studies VALUES (?, ?, 'active', NULL, ?)");
     const addRun = this.#database.prepare("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)");
     commitDurably(this.#database, () => {
@@ -147,6 +151,13 @@ export class Workspace {
 
   runPath(run: string): string {
     return join(this.folder, "runs", `${run}.sqlite`);
+  }
+
+  begunRunPath(run: string): string {
+    const { progress, result } = this.run(run);
+    if (progress === null && result === null)
+      throw new InputError("run-not-begun", `The run ${run} has not begun.`);
+    return this.runPath(run);
   }
 
   #lockPath(study: string): string {

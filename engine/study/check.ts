@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { InputError, messageOf, type Issue } from "../errors.ts";
+import { SHIPPED_ONLY, type Catalogue } from "../inputs/catalogue.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { inconsistencies, oddities, repeatedIds } from "./consistency.ts";
 import { SHARED_BY_ARMS } from "./declarations.ts";
@@ -39,20 +40,20 @@ function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {
   return [{ path, message: issue.message + found }];
 }
 
-function issuesOf(document: unknown): { study: Study | null; issues: Issue[] } {
+function issuesOf(document: unknown, catalogue: Catalogue): { study: Study | null; issues: Issue[] } {
   const parsed = studySchema.safeParse(document);
-  if (parsed.success) return { study: parsed.data, issues: [...inconsistencies(parsed.data)] };
+  if (parsed.success) return { study: parsed.data, issues: [...inconsistencies(parsed.data, catalogue)] };
   return { study: null, issues: parsed.error.issues.flatMap((issue) => toIssues(issue, document)) };
 }
 
-function armIssues(study: Study, index: number): Issue[] {
+function armIssues(study: Study, index: number, catalogue: Catalogue): Issue[] {
   const { overrides } = study.arms[index]!;
   const within = (path: string) => `arms.${index}.overrides.${path}`;
   const shared = Object.keys(overrides).filter((path) => SHARED_BY_ARMS.includes(path.split(".")[0]!));
   if (shared.length > 0)
     return shared.map((path) => ({ path: within(path), message: "must be the same in every arm" }));
   try {
-    return issuesOf(withValues(study, overrides)).issues.map(({ path, message }) => ({
+    return issuesOf(withValues(study, overrides), catalogue).issues.map(({ path, message }) => ({
       path: within(path),
       message,
     }));
@@ -62,15 +63,15 @@ function armIssues(study: Study, index: number): Issue[] {
   }
 }
 
-function designIssues(study: Study): Issue[] {
+function designIssues(study: Study, catalogue: Catalogue): Issue[] {
   const issues = [...repeatedIds(study, "arms"), ...repeatedIds(study, "outcomes")];
   if (!study.arms.some(({ id }) => id === versusOf(study))) {
     issues.push({ path: "versus", message: "must be the id of an arm" });
   }
-  return [...issues, ...study.arms.flatMap((_, index) => armIssues(study, index))];
+  return [...issues, ...study.arms.flatMap((_, index) => armIssues(study, index, catalogue))];
 }
 
-function warningsAbout(study: Study): string[] {
+function warningsAbout(study: Study, catalogue: Catalogue): string[] {
   const versus = resolveArm(study, versusOf(study));
   const resolved = study.arms.map(({ id }) => resolveArm(study, id));
   const warnings = study.arms.flatMap(({ id }, index) => {
@@ -80,22 +81,22 @@ function warningsAbout(study: Study): string[] {
     const wordingOnly =
       `Arms “${id}” and “${versusOf(study)}” differ only in what a model would read. ` +
       "Rules cannot read, so no effect will be reported.";
-    return [...oddities(arm), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
+    return [...oddities(arm, catalogue), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
   });
   if (study.replicates === 1 && study.arms.length > 1) warnings.push("One replicate gives no intervals.");
   return [...new Set(warnings)];
 }
 
-export function checkStudy(document: unknown): Checked {
+export function checkStudy(document: unknown, catalogue = SHIPPED_ONLY): Checked {
   const version = valueAt(document, "version");
   if (typeof version === "number" && version > STUDY_VERSION) {
     const message = `is ${version}, so the study was made by a newer Populace. Update to open it`;
     return { study: null, issues: [{ path: "version", message }], warnings: [] };
   }
-  const { study, issues } = issuesOf(document);
+  const { study, issues } = issuesOf(document, catalogue);
   if (study === null || issues.length > 0) return { study, issues, warnings: [] };
-  const ofDesign = designIssues(study);
-  return { study, issues: ofDesign, warnings: ofDesign.length > 0 ? [] : warningsAbout(study) };
+  const ofDesign = designIssues(study, catalogue);
+  return { study, issues: ofDesign, warnings: ofDesign.length > 0 ? [] : warningsAbout(study, catalogue) };
 }
 
 export function invalidStudy(issues: Issue[]): InputError {
@@ -106,8 +107,8 @@ export function invalidStudy(issues: Issue[]): InputError {
   return new InputError("invalid-study", `The study is not valid: ${lines.join("; ").replace(/\.$/, "")}.`);
 }
 
-export function parseStudy(document: unknown): Study {
-  const { study, issues } = checkStudy(document);
+export function parseStudy(document: unknown, catalogue = SHIPPED_ONLY): Study {
+  const { study, issues } = checkStudy(document, catalogue);
   if (study === null || issues.length > 0) throw invalidStudy(issues);
   return study;
 }

@@ -1,30 +1,16 @@
 import type { Issue } from "../errors.ts";
-import { listPopulations } from "../inputs/population.ts";
+import type { Catalogue } from "../inputs/catalogue.ts";
 import { hoursToSeconds } from "../kernel/calendar.ts";
-import { activeSystems, fieldsIn, metricsOf } from "./declarations.ts";
-import { valueAt } from "./paths.ts";
+import { metricOf } from "../kernel/metric.ts";
+import { activeSystems, metricsOf } from "./declarations.ts";
+import { inputIssues, inputOddities } from "./input-issues.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
 import { endTimeOf } from "./stage.ts";
 
 const SHORTEST_REPEAT_HOURS = 0.01;
 
-function* populationIssues(study: Study): Iterable<Issue> {
-  const populations = listPopulations();
-  const population = populations.find(({ id }) => id === study.population.source);
-  if (population === undefined) {
-    yield {
-      path: "population.source",
-      message: `must be one of ${populations.map(({ id }) => id).join(", ")}`,
-    };
-    return;
-  }
-  const ordered = population.columns.filter((column) => column.middle !== undefined).map(({ id }) => id);
-  for (const { path, names } of fieldsIn(study)) {
-    if (names === "column" && !ordered.includes(valueAt(study, path) as string)) {
-      yield { path, message: `must be an ordered column of the population: ${ordered.join(", ")}` };
-    }
-  }
-}
+const entriesOf = (study: Study, system: string) =>
+  study.timeline.filter(({ action }) => action.startsWith(`${system}.`));
 
 function* timelineIssues(study: Study): Iterable<Issue> {
   for (const entry of study.timeline) {
@@ -52,36 +38,38 @@ export function* repeatedIds(study: Study, list: "arms" | "timeline" | "outcomes
 }
 
 /** What the schema cannot see in one arm's study: fields that must agree with each other. */
-export function* inconsistencies(study: Study): Iterable<Issue> {
+export function* inconsistencies(study: Study, catalogue: Catalogue): Iterable<Issue> {
   if (Object.values(study.systems).every((parameters) => parameters === undefined)) {
     yield { path: "systems", message: "must switch on at least one system" };
   }
   if (study.mind.kind === "model" && study.mind.model === "") {
     yield { path: "mind.model", message: "must name a model, since a language model makes the decisions" };
   }
-  yield* populationIssues(study);
+  yield* inputIssues(study, catalogue);
   yield* repeatedIds(study, "timeline");
   yield* timelineIssues(study);
+  for (const { system, parameters } of activeSystems(study)) {
+    yield* system.problems?.(parameters, entriesOf(study, system.id)) ?? [];
+  }
 
-  const metrics = metricsOf(study).map(({ id }) => id);
+  const metrics = metricsOf(study);
   for (const [index, { metric }] of study.outcomes.entries()) {
-    if (metrics.includes(metric)) continue;
-    yield { path: `outcomes.${index}.metric`, message: `must be one of ${metrics.join(", ")}` };
+    if (metricOf(metrics, metric)) continue;
+    const known = metrics.map(({ id, by }) => (by ? `${id}:PART` : id));
+    yield { path: `outcomes.${index}.metric`, message: `must be one of ${known.join(", ")}` };
   }
 }
 
 /** What is allowed in one arm's study, but probably not meant. */
-export function oddities(study: Study): string[] {
+export function oddities(study: Study, catalogue: Catalogue): string[] {
   const endTime = endTimeOf(study);
   const late = study.timeline.filter(({ atHour }) => hoursToSeconds(atHour) > endTime);
   const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => {
-    const own = study.timeline.filter(
-      (entry) => entry.action.startsWith(`${system.id}.`) && !late.includes(entry),
-    );
+    const own = entriesOf(study, system.id).filter((entry) => !late.includes(entry));
     return system.warnings?.(parameters, endTime, own) ?? [];
   });
   const never = late.map(
     ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
   );
-  return [...never, ...ofSystems];
+  return [...never, ...ofSystems, ...inputOddities(study, catalogue)];
 }

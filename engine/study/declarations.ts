@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { listPopulations } from "../inputs/population.ts";
+import type { Catalogue } from "../inputs/catalogue.ts";
+import type { RunInputs } from "../inputs/input.ts";
+import type { Metric } from "../kernel/metric.ts";
 import { fieldsOf, type Field } from "../kernel/parameters.ts";
 import type { ActiveSystem } from "../kernel/simulation.ts";
-import type { Metric } from "../kernel/system.ts";
 import { timingSettings } from "../kernel/timeline.ts";
 import { SYSTEMS } from "../systems/registry.ts";
 import { declaredFields } from "./fields.ts";
+import { valueAt } from "./paths.ts";
 import { INTERVENTIONS, outcomeSettings, studySchema, type Study } from "./schema.ts";
 
 /** Replicates are paired across arms, and all arms share their outcomes, so an arm cannot change these. */
@@ -49,7 +51,6 @@ export function declarations() {
     interventions: INTERVENTION_FORMS,
     outcome: fieldsOf(outcomeSettings),
     sharedByArms: SHARED_BY_ARMS,
-    populations: listPopulations(),
   };
 }
 
@@ -67,4 +68,19 @@ export function fieldsIn(study: Study): Field[] {
     { general: GENERAL_FIELDS, systems: SYSTEM_FORMS, interventions: INTERVENTION_FORMS },
     study,
   );
+}
+
+/** The id of the city in which the study takes place, if it has one. */
+export function cityOf(study: Study): string | undefined {
+  const field = fieldsIn(study).find(({ names }) => names === "city");
+  return field && (valueAt(study, field.path) as string);
+}
+
+/** `study` has its arm's overrides applied. */
+export function inputsOf(study: Study, catalogue: Catalogue): RunInputs {
+  const city = cityOf(study);
+  return {
+    population: catalogue.get("population", study.population.source),
+    city: city === undefined ? null : catalogue.get("city", city),
+  };
 }

@@ -1,8 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { sum } from "simple-statistics";
+import type { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
+import { DAY } from "../kernel/calendar.ts";
 import type { Simulation } from "../kernel/simulation.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
@@ -20,6 +23,7 @@ const FEWEST_TOKENS_TO_JUDGE = 100;
 /** Used until a model has been seen to write. */
 const WRITING_TO_READING_COST = 4;
 const REHEARSAL_MILLISECONDS = 300;
+const LONGEST_OVERRUN_MILLISECONDS = 1500;
 const MODEL_REHEARSAL_SIZES = [8, 32] as const;
 const RULES_REHEARSAL_SIZES = [50, 200] as const;
 
@@ -27,6 +31,7 @@ const RULES_REHEARSAL_SIZES = [50, 200] as const;
 export interface Machine {
   speeds: Map<string, Speed>;
   scratchFolder: string;
+  catalogue: Catalogue;
 }
 
 export interface Cost {
@@ -58,26 +63,37 @@ export async function notingSpeed(
 }
 
 /** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. */
-export async function pilot(study: Study, arm: string, model: LanguageModel): Promise<void> {
+export async function pilot(
+  study: Study,
+  arm: string,
+  catalogue: Catalogue,
+  model: LanguageModel,
+): Promise<void> {
   const signal = AbortSignal.timeout(PILOT_MILLISECONDS);
   setMaxListeners(0, signal);
   const timed: LanguageModel = {
     weigh: (request) => model.weigh(request, { signal }),
     write: (request) => model.write(request, { signal }),
   };
-  await runUnrecorded(rehearse(smallStage(study, arm, PILOT_AGENTS), timed)).catch((error: unknown) => {
-    if (error !== signal.reason) throw error;
-  });
+  await runUnrecorded(rehearse(smallStage(study, arm, PILOT_AGENTS, catalogue), timed)).catch(
+    (error: unknown) => {
+      if (error !== signal.reason) throw error;
+    },
+  );
 }
 
 /** Runs for a moment. Returns the factor that scales what was done up to the whole run. */
 async function runBriefly(stage: Stage, simulation: Simulation, afterInstant: () => void): Promise<number> {
   const deadline = performance.now() + REHEARSAL_MILLISECONDS;
-  while (!simulation.finished && (simulation.time === 0 || performance.now() < deadline)) {
+  // Days are alike and their hours are not, so a day that has been begun is finished.
+  const mayStop = () => simulation.time > 0 && simulation.time % DAY === 0 && performance.now() >= deadline;
+  while (!simulation.finished && !mayStop() && performance.now() < deadline + LONGEST_OVERRUN_MILLISECONDS) {
     await simulation.advance();
     afterInstant();
+    // The engine answers the window on this thread.
+    await setImmediate();
   }
-  return simulation.finished ? 1 : endTimeOf(stage.header.study) / simulation.time;
+  return simulation.finished ? 1 : endTimeOf(stage.header.study) / Math.max(1, simulation.time);
 }
 
 async function rulesCost(stage: Stage, scratchFolder: string): Promise<Cost> {
@@ -115,7 +131,7 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
     const resolved = resolveArm(study, id);
     const reference = modelOf(resolved);
     const costAt = (agents: number) => {
-      const stage = smallStage(study, id, agents);
+      const stage = smallStage(study, id, agents, machine.catalogue);
       if (reference === null) return rulesCost(stage, machine.scratchFolder);
       const speed = machine.speeds.get(reference)!;
       const key = `${agents} ${reference}`;

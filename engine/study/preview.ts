@@ -1,5 +1,6 @@
 import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { InputError } from "../errors.ts";
+import type { Catalogue } from "../inputs/catalogue.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
 import type { Prompt } from "../minds/language-model.ts";
@@ -13,8 +14,9 @@ import { runUnrecorded } from "./stage.ts";
 
 /** A smaller sample holds the same first people, so a preview need not simulate a whole city. */
 const ENOUGH_AGENTS = 500;
-const MOST_PROMPTS = 8;
-const MOST_INSTANTS = 10;
+const MOST_OF_A_KIND = 4;
+const MOST_INSTANTS = 600;
+const MOST_DECISIONS = 30_000;
 
 export interface PreviewedPrompt {
   title: string;
@@ -24,19 +26,21 @@ export interface PreviewedPrompt {
   prompts: Prompt[];
 }
 
-/** The first prompts that an agent would get. Rules make the decisions that lead up to them. */
-export async function previewPrompts(study: Study, arm: string, wanted: number) {
+/** The first prompts of each kind that an agent would get. Rules make the decisions that lead up to them. */
+export async function previewPrompts(study: Study, arm: string, wanted: number, catalogue: Catalogue) {
   const { agents } = resolveArm(study, arm).population;
   if (wanted >= agents)
     throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
-  const small = smallStage(study, arm, Math.min(agents, ENOUGH_AGENTS));
+  const small = smallStage(study, arm, Math.min(agents, ENOUGH_AGENTS), catalogue);
   // A person from further on in a large population takes the first place in the small one.
   const agent = wanted < ENOUGH_AGENTS ? wanted : 0;
   const stage =
     agent === wanted
       ? small
       : small.withFirstAgent(
-          smallStage(withValue(study, "network.contacts", 0), arm, wanted + 1).cast.people.members[wanted]!,
+          smallStage(withValue(study, "network.contacts", 0), arm, wanted + 1, catalogue).cast.people.members[
+            wanted
+          ]!,
         );
   const previews: PreviewedPrompt[] = [];
 
@@ -45,10 +49,9 @@ export async function previewPrompts(study: Study, arm: string, wanted: number) 
       const { question, parameters, time } = batch;
       for (const asked of batch.cases) {
         const byOutsider = asked.agent === OUTSIDER;
-        const isWanted = byOutsider
-          ? !previews.some(({ title }) => title === question.title)
-          : asked.agent === agent;
-        if (!isWanted) continue;
+        if (!byOutsider && asked.agent !== agent) continue;
+        const earlier = previews.filter(({ title }) => title === question.title).length;
+        if (earlier >= (byOutsider ? 1 : MOST_OF_A_KIND)) continue;
         const context = stage.narrator.context(asked.agent, batch.memoriesOf(asked.agent));
         const { presentations } = present(question, asked.features, parameters, stage.header.study.mind);
         const prompts = presentations.map(({ ending, lead }) => ({
@@ -63,9 +66,10 @@ export async function previewPrompts(study: Study, arm: string, wanted: number) 
     },
   };
   let instants = 0;
+  const simulation = stage.simulate(watcher);
   await runUnrecorded(
-    stage.simulate(watcher),
-    () => previews.length >= MOST_PROMPTS || instants++ >= MOST_INSTANTS,
+    simulation,
+    () => instants++ >= MOST_INSTANTS || simulation.decisions.rules >= MOST_DECISIONS,
   );
   return { name: stage.cast.people.name(agent), previews };
 }

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Catalogue } from "../inputs/catalogue.ts";
 import {
   userMessage,
   type LanguageModel,
@@ -9,6 +10,7 @@ import type { Ledger } from "../minds/ledger.ts";
 import { sharedLength } from "../minds/llama/prompt-tokens.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { replicateSeed, resolveArm } from "./arms.ts";
+import { inputsOf } from "./declarations.ts";
 import { withValue } from "./paths.ts";
 import type { Study } from "./schema.ts";
 import { Stage } from "./stage.ts";
@@ -21,9 +23,13 @@ const TYPICAL_SHARE_OF_LIMIT = 0.7;
 const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
 
 /** The first replicate of an arm, with another number of agents. */
-export function smallStage(study: Study, arm: string, agents: number): Stage {
+export function smallStage(study: Study, arm: string, agents: number, catalogue: Catalogue): Stage {
   const resolved = withValue(resolveArm(study, arm), "population.agents", agents);
-  return Stage.draw(resolved, { arm, replicate: 0, seed: replicateSeed(study, 0) });
+  return Stage.draw(
+    resolved,
+    { arm, replicate: 0, seed: replicateSeed(study, 0) },
+    inputsOf(resolved, catalogue),
+  );
 }
 
 /** A simulation on a model that keeps no ledger and goes on through failed answers. */

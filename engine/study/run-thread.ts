@@ -1,7 +1,9 @@
+import { addAbortListener } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { messageOf, PopulaceError, settle, unwrap, type Settled } from "../errors.ts";
+import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import.ts";
 import { RUN_WORKER_FILE } from "../installation.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
@@ -14,12 +16,14 @@ export interface WorkerCalls {
   /** `stopFlag` turns 1 to ask for a stop. It is shared memory, since a busy thread reads no messages. */
   execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
   replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
+  importCity(order: CityOrder): Promise<Settled<BuiltCity>>;
 }
 
 export interface HostCalls {
   weigh(request: WeighRequest): Promise<Settled<Weighed>>;
   write(request: WriteRequest): Promise<Settled<Written>>;
   progress(progress: RunProgress): void;
+  importProgress(progress: ImportProgress): void;
 }
 
 interface Errand {
@@ -28,11 +32,12 @@ interface Errand {
   onProgress: (progress: RunProgress) => void;
 }
 
-/** A worker thread that executes one run at a time. The model stays on this side, and is called by message. */
+/** A worker thread that executes one run or import at a time. The model stays on this side, and is called by message. */
 export class RunThread {
   readonly #worker = new Worker(RUN_WORKER_FILE);
   readonly #calls: BirpcReturn<WorkerCalls, HostCalls>;
   #errand: Errand | undefined;
+  #onImportProgress: HostCalls["importProgress"] | undefined;
 
   constructor() {
     const options = () => ({ signal: this.#errand!.signal });
@@ -40,6 +45,7 @@ export class RunThread {
       weigh: (request) => settle(() => this.#errand!.model!.weigh(request, options())),
       write: (request) => settle(() => this.#errand!.model!.write(request, options())),
       progress: (progress) => this.#errand?.onProgress(progress),
+      importProgress: (progress) => this.#onImportProgress?.(progress),
     };
     this.#calls = createBirpc<WorkerCalls, HostCalls>(host, {
       post: (message) => this.#worker.postMessage(message),
@@ -48,7 +54,7 @@ export class RunThread {
     });
     this.#worker.on("error", (error) => {
       this.#calls.$close(
-        new PopulaceError("run-crashed", `The run stopped unexpectedly: ${messageOf(error)}`),
+        new PopulaceError("run-crashed", `The work stopped unexpectedly: ${messageOf(error)}`),
       );
     });
   }
@@ -70,6 +76,19 @@ export class RunThread {
 
   async replay(path: string) {
     return unwrap(await this.#calls.replay(path));
+  }
+
+  /** After the signal, the thread is good only for disposing of. */
+  async importCity(
+    order: CityOrder,
+    signal: AbortSignal,
+    onProgress: HostCalls["importProgress"],
+  ): Promise<BuiltCity> {
+    using _ = addAbortListener(signal, () =>
+      this.#calls.$close(new PopulaceError("cancelled", "The import was cancelled.")),
+    );
+    this.#onImportProgress = onProgress;
+    return unwrap(await this.#calls.importCity(order));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,4 +1,5 @@
 import { PopulaceError } from "../errors.ts";
+import type { RunInputs } from "../inputs/input.ts";
 import { totalDecisions, type DecisionCounts, type Mind } from "../kernel/question.ts";
 import type { LanguageModel, ModelIdentity } from "../minds/language-model.ts";
 import { replayMind } from "../minds/ledger.ts";
@@ -21,6 +22,7 @@ export interface RunOrder {
   /** With the arm's overrides applied. */
   study: Study;
   run: PlannedRun;
+  inputs: RunInputs;
   model: ModelIdentity | null;
 }
 
@@ -42,10 +44,10 @@ export interface RunContext {
   onProgress: (progress: RunProgress) => void;
 }
 
-function setStage(file: RunFile, { study, run, model }: RunOrder): Stage {
+function setStage(file: RunFile, { study, run, inputs, model }: RunOrder): Stage {
   const begun = Stage.read(file);
   if (begun === undefined) {
-    const stage = Stage.draw(study, run, model);
+    const stage = Stage.draw(study, run, inputs, model);
     file.begin(stage.header, stage.cast);
     return stage;
   }
@@ -89,10 +91,12 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
 
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
+    const decided = totalDecisions(simulation.decisions);
     await simulation.advance();
+    const hasAskedModel = usesModel && totalDecisions(simulation.decisions) > decided;
     const mustStop = context.shouldStop();
     const now = performance.now();
-    if (!(usesModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
+    if (!(hasAskedModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
     file.commit(simulation.drainHistory(), simulation.checkpoint());
     const saved = performance.now();
     nextCheckpointAt =

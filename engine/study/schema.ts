@@ -77,7 +77,16 @@ const reference = z.strictObject({
   source: prose,
   note: prose.default(""),
   /** By arm, then by outcome. */
-  values: z.record(z.string(), z.record(z.string(), z.number())),
+  values: z.record(z.string(), z.record(z.string(), z.number())).default({}),
+  /** By metric, then by its part, or by the day from 1 for a daily metric. They stand beside every arm. */
+  figures: z.record(z.string(), z.record(z.string(), z.number())).default({}),
+  /** The metrics to whose figures a rule was fitted. Their charts say calibration, and not validation. */
+  calibrated: listOf(z.string()).default([]),
+  /** Where the figures are from, as a two-letter code, so that a chart can say when the city is elsewhere. */
+  country: z
+    .string()
+    .regex(/^([A-Z]{2})?$/, "must be a two-letter country code such as US")
+    .default(""),
 });
 
 export const studySchema = z.strictObject(

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { toFailure, type Failure } from "../errors.ts";
+import { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
 import type { LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
+import { inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import { Pace } from "./pace.ts";
 import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
@@ -101,6 +103,7 @@ export class Sitting {
       path: workspace.runPath(run.id),
       study,
       run: { arm, replicate, seed },
+      inputs: inputsOf(study, new Catalogue(workspace.inputs)),
       model: model?.identity ?? null,
     };
     const result = await thread.execute(order, {

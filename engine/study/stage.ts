@@ -1,7 +1,11 @@
+import { hash } from "node:crypto";
+import { unpackMap } from "../inputs/city/city.ts";
+import type { RunInputs } from "../inputs/input.ts";
 import { drawPeople } from "../inputs/population.ts";
 import { smallWorld } from "../inputs/small-world.ts";
 import { VERSION } from "../installation.ts";
 import { Calendar, DAY } from "../kernel/calendar.ts";
+import type { CityMap } from "../kernel/city-map.ts";
 import { People, type Person } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
 import { Simulation, type Past } from "../kernel/simulation.ts";
@@ -18,11 +22,12 @@ export function endTimeOf(study: Study): number {
 
 const populationSeed = (study: Study, run: PlannedRun) => (study.population.fixed ? study.seed : run.seed);
 
-/** A run's study, people and network: all that is settled before time begins. */
+/** A run's study, people, network and map: all that is settled before time begins. */
 export class Stage {
   readonly header: RunHeader;
   readonly cast: Cast;
   readonly narrator: Narrator;
+  #map: CityMap | undefined;
 
   private constructor(header: RunHeader, cast: Cast) {
     this.header = header;
@@ -31,11 +36,20 @@ export class Stage {
   }
 
   /** `study` has the arm's overrides applied. */
-  static draw(study: Study, run: PlannedRun, model: ModelIdentity | null = null): Stage {
-    const { description, sha256, people } = drawPeople(study.population, populationSeed(study, run));
+  static draw(
+    study: Study,
+    run: PlannedRun,
+    { population, city }: RunInputs,
+    model: ModelIdentity | null = null,
+  ): Stage {
+    const { sha256, people } = drawPeople(population, study.population, populationSeed(study, run));
     const ties = smallWorld(people.size, study.network, study.network.fixed ? study.seed : run.seed);
-    const inputs = { population: description, inputHashes: { population: sha256 } };
-    return new Stage({ ...run, ...inputs, study, engineVersion: VERSION, model }, { people, ties });
+    const inputHashes = { population: sha256, ...(city && { city: hash("sha256", city.content) }) };
+    const inputs = { population: population.description, city: city?.description ?? null, inputHashes };
+    return new Stage(
+      { ...run, ...inputs, study, engineVersion: VERSION, model },
+      { people, ties, packedMap: city?.content },
+    );
   }
 
   /** Nothing, if the run has not begun. */
@@ -46,11 +60,14 @@ export class Stage {
 
   /** The same stage, with another person playing agent 0. */
   withFirstAgent(person: Person): Stage {
-    const { people, ties } = this.cast;
-    return new Stage(this.header, {
-      ties,
-      people: new People(people.columns, people.members.with(0, person)),
-    });
+    const { columns, members } = this.cast.people;
+    const people = new People(columns, members.with(0, { ...person, household: 0 }));
+    return new Stage(this.header, { ...this.cast, people });
+  }
+
+  get map(): CityMap | undefined {
+    const { packedMap } = this.cast;
+    return (this.#map ??= packedMap && unpackMap(packedMap));
   }
 
   /** The same for all runs that have the same people. */
@@ -62,7 +79,9 @@ export class Stage {
   simulate(mind: Mind, past?: Past): Simulation {
     const { study, seed } = this.header;
     const plan = {
-      ...this.cast,
+      people: this.cast.people,
+      ties: this.cast.ties,
+      map: this.map,
       seed,
       mind,
       endTime: endTimeOf(study),

@@ -5,16 +5,14 @@ import type { Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { HOUR, moment } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
+import { useLaggingTime, type Clock } from "../study/clock.ts";
+import type { AgentChoice } from "../study/results.ts";
+import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Heading, Row, Swatch, Waiting } from "../widgets/layout.tsx";
 import { Decisions } from "./decisions.tsx";
 import { Interview } from "./interview.tsx";
 import { Memories } from "./memories.tsx";
 import { Profile } from "./profile.tsx";
-
-export interface AgentChoice {
-  run: string;
-  agent: number;
-}
 
 export type AgentDetail = Output<"agent">;
 
@@ -22,16 +20,19 @@ interface Props {
   choice: AgentChoice;
   arm: { index: number; title: string; replicate: number };
   version: unknown;
+  /** Given, the panel keeps its time. */
+  clock: Clock | undefined;
   onChoose: (choice: AgentChoice | null) => void;
 }
 
-const TABS = ["Profile", "Memories", "Decisions", "Interview"] as const;
+const TABS = ["Profile", "Memories", "Decisions", "Interview"];
 const WIDTH = 460;
 
-export function AgentPanel({ choice, arm, version, onChoose }: Props) {
-  const [tab, setTab] = useState<(typeof TABS)[number]>("Profile");
+export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
+  const [picked, setTab] = useState<string>();
   /** Unset, the panel follows a live run. */
-  const [asOf, setAsOf] = useState<number>();
+  const [own, setOwn] = useState<number>();
+  const asOf = useLaggingTime(clock) ?? own;
   const { data: detail, error } = useEngine("agent", { ...choice, time: asOf }, { version });
   const close = (
     <IconButton aria-label="Close the agent's panel" size="small" onClick={() => onChoose(null)}>
@@ -39,6 +40,9 @@ export function AgentPanel({ choice, arm, version, onChoose }: Props) {
     </IconButton>
   );
   const time = Math.min(asOf ?? Infinity, detail?.latestTime ?? 0);
+  const systemTabs = detail?.systems.flatMap((id) => SYSTEM_VIEWS[id]?.agentTab ?? []) ?? [];
+  const tabs = [...systemTabs.map(({ title }) => title), ...TABS];
+  const tab = tabs.find((name) => name === picked) ?? tabs[0];
   const key = `${choice.run} ${choice.agent}`;
 
   return (
@@ -74,25 +78,30 @@ export function AgentPanel({ choice, arm, version, onChoose }: Props) {
               shiftStep={8 * HOUR}
               disabled={detail.latestTime === 0}
               value={time}
-              onChange={(_, next) => setAsOf(next >= detail.latestTime ? undefined : next)}
+              onChange={(_, next) =>
+                clock ? clock.set(next) : setOwn(next >= detail.latestTime ? undefined : next)
+              }
             />
           </Box>
         )}
       </Stack>
       <Tabs
         value={tab}
-        onChange={(_, next: typeof tab) => setTab(next)}
+        onChange={(_, next: string) => setTab(next)}
         variant="fullWidth"
         sx={{ borderBottom: 1, borderColor: "divider", flexShrink: 0 }}
       >
-        {TABS.map((name) => (
-          <Tab key={name} value={name} label={name} />
+        {tabs.map((name) => (
+          <Tab key={name} value={name} label={name} sx={{ minWidth: 0, px: 1 }} />
         ))}
       </Tabs>
       {!detail || error ? (
         <Waiting error={error} />
       ) : (
         <Stack useFlexGap spacing={2} sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5 }}>
+          {systemTabs.map(
+            ({ title, View }) => title === tab && <View key={title} choice={choice} detail={detail} />,
+          )}
           {tab === "Profile" && (
             <Profile
               detail={detail}

@@ -16,7 +16,8 @@ import { useEngine } from "../api/queries.ts";
 import { moment, percent } from "../app/format.ts";
 import { Hint, Waiting } from "../widgets/layout.tsx";
 import { PromptText } from "../widgets/prompt-text.tsx";
-import type { AgentChoice, AgentDetail } from "./agent-panel.tsx";
+import type { AgentChoice } from "../study/results.ts";
+import type { AgentDetail } from "./agent-panel.tsx";
 
 const PAGE_SIZE = 20;
 

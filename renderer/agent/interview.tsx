@@ -17,7 +17,8 @@ import { moment } from "../app/format.ts";
 import { ModelChooser, useModels, useReadyModels } from "../models/model-chooser.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
-import type { AgentChoice, AgentDetail } from "./agent-panel.tsx";
+import type { AgentChoice } from "../study/results.ts";
+import type { AgentDetail } from "./agent-panel.tsx";
 
 const BUBBLE = {
   px: 1.5,
@@ -131,7 +132,7 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
         <Stack spacing={1.5} ref={end} sx={{ scrollMargin: 20 }}>
           <TextField
             label={`Ask ${detail.name}`}
-            placeholder="What changed your mind, if anything?"
+            placeholder="Ask about anything that has happened to them"
             multiline
             maxRows={5}
             value={question}

@@ -13,9 +13,10 @@ interface Props {
 }
 
 function VariableChart({ detail, colour, variable }: Props & { variable: AgentDetail["variables"][number] }) {
-  const { title, unit, range, changes, inWords } = variable;
+  const { title, unit, range, changes, inWords, isGradual } = variable;
   const last = changes.at(-1);
-  const data = last && last.time < detail.time ? [...changes, { ...last, time: detail.time }] : changes;
+  const data =
+    last && last.time < detail.time && !isGradual ? [...changes, { ...last, time: detail.time }] : changes;
   return (
     <ChartCard
       title={`${title} over time`}
@@ -39,7 +40,7 @@ function VariableChart({ detail, colour, variable }: Props & { variable: AgentDe
         <Line
           name={title}
           dataKey="value"
-          type="stepAfter"
+          type={isGradual ? "linear" : "stepAfter"}
           stroke={colour}
           strokeWidth={2}
           dot={{ r: 2, fill: colour, clipDot: false }}
@@ -57,13 +58,17 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
       {detail.variables.map((variable) => (
         <VariableChart key={variable.id} detail={detail} colour={colour} variable={variable} />
       ))}
-      <Typography variant="h3">Contacts</Typography>
-      <Row wrap>
-        {detail.contacts.map(({ agent, name }) => (
-          <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
-        ))}
-        {detail.contacts.length === 0 && <Hint>None.</Hint>}
-      </Row>
+      {Object.entries({ Contacts: detail.contacts, Household: detail.housemates }).map(([title, people]) => (
+        <Fragment key={title}>
+          <Typography variant="h3">{title}</Typography>
+          <Row wrap>
+            {people.map(({ agent, name }) => (
+              <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
+            ))}
+            {people.length === 0 && <Hint>Nobody.</Hint>}
+          </Row>
+        </Fragment>
+      ))}
       <Typography variant="h3">Survey answers</Typography>
       <Box
         component="dl"
@@ -88,8 +93,8 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
         ))}
       </Box>
       <Hint>
-        The name, contacts and views are modelled. The survey answers are those of respondent{" "}
-        {detail.sourceId} in: {detail.credit}
+        Whatever the survey does not say is modelled, such as names, contacts, households and jobs. The
+        answers are those of respondent {detail.sourceId} in: {detail.credit}
       </Hint>
     </>
   );

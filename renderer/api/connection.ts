@@ -1,4 +1,5 @@
 import { createBirpc, type BirpcReturn, type ChannelOptions } from "birpc";
+import { parse } from "devalue";
 import type { EnginePortMessage } from "../../electron/bridge.ts";
 import {
   PopulaceError,
@@ -66,7 +67,7 @@ function connectToServer(): void {
     post: (message: string) => socket.send(message),
     on: (receive) => socket.addEventListener("message", (event) => receive(event.data)),
     serialize: (message) => JSON.stringify(message),
-    deserialize: (text: string) => JSON.parse(text) as unknown,
+    deserialize: (text: string) => parse(text) as unknown,
   });
   socket.addEventListener("open", () => link.resolve(overSocket));
   socket.addEventListener("close", () => {

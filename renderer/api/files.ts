@@ -40,15 +40,18 @@ export async function saveFile(name: string, content: Blob | Promise<Blob>): Pro
   }
 }
 
-export async function exportStudy(study: string): Promise<void> {
+/** With `trips`, only the trips of that run. */
+export async function exportStudy(study: string, trips?: string): Promise<void> {
   if (window.desktop) {
-    const exported = unwrap(await window.desktop.exportStudy(study));
+    const exported = unwrap(await window.desktop.exportStudy(study, trips));
     if (exported === null) return;
     const leftOut =
       exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
     return notify("success", `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`);
   }
-  const response = await fetch(`/export?${new URLSearchParams({ study, token: serverToken() })}`);
+  const response = await fetch(
+    `/export?${new URLSearchParams({ study, token: serverToken(), ...(trips && { trips }) })}`,
+  );
   if (!response.ok) unwrap((await response.json()) as Settled<never>);
-  download(`${study}.zip`, await response.blob());
+  download(`${trips ?? study}.zip`, await response.blob());
 }

@@ -14,7 +14,9 @@ export const queryClient: QueryClient = new QueryClient({
       if (!mutation.meta?.showsItsError) notify("error", messageOf(error));
     },
     // Any action may change what any screen shows.
-    onSettled: () => void queryClient.invalidateQueries(),
+    onSettled: (_data, _error, _input, _context, mutation) => {
+      if (!mutation.meta?.changesNothing) void queryClient.invalidateQueries();
+    },
   }),
 });
 
@@ -32,6 +34,9 @@ interface QueryOptions<Data> {
   poll?: (data: Data) => number | false;
   /** Asks again whenever this changes. */
   version?: unknown;
+  /** The answer is large and never changes. Calls with the same `key` share it, whatever their input. */
+  isLasting?: boolean;
+  key?: string;
 }
 
 /** Keeps showing the last answer while the next is on its way. */
@@ -41,7 +46,8 @@ export function useEngine<Name extends PageCallName>(
   options: QueryOptions<Output<Name>> = {},
 ) {
   return useQuery<Output<Name>>({
-    queryKey: [name, input, options.version],
+    queryKey: [name, options.key ?? input, options.version],
+    ...(options.isLasting && { staleTime: "static", structuralSharing: false }),
     queryFn: () => call(name, input),
     enabled: options.enabled,
     placeholderData: keepPreviousData,

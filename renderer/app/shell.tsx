@@ -1,4 +1,5 @@
 import EditNoteIcon from "@mui/icons-material/EditNote";
+import MapIcon from "@mui/icons-material/MapOutlined";
 import MemoryIcon from "@mui/icons-material/Memory";
 import ScienceIcon from "@mui/icons-material/ScienceOutlined";
 import { Alert, Box, Button, ButtonBase, Stack, Typography } from "@mui/material";
@@ -67,6 +68,9 @@ export function Shell() {
             <EditNoteIcon />
           </RailLink>
         )}
+        <RailLink to="/data" label="Data" isCurrent={pathname === "/data"}>
+          <MapIcon />
+        </RailLink>
         <RailLink to="/models" label="Models" isCurrent={pathname === "/models"}>
           <MemoryIcon />
         </RailLink>

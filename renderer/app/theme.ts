@@ -1,4 +1,4 @@
-import { createTheme } from "@mui/material";
+import { createTheme, useMediaQuery } from "@mui/material";
 
 export const FONT = '"Inter Variable", Inter, "Helvetica Neue", Arial, sans-serif';
 
@@ -6,6 +6,8 @@ export const FONT = '"Inter Variable", Inter, "Helvetica Neue", Arial, sans-seri
 const ARM_COLOURS = ["#7d8590", "#2186c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a6d3b"];
 
 export const armColour = (index: number) => ARM_COLOURS[index % ARM_COLOURS.length]!;
+
+export const useIsDark = () => useMediaQuery("(prefers-color-scheme: dark)", { noSsr: true });
 
 export const theme = createTheme({
   cssVariables: true,
@@ -32,6 +34,7 @@ export const theme = createTheme({
     MuiCard: { defaultProps: { variant: "outlined" } },
     MuiChip: { defaultProps: { size: "small" } },
     MuiTextField: { defaultProps: { size: "small" } },
+    MuiToggleButton: { styleOverrides: { root: { paddingInline: 14 } } },
     MuiTable: { defaultProps: { size: "small" } },
     MuiTableCell: {
       styleOverrides: { alignRight: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },

@@ -8,6 +8,7 @@ export const AXIS = { tick: TEXT, axisLine: RULE, tickLine: RULE };
 export const MARGIN = { top: 8, right: 12, bottom: 4, left: 0 };
 
 const MOST_TICKS = 7;
+const MOST_DAILY_TICKS = 11;
 const STEPS = { hours: [0.25, 1, 2, 4, 8, 12, 24], days: [1, 2, 7, 14, 30, 90, 180, 365, 730, 1825, 7300] };
 const LONGEST_IN_HOURS = 4 * DAY;
 
@@ -18,7 +19,10 @@ export function Grid() {
 export function TimeAxis({ end }: { end: number }) {
   const [name, seconds] = end <= LONGEST_IN_HOURS ? (["hours", HOUR] as const) : (["days", DAY] as const);
   const step =
-    seconds * (STEPS[name].find((size) => end / (size * seconds) < MOST_TICKS) ?? STEPS[name].at(-1)!);
+    seconds *
+    (STEPS[name].find(
+      (size) => end / (size * seconds) < (size * seconds === DAY ? MOST_DAILY_TICKS : MOST_TICKS),
+    ) ?? STEPS[name].at(-1)!);
   const ticks = Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step);
   return (
     <XAxis
@@ -39,15 +43,16 @@ interface ValueAxisProps {
   unit: string;
   range?: [number, number];
   ticks?: number[];
+  startsAtZero?: boolean;
 }
 
-export function ValueAxis({ title, unit, range, ticks }: ValueAxisProps) {
+export function ValueAxis({ title, unit, range, ticks, startsAtZero }: ValueAxisProps) {
   const isShare = unit === "share";
   return (
     <YAxis
       {...AXIS}
       width={62}
-      domain={range ?? ["auto", "auto"]}
+      domain={range ?? [startsAtZero ? 0 : "auto", "auto"]}
       allowDataOverflow={range !== undefined}
       ticks={ticks}
       niceTicks="snap125"

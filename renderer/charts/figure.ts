@@ -4,6 +4,8 @@ export interface LegendItem {
   label: string;
   colour: string;
   isOutline?: boolean;
+  /** Starts a new line of the legend, under this name. */
+  heading?: string;
 }
 
 export interface Figure {
@@ -62,7 +64,18 @@ class Sheet {
 
   legend(items: LegendItem[]): void {
     let x = 0;
-    for (const { label, colour, isOutline } of items) {
+    for (const { label, colour, isOutline, heading } of items) {
+      if (heading !== undefined) {
+        if (x > 0) this.y += LINE;
+        this.nodes.push(
+          element(
+            "text",
+            { x: MARGIN, y: this.y + 13, "font-size": SIZES.legend, "font-weight": 600 },
+            heading,
+          ),
+        );
+        x = widthOf(heading, SIZES.legend, 600) + 14;
+      }
       const width = SWATCH + 5 + widthOf(label, SIZES.legend);
       if (x > 0 && x + width > this.#width) [x, this.y] = [0, this.y + LINE];
       const paint = isOutline
@@ -99,10 +112,11 @@ class Sheet {
 }
 
 /** A figure that stands alone: dark on white whatever the theme, with its title, legend and caption. */
-export function figureSvg(figure: Figure, area: HTMLElement): Blob {
+function layOut(figure: Figure, area: HTMLElement): { svg: Blob; areaTop: number } {
   const sheet = new Sheet(area.clientWidth);
   sheet.paragraph(figure.title, SIZES.title, 600);
   if (figure.legend.length > 0) sheet.legend(figure.legend);
+  const areaTop = sheet.y;
   sheet.plots(area);
   sheet.paragraph(figure.caption, SIZES.caption);
 
@@ -119,16 +133,27 @@ export function figureSvg(figure: Figure, area: HTMLElement): Blob {
   for (const attribute of [...svg.querySelectorAll("*")].flatMap((node) => [...node.attributes])) {
     if (attribute.value === "currentColor") attribute.value = INK;
   }
-  return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+  return { svg: new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }), areaTop };
 }
 
-export async function toPng(svg: Blob): Promise<Blob> {
+export const figureSvg = (figure: Figure, area: HTMLElement) => layOut(figure, area).svg;
+
+/** Canvases in the area, such as a map's, are copied as they are on screen. */
+export async function figurePng(figure: Figure, area: HTMLElement): Promise<Blob> {
+  const { svg, areaTop } = layOut(figure, area);
   const image = new Image();
   image.src = URL.createObjectURL(svg);
   try {
     await image.decode();
     const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
-    canvas.getContext("2d")!.drawImage(image, 0, 0, canvas.width, canvas.height);
+    const context = canvas.getContext("2d")!;
+    context.scale(PNG_SCALE, PNG_SCALE);
+    context.drawImage(image, 0, 0);
+    const frame = area.getBoundingClientRect();
+    for (const drawn of area.querySelectorAll("canvas")) {
+      const { left, top, width, height } = drawn.getBoundingClientRect();
+      context.drawImage(drawn, MARGIN + left - frame.left, areaTop + top - frame.top, width, height);
+    }
     return await canvas.convertToBlob({ type: "image/png" });
   } finally {
     URL.revokeObjectURL(image.src);

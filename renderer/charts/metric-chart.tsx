@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Area, ComposedChart, Line } from "recharts";
 import { measure, moment } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
-import { armLegend, chartEnd, provenance, type Results } from "../study/results.ts";
+import { armLegend, chartEnd, isMeasured, provenance, type Results } from "../study/results.ts";
 import { Select } from "../widgets/select.tsx";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "./axes.tsx";
 import { ChartCard } from "./chart-card.tsx";
@@ -39,9 +39,11 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
     <Select
       label="Metric"
       value={id}
-      options={results.metrics.map((each) => [each.id, each.title])}
+      options={results.metrics
+        .filter((each) => each.id === id || (!each.by && isMeasured(results, each)))
+        .map((each) => [each.id, each.title])}
       onChange={setId}
-      sx={{ width: 170 }}
+      sx={{ width: 190 }}
     />
   );
 

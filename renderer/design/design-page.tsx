@@ -32,7 +32,8 @@ function StudyForm({ study }: { study: Study }) {
   const { data: declared, error } = useEngine("declarations", {});
   const checked = useEngine("checkStudy", { document: useSettled(study) }).data;
   const models = useReadyModels();
-  if (!declared) return <Waiting error={error} />;
+  const inputs = useEngine("inputs", {});
+  if (!declared || !inputs.data) return <Waiting error={error ?? inputs.error} />;
 
   const sections = byGroup(declared.general).map(({ title, description, fields }) => ({
     rank: LEADING_SETTINGS.indexOf(fields[0]!.path.split(".")[0]!),
@@ -44,7 +45,7 @@ function StudyForm({ study }: { study: Study }) {
   }));
   const leading = sections.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank);
   return (
-    <FormContext value={{ study, declared, models, issues: checked?.issues ?? [] }}>
+    <FormContext value={{ study, declared, models, inputs: inputs.data, issues: checked?.issues ?? [] }}>
       <Page title="Set up a study">
         <Box
           sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 290px", gap: 2, alignItems: "start" }}

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { valueAt, type Field, type Study } from "../../engine/api/shared.ts";
 import { plural } from "../app/format.ts";
 import { Columns } from "../widgets/layout.tsx";
+import { Drawings } from "./drawings.tsx";
 import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 
@@ -30,6 +31,15 @@ export function FieldGrid({ fields }: { fields: Field[] }) {
   const { study, set, errorAt } = useForm();
   const [isOpen, setOpen] = useState(false);
   const folded = fields.filter((field) => isFolded(field, study));
+  if (fields.every(({ draws }) => draws)) {
+    const inputOf = (field: Field) => ({
+      field,
+      value: valueAt(study, field.path),
+      error: errorAt(field.path),
+      onChange: (next: unknown) => set(field.path, next),
+    });
+    return <Drawings inputs={fields.map(inputOf)} />;
+  }
   const showsAll = isOpen || folded.some(({ path }) => errorAt(path));
   const shown = showsAll ? fields : fields.filter((field) => !folded.includes(field));
   return (

@@ -11,7 +11,8 @@ import { useState } from "react";
 import { Link as RouterLink } from "react-router";
 import type { Field } from "../../engine/api/shared.ts";
 import { Select } from "../widgets/select.tsx";
-import { useForm } from "./form-context.ts";
+import { Drawings } from "./drawings.tsx";
+import { measurables, useForm, zoneNames } from "./form-context.ts";
 
 interface Props {
   field: Field;
@@ -22,27 +23,35 @@ interface Props {
 }
 
 const LONGEST_LINE = 1000;
+const SOURCES: Partial<Record<NonNullable<Field["names"]>, { to: string; label: string }>> = {
+  model: { to: "/models", label: "Get a model" },
+  city: { to: "/data", label: "Import a city" },
+  population: { to: "/data", label: "Import a population" },
+};
 
 export const isProse = ({ type, names, max = 0 }: Field) => type === "string" && !names && max > LONGEST_LINE;
 
 function useOptions({ options, names }: Field): [string, string][] | undefined {
-  const { study, declared, models } = useForm();
-  const population = declared.populations.find(({ id }) => id === study.population.source);
+  const form = useForm();
+  const { study, inputs, models } = form;
+  const population = inputs.populations.find(({ id }) => id === study.population.source);
   switch (names) {
     case undefined:
       return options && Object.entries(options);
     case "model":
       return models;
     case "population":
-      return declared.populations.map(({ id, title }) => [id, title]);
+      return inputs.populations.map(({ id, title }) => [id, title]);
+    case "city":
+      return inputs.cities.map(({ id, title }) => [id, title]);
+    case "area":
+      return [["", "No zone"], ...zoneNames(form).map((name): [string, string] => [name, name])];
     case "column":
       return (population?.columns ?? [])
         .filter(({ middle }) => middle !== undefined)
         .map(({ id, title }) => [id, title]);
     case "metric":
-      return declared.systems
-        .filter(({ id }) => id in study.systems)
-        .flatMap(({ metrics }) => metrics.map(({ id, title }): [string, string] => [id, title]));
+      return measurables(form);
   }
 }
 
@@ -58,11 +67,12 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
   const options = useOptions(field);
   // While typing, "0." must not turn into "0".
   const [typed, setTyped] = useState<string | null>(null);
-  const getModel = field.names === "model" && (
+  const source = field.names && SOURCES[field.names];
+  const getMore = source && (
     <>
       {" "}
-      <Link component={RouterLink} to="/models">
-        Get a model
+      <Link component={RouterLink} to={source.to}>
+        {source.label}
       </Link>
     </>
   );
@@ -72,12 +82,13 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
     helperText: (
       <>
         {error ?? field.description}
-        {getModel}
+        {getMore}
       </>
     ),
     fullWidth: true,
   };
 
+  if (field.draws) return <Drawings inputs={[{ field, value, error, onChange }]} />;
   if (field.type === "boolean") {
     return (
       <FormControl error={common.error}>

@@ -6,26 +6,26 @@ import { Hint, Row, Section } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { unusedId } from "./draft.ts";
 import { FieldInput } from "./field-input.tsx";
-import { useForm } from "./form-context.ts";
+import { measurables, useForm } from "./form-context.ts";
 
 type Outcome = Study["outcomes"][number];
 
+const LONGEST_STEM = 35;
 const COLUMNS = "repeat(3, minmax(0, 1fr)) auto";
 
 export function OutcomesEditor() {
   const { study, declared, set, errorAt } = useForm();
-  const metrics = declared.systems
-    .filter(({ id }) => id in study.systems)
-    .flatMap((system) => system.metrics);
+  const metrics = measurables({ study, declared });
 
   /** Id and name follow what is measured, so that neither exports nor published figures label it as something else. */
   const named = ({ metric, summary }: Pick<Outcome, "metric" | "summary">, others: Outcome[]): Outcome => {
-    const title = `${metrics.find(({ id }) => id === metric)?.title ?? metric}${summary === "final" ? "" : ` (${summary})`}`;
-    const id = others.some((other) => other.id === slug(title)) ? unusedId(slug(title), others) : slug(title);
+    const title = `${metrics.find(([id]) => id === metric)?.[1] ?? metric}${summary === "final" ? "" : ` (${summary})`}`;
+    const stem = slug(title.slice(0, LONGEST_STEM));
+    const id = others.some((other) => other.id === stem) ? unusedId(stem, others) : stem;
     return { id, title, metric, summary };
   };
   const add = () =>
-    set("outcomes", [...study.outcomes, named({ metric: metrics[0]!.id, summary: "final" }, study.outcomes)]);
+    set("outcomes", [...study.outcomes, named({ metric: metrics[0]![0], summary: "final" }, study.outcomes)]);
   const change = (index: number, part: string, value: unknown) =>
     set(
       `outcomes.${index}`,

@@ -1,14 +1,15 @@
 import FolderOpenIcon from "@mui/icons-material/FolderOpen";
 import { Button, Card, Stack, Typography } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
-import { useRef } from "react";
 import { PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { useEngine } from "../api/queries.ts";
+import { base64Of } from "../api/upload.ts";
 import { plural } from "../app/format.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { useModels } from "../models/model-chooser.tsx";
 import { WelcomePage } from "../models/models-page.tsx";
+import { FileButton } from "../widgets/file-button.tsx";
 import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
 import { StudyList } from "./study-list.tsx";
 
@@ -18,31 +19,18 @@ const LARGEST_UPLOAD_BYTES = 10_000_000;
 async function readStudyFile(file: File): Promise<Study> {
   if (file.size > LARGEST_UPLOAD_BYTES)
     throw new PopulaceError("broken-study-file", `${file.name} is too large to be a study file.`);
-  const base64 = btoa(
-    Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
-  );
-  return call("readStudyFile", { name: file.name, base64 });
+  return call("readStudyFile", { name: file.name, base64: await base64Of(file) });
 }
 
 function OpenStudyFile() {
-  const input = useRef<HTMLInputElement>(null);
   const read = useMutation({ mutationFn: readStudyFile, onSuccess: useOpenDraft() });
   return (
-    <>
-      <Button variant="outlined" startIcon={<FolderOpenIcon />} onClick={() => input.current?.click()}>
-        Open a study file
-      </Button>
-      <input
-        ref={input}
-        hidden
-        type="file"
-        accept=".json"
-        onChange={({ target }) => {
-          if (target.files?.[0]) read.mutate(target.files[0]);
-          target.value = "";
-        }}
-      />
-    </>
+    <FileButton
+      label="Open a study file"
+      accept=".json"
+      startIcon={<FolderOpenIcon />}
+      onChoose={read.mutate}
+    />
   );
 }
 

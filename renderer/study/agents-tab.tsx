@@ -3,11 +3,10 @@ import { DataGrid, type GridColDef, type GridSortModel } from "@mui/x-data-grid"
 import { useState } from "react";
 import type { Input, Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
-import type { AgentChoice } from "../agent/agent-panel.tsx";
 import { difference, measure } from "../app/format.ts";
 import { Hint, Row, Section, Waiting } from "../widgets/layout.tsx";
-import { Select } from "../widgets/select.tsx";
-import type { Results, Status } from "./results.ts";
+import type { AgentChoice, Results, Status } from "./results.ts";
+import { begunRuns, RunPicker, type Run } from "./run-picker.tsx";
 
 const PAGE_SIZE = 15;
 
@@ -80,7 +79,7 @@ function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][numbe
 }
 
 export function AgentsTab({ status, results, chosen, onChoose, version }: Props) {
-  const begun = status.runs.filter(({ share }) => share > 0);
+  const begun = begunRuns(status);
   const [picked, setPicked] = useState(chosen?.run);
   const [search, setSearch] = useState("");
   const [page, setPage] = useState(0);
@@ -98,15 +97,11 @@ export function AgentsTab({ status, results, chosen, onChoose, version }: Props)
   const { data, error } = useEngine("agents", query, { enabled: run !== undefined, version });
   if (run === undefined) return <Hint>The agents appear when the first run has begun.</Hint>;
 
-  const pick = (arm: string, replicate: number) => {
-    const ofArm = begun.filter((other) => other.arm === arm);
-    const next = ofArm.find((other) => other.replicate === replicate) ?? ofArm[0]!;
+  const pick = (next: Run) => {
     setPicked(next.id);
     // Within a replicate an index is the same person in every arm, so the panel can follow them.
     if (chosen) onChoose(next.replicate === run.replicate ? { ...chosen, run: next.id } : null);
   };
-  const arms = results.arms.filter(({ id }) => begun.some(({ arm }) => arm === id));
-  const replicates = begun.filter(({ arm }) => arm === run.arm).map(({ replicate }) => String(replicate));
 
   return (
     <Section
@@ -114,20 +109,7 @@ export function AgentsTab({ status, results, chosen, onChoose, version }: Props)
       subtitle="Choose an agent to read their memories and decisions, or to interview them."
     >
       <Row wrap>
-        <Select
-          label="Arm"
-          value={run.arm}
-          options={arms.map(({ id, title }) => [id, title])}
-          onChange={(arm) => pick(arm, run.replicate)}
-          sx={{ width: 160 }}
-        />
-        <Select
-          label="Replicate"
-          value={String(run.replicate)}
-          options={replicates.map((each) => [each, each])}
-          onChange={(each) => pick(run.arm, Number(each))}
-          sx={{ width: 110 }}
-        />
+        <RunPicker runs={begun} results={results} run={run} onPick={pick} />
         <TextField
           label="Name or number"
           type="search"

@@ -3,7 +3,7 @@ import { memo } from "react";
 import { percent, plural } from "../app/format.ts";
 import { MetricChart } from "../charts/metric-chart.tsx";
 import { SYSTEM_VIEWS } from "../systems/views.ts";
-import { Columns, Hint } from "../widgets/layout.tsx";
+import { Hint } from "../widgets/layout.tsx";
 import { EffectsTable } from "./effects-table.tsx";
 import type { Results } from "./results.ts";
 
@@ -34,11 +34,7 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
     Object.values(series).some((points) => points.length > 0),
   );
   if (!hasData) return <Hint>The charts appear when the first run has made its first measurement.</Hint>;
-  const [first, second] = new Set([
-    results.metrics[0]!.id,
-    ...results.study.outcomes.map(({ metric }) => metric),
-    ...results.metrics.map(({ id }) => id),
-  ]);
+  const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
   return (
     <>
       {warningsAbout(results).map((warning) => (
@@ -46,13 +42,15 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           {warning}
         </Alert>
       ))}
-      {Object.keys(results.study.systems).map((id) => {
-        const View = SYSTEM_VIEWS[id];
-        return View && <View key={id} results={results} />;
+      {[...systems].map((id) => {
+        const View = SYSTEM_VIEWS[id]?.dashboard;
+        const first = results.metrics.find((metric) => metric.id.startsWith(`${id}.`))!;
+        return View ? (
+          <View key={id} results={results} />
+        ) : (
+          <MetricChart key={id} results={results} initial={first.id} />
+        );
       })}
-      <Columns minWidth={480}>
-        {[first, second].map((id) => id && <MetricChart key={id} results={results} initial={id} />)}
-      </Columns>
       <EffectsTable results={results} />
     </>
   );

@@ -1,10 +1,14 @@
 import DownloadIcon from "@mui/icons-material/Download";
 import { Button, Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
+import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
 import { difference, measure } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
 import { provenance, type Results } from "./results.ts";
+
+const withValues = ({ study }: Results) =>
+  study.references.filter(({ values }) => Object.keys(values).length > 0);
 
 function OutcomeRows({
   results,
@@ -13,7 +17,7 @@ function OutcomeRows({
   results: Results;
   outcome: Results["study"]["outcomes"][number];
 }) {
-  const { unit } = results.metrics.find(({ id }) => id === outcome.metric)!;
+  const { unit } = metricOf(results.metrics, outcome.metric)!;
   return results.arms.map((arm, index) => {
     const effect = results.effects.find((each) => each.outcome === outcome.id && each.arm === arm.id);
     const { estimate = null, low = null, high = null } = effect ?? {};
@@ -40,20 +44,27 @@ function OutcomeRows({
             {arm.title}
           </Row>
         </TableCell>
-        <TableCell align="right">{measure(arm.outcomes[outcome.id]!.estimate, unit)}</TableCell>
-        {results.study.references.map(({ label, values }) => (
+        <TableCell align="right">
+          {measure(arm.outcomes[outcome.id]!.estimate, unit)}
+          {unit !== "share" && ` ${unit}`}
+        </TableCell>
+        {withValues(results).map(({ label, values }) => (
           <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
             {measure(values[arm.id]?.[outcome.id] ?? null, unit).replace(".0%", "%")}
           </TableCell>
         ))}
-        <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
-          {effect && difference(estimate, unit)}
-          {estimate !== null && ` ${unit === "share" ? "pp" : unit}`}
-        </TableCell>
-        <TableCell align="right">
-          {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}
-        </TableCell>
-        <TableCell align="right">{effect?.replicates}</TableCell>
+        {results.arms.length > 1 && (
+          <>
+            <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
+              {effect && difference(estimate, unit)}
+              {estimate !== null && ` ${unit === "share" ? "pp" : unit}`}
+            </TableCell>
+            <TableCell align="right">
+              {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}
+            </TableCell>
+            <TableCell align="right">{effect?.replicates}</TableCell>
+          </>
+        )}
       </TableRow>
     );
   });
@@ -69,7 +80,7 @@ export function EffectsTable({ results }: { results: Results }) {
   const save = () => void saveFile("effects.csv", csvBlob(effects.map((effect) => ({ ...effect }))));
   return (
     <Section
-      title="Effects"
+      title={versus ? "Effects" : "Outcomes"}
       subtitle={
         versus
           ? `Each arm minus ${versus.title}. Bold effects have intervals that exclude zero, and pp is percentage points.`
@@ -91,10 +102,8 @@ export function EffectsTable({ results }: { results: Results }) {
               <TableCell>Arm</TableCell>
               {[
                 "Mean",
-                ...study.references.map(({ label }) => `Published (${label})`),
-                "Effect",
-                "95% interval",
-                "Pairs",
+                ...withValues(results).map(({ label }) => `Published (${label})`),
+                ...(versus ? ["Effect", "95% interval", "Pairs"] : []),
               ].map((title) => (
                 <TableCell key={title} align="right">
                   {title}
@@ -109,7 +118,7 @@ export function EffectsTable({ results }: { results: Results }) {
           </TableBody>
         </Table>
       </TableContainer>
-      <Hint>{[provenance(results), intervalMeaning, ...withheld].join(" ")}</Hint>
+      <Hint>{[provenance(results), ...(versus ? [intervalMeaning] : []), ...withheld].join(" ")}</Hint>
     </Section>
   );
 }

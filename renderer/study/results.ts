@@ -1,9 +1,31 @@
-import type { Output } from "../../engine/api/shared.ts";
+import { partId, type Metric, type Output } from "../../engine/api/shared.ts";
 import { DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
 export type Results = Output<"results">;
 export type Status = Output<"status">;
+
+export interface AgentChoice {
+  run: string;
+  agent: number;
+}
+
+/** The declared parts of a metric, or else those that any arm has measured. */
+export function partsOf({ arms }: Results, { id, by }: Metric): readonly string[] {
+  const prefix = partId(id, "");
+  const measured = arms.flatMap(({ series }) => Object.keys(series).filter((key) => key.startsWith(prefix)));
+  return (
+    by?.parts ??
+    [...new Set(measured)]
+      .map((key) => key.slice(prefix.length))
+      .sort(new Intl.Collator("en", { numeric: true }).compare)
+  );
+}
+
+export function isMeasured(results: Results, metric: Metric): boolean {
+  const ids = metric.by ? partsOf(results, metric).map((part) => partId(metric.id, part)) : [metric.id];
+  return results.arms.some(({ series }) => ids.some((id) => series[id]?.length));
+}
 
 export function armLegend({ arms }: Results) {
   return arms.map(({ title }, index) => ({ label: title, colour: armColour(index) }));

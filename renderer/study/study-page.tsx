@@ -1,21 +1,26 @@
 import DownloadIcon from "@mui/icons-material/Download";
 import { Button, Tab, Tabs } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { Suspense, useState } from "react";
 import { useParams } from "react-router";
-import { AgentPanel, type AgentChoice } from "../agent/agent-panel.tsx";
+import { AgentPanel } from "../agent/agent-panel.tsx";
 import { exportStudy } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
+import { HOUR } from "../app/format.ts";
+import { createStore } from "../app/store.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { Guide } from "../design/guide.tsx";
+import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
 import { Dashboard } from "./dashboard.tsx";
 import { ProgressCard } from "./progress-card.tsx";
-import type { Status } from "./results.ts";
+import type { AgentChoice, Status } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
 
+/** A map opens on the morning, since at midnight nobody moves. */
+const FIRST_MOMENT = 8 * HOUR;
 const STATUS_POLL_MILLISECONDS = 700;
 /** Drawing takes processor time from the model, so the charts follow a live study at this pace. */
 const REFRESH_MILLISECONDS = 3000;
@@ -38,12 +43,16 @@ function StudyScreen({ study }: { study: string }) {
     { study },
     { version, enabled: status !== undefined },
   );
-  const [tab, setTab] = useState<"results" | "agents" | "runs">("results");
+  const [tab, setTab] = useState("results");
+  const [clock] = useState(() => createStore(FIRST_MOMENT));
   const [chosen, setChosen] = useState<AgentChoice | null>(null);
   const openDraft = useOpenDraft();
-  const exporting = useMutation({ mutationFn: exportStudy });
+  const exporting = useMutation({ mutationFn: () => exportStudy(study) });
   if (!status || !results) return <Waiting error={live.error ?? error} />;
 
+  const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
+  const systemTabs = [...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTab ?? []);
+  const SystemTab = systemTabs.find(({ title }) => title === tab)?.View;
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
   const actions = (
@@ -54,7 +63,7 @@ function StudyScreen({ study }: { study: string }) {
         startIcon={<DownloadIcon />}
         disabled={!status.runs.some((run) => run.status === "done")}
         loading={exporting.isPending}
-        onClick={() => exporting.mutate(study)}
+        onClick={() => exporting.mutate()}
       >
         Export CSVs
       </Button>
@@ -71,14 +80,18 @@ function StudyScreen({ study }: { study: string }) {
           </Row>
         }
         actions={actions}
+        fillsWindow={SystemTab !== undefined}
       >
         {!["done", "cancelled"].includes(status.status) && <ProgressCard status={status} />}
         <Tabs
           value={tab}
           onChange={(_, next: typeof tab) => setTab(next)}
-          sx={{ borderBottom: 1, borderColor: "divider" }}
+          sx={{ borderBottom: 1, borderColor: "divider", flexShrink: 0 }}
         >
           <Tab value="results" label="Results" />
+          {systemTabs.map(({ title }) => (
+            <Tab key={title} value={title} label={title} />
+          ))}
           <Tab value="agents" label="Agents" />
           <Tab value="runs" label="Runs" />
         </Tabs>
@@ -88,6 +101,11 @@ function StudyScreen({ study }: { study: string }) {
 
             <Guide guide={results.study.guide} description={results.study.description} />
           </>
+        )}
+        {SystemTab && (
+          <Suspense fallback={<Waiting error={null} />}>
+            <SystemTab status={status} results={results} clock={clock} chosen={chosen} onChoose={setChosen} />
+          </Suspense>
         )}
         {tab === "agents" && (
           <AgentsTab
@@ -105,6 +123,7 @@ function StudyScreen({ study }: { study: string }) {
           choice={chosen}
           arm={{ index: chosenArm, title: results.arms[chosenArm]!.title, replicate: chosenRun.replicate }}
           version={version}
+          clock={SystemTab && clock}
           onChoose={setChosen}
         />
       )}

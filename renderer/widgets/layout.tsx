@@ -39,10 +39,24 @@ export function Heading({ level, title, subtitle, actions }: Titled & { level: "
 }
 
 /** A screen that scrolls on its own. Its contents can respond to its width with container queries. */
-export function Page({ children, maxWidth = 1320, ...heading }: Titled & { maxWidth?: number }) {
+export function Page({
+  children,
+  maxWidth = 1320,
+  fillsWindow,
+  ...heading
+}: Titled & { maxWidth?: number; fillsWindow?: boolean }) {
   return (
     <Box sx={{ flex: 1, minWidth: 0, overflowY: "auto" }}>
-      <Stack spacing={2} sx={{ maxWidth, mx: "auto", p: 3, containerType: "inline-size" }}>
+      <Stack
+        spacing={2}
+        sx={{
+          maxWidth,
+          mx: "auto",
+          p: 3,
+          containerType: "inline-size",
+          ...(fillsWindow && { maxWidth: "none", minHeight: "100%", pb: 1.5 }),
+        }}
+      >
         <Heading level="h1" {...heading} />
         {children}
       </Stack>
@@ -91,5 +105,26 @@ export function Swatch({ colour, isOutline = false }: { colour: string; isOutlin
       sx={{ display: "inline-block", width: 12, height: 12, borderRadius: "3px", flexShrink: 0 }}
       style={look}
     />
+  );
+}
+
+/** `children` come before the items, as a heading. */
+export function Legend({
+  items,
+  children,
+}: {
+  items: { label: string; colour: string; isOutline?: boolean }[];
+  children?: ReactNode;
+}) {
+  return (
+    <Box sx={{ display: "flex", flexWrap: "wrap", columnGap: 2, rowGap: 0.5 }}>
+      {children}
+      {items.map(({ label, colour, isOutline }, index) => (
+        <Row key={index}>
+          <Swatch colour={colour} isOutline={isOutline} />
+          <Typography variant="body2">{label}</Typography>
+        </Row>
+      ))}
+    </Box>
   );
 }

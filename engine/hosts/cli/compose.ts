@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "../../errors.ts";
+import type { Catalogue } from "../../inputs/catalogue.ts";
 import { withOnlyArms } from "../../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../../study/check.ts";
 import { withValue, withValues } from "../../study/paths.ts";
@@ -14,6 +15,7 @@ export interface StudyFlags {
   replicates?: number;
   seed?: number;
   population?: string;
+  city?: string;
   arm?: string[];
   set?: [path: string, value: unknown][];
 }
@@ -34,9 +36,9 @@ function readDocument(source: string): unknown {
 }
 
 /** The study that `run` is asked for: the template or file, then `--smoke`, the other flags and `--set`. */
-export function composeStudy(source: string, flags: StudyFlags): Study {
+export function composeStudy(source: string, flags: StudyFlags, catalogue: Catalogue): Study {
   const read = readDocument(source);
-  const { study: filledIn, issues } = checkStudy(read);
+  const { study: filledIn, issues } = checkStudy(read, catalogue);
   if (typeof read !== "object" || read === null || Array.isArray(read)) throw invalidStudy(issues);
   if (filledIn === null && flags.smoke) throw invalidStudy(issues);
 
@@ -45,6 +47,7 @@ export function composeStudy(source: string, flags: StudyFlags): Study {
     "mind.model": flags.model,
     "population.agents": flags.agents,
     "population.source": flags.population,
+    "systems.city.map": flags.city,
     replicates: flags.replicates,
     seed: flags.seed,
   };
@@ -53,6 +56,6 @@ export function composeStudy(source: string, flags: StudyFlags): Study {
   for (const [path, value] of [...Object.entries(fromFlags), ...(flags.set ?? [])]) {
     if (value !== undefined) document = withValue(document, path, value);
   }
-  const study = parseStudy(document);
+  const study = parseStudy(document, catalogue);
   return flags.arm === undefined ? study : withOnlyArms(study, flags.arm);
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { InputError, toFailure } from "../../errors.ts";
 import { VERSION } from "../../installation.ts";
 import { wholeNumber } from "./arguments.ts";
+import { addInputCommands } from "./input-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { inSession, onInterrupt, printable, type Session } from "./session.ts";
 import { addStudyCommands } from "./study-commands.ts";
@@ -32,6 +33,7 @@ const program = new Command("populace")
   .exitOverride();
 
 addStudyCommands(program);
+addInputCommands(program);
 addModelCommands(program);
 program
   .command("serve")

@@ -8,7 +8,7 @@ import { assignment, repeated, wholeNumber } from "./arguments.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
-import { inSession, onInterrupt, printerFor, showProgress, type Session } from "./session.ts";
+import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
 
 interface JobsFlag {
   jobs?: number;
@@ -87,17 +87,20 @@ export function addStudyCommands(program: Command): void {
     .option("--replicates <n>", "runs per arm", wholeNumber)
     .option("--seed <n>", "the study's seed", wholeNumber)
     .option("--population <id>", "the population to draw from")
+    .option("--city <id>", "the city to live in; switches the city system on")
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
-    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) => {
-      const study = composeStudy(source, flags);
-      for (const warning of checkStudy(study).warnings) console.error(`Warning: ${warning}`);
-      return inSession(command, async (session) => {
+    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) =>
+      inSession(command, async (session) => {
+        const { catalogue } = session.engine;
+        const study = composeStudy(source, flags, catalogue);
+        for (const warning of checkStudy(study, catalogue).warnings)
+          console.error(printable(`Warning: ${warning}`));
         const document = await withModelsAdded(session, study);
         await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
-      });
-    });
+      }),
+    );
 
   program
     .command("resume")

@@ -1,5 +1,5 @@
 import { mean, standardDeviation } from "simple-statistics";
-import type { Metric } from "../../kernel/system.ts";
+import type { Metric } from "../../kernel/metric.ts";
 import type { World } from "../../kernel/world.ts";
 import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
 

@@ -15,6 +15,7 @@ const start = group("Starting views", "Where agents stand before the baseline is
     title: "Split by",
     description: "Agents in the middle of this column, or with no value in it, join a camp at random.",
     names: "column",
+    onlyWhen: ["from", "column"],
     default: "ideo",
   }),
   whenLow: quantity({

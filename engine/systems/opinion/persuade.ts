@@ -1,9 +1,9 @@
 import { OUTSIDER } from "../../kernel/people.ts";
 import type { Intervention } from "../../kernel/system.ts";
-import { persuaderSettings, type Parameters, type PersuaderSettings } from "./parameters.ts";
+import { persuaderSettings, type PersuaderSettings } from "./parameters.ts";
 import { campaign } from "./questions.ts";
 import { NEUTRAL } from "./scale.ts";
-import type { OpinionScope, State } from "./state.ts";
+import type { OpinionScope } from "./state.ts";
 import { deliver } from "./turn.ts";
 
 /** An agent who was exactly neutral at the baseline is given a side by a coin, once. */
@@ -12,7 +12,7 @@ function standsHigh({ world, state }: OpinionScope, agent: number): boolean {
   return baseline === NEUTRAL ? world.trait("opinion.side", agent).next() < 1 / 2 : baseline > NEUTRAL;
 }
 
-export const persuade: Intervention<Parameters, State, PersuaderSettings> = {
+export const persuade: Intervention<OpinionScope, PersuaderSettings> = {
   title: "A persuader writes",
   description: "Each agent reached reads one message from a stranger, and weighs it on their next turn.",
   settings: persuaderSettings,

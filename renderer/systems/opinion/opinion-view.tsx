@@ -1,5 +1,7 @@
 import { Alert } from "@mui/material";
+import { MetricChart } from "../../charts/metric-chart.tsx";
 import type { Results } from "../../study/results.ts";
+import { Columns } from "../../widgets/layout.tsx";
 import { DistributionChart } from "./distribution-chart.tsx";
 import { ShiftChart } from "./shift-chart.tsx";
 
@@ -21,6 +23,10 @@ export function OpinionView({ results }: { results: Results }) {
       )}
       <ShiftChart results={results} />
       <DistributionChart results={results} />
+      <Columns minWidth={480}>
+        <MetricChart results={results} initial="opinion.extremity" />
+        <MetricChart results={results} initial="opinion.morePolarized" />
+      </Columns>
     </>
   );
 }

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { basemapOf } from "../analysis/map/basemap.ts";
+import { InputError } from "../errors.ts";
+import { isShipped } from "../inputs/catalogue.ts";
+import { unpackMap, unpackScenery } from "../inputs/city/city.ts";
+import { shippedFile } from "../inputs/city/shipped.ts";
+import { resolveArm } from "../study/arms.ts";
+import { cityOf } from "../study/declarations.ts";
+import type { Engine } from "./engine.ts";
+import { handler, identifier } from "./handler.ts";
+
+export const title = z.string().trim().min(1, "must not be empty").max(100);
+export const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
+export const countProperty = z.string().trim().max(200).optional();
+const uploaded = z.strictObject({ upload: identifier, name: z.string().max(300) });
+
+/** Runs that have begun hold their own copies. Those still to come would fail. */
+function requireUnneeded({ workspace }: Engine, id: string): void {
+  const waiting = workspace.studies().find(({ state, document }) => {
+    const arms = document.arms.map((arm) => resolveArm(document, arm.id));
+    const isNamed = arms.some((arm) => arm.population.source === id || cityOf(arm) === id);
+    return isNamed && (state === "active" || state === "paused");
+  });
+  if (waiting === undefined) return;
+  throw new InputError(
+    "input-in-use",
+    `The unfinished study “${waiting.document.title}” needs it. Finish or cancel that first.`,
+  );
+}
+
+export const inputHandlers = {
+  inputs: handler({}, ({ engine: { catalogue } }) => ({
+    cities: catalogue.list("city").map((city) => ({ ...city, isShipped: isShipped("city", city.id) })),
+    populations: catalogue
+      .list("population")
+      .map((each) => ({ ...each, isShipped: isShipped("population", each.id) })),
+  })),
+
+  removeInput: handler({ id: identifier }, ({ engine }, { id }) => {
+    requireUnneeded(engine, id);
+    engine.workspace.inputs.remove(id);
+  }),
+
+  upload: handler({ upload: identifier.optional(), base64: z.string() }, ({ engine }, { upload, base64 }) =>
+    engine.imports.upload(upload, Buffer.from(base64, "base64")),
+  ),
+
+  addPopulation: handler({ title, file: uploaded }, ({ engine: { imports } }, input) =>
+    imports.addPopulation(imports.uploaded(input.file), input.title),
+  ),
+
+  /** Sends the name to Nominatim. */
+  searchPlaces: handler(
+    { name: z.string().trim().min(1, "must not be empty").max(200) },
+    ({ engine }, { name }) => engine.mapDownloads.search(name),
+  ),
+
+  /** The map is an upload, a box to download, or the id of a city that ships with the program. */
+  startCityImport: handler(
+    {
+      title,
+      map: z.union([uploaded, box, identifier]),
+      gtfs: uploaded.optional(),
+      zones: uploaded.optional(),
+      countProperty,
+    },
+    ({ engine: { imports } }, { map, gtfs, zones, ...rest }) => {
+      if (typeof map === "string" && !isShipped("city", map))
+        throw new InputError("no-such-city", `${map} is not built in.`);
+      const source = typeof map === "string" ? shippedFile(map) : map;
+      imports.startCity({
+        ...rest,
+        map: "upload" in source ? imports.uploaded(source) : source,
+        gtfs: gtfs && imports.uploaded(gtfs),
+        zones: zones && imports.uploaded(zones),
+      });
+    },
+  ),
+
+  cityImport: handler({}, ({ engine }) => engine.imports.state),
+
+  keepCity: handler({}, ({ engine }) => engine.imports.keepCity()),
+
+  discardCity: handler({}, ({ engine }) => engine.imports.discardCity()),
+
+  /** Of a city in the workspace, or of the one being previewed. */
+  basemap: handler({ city: identifier }, ({ engine: { imports, catalogue } }, { city }) => {
+    const { previewed } = imports;
+    const isPreviewed = previewed?.description.id === city;
+    const { description, content } = isPreviewed ? previewed : catalogue.get("city", city);
+    return basemapOf(
+      description,
+      unpackMap(content),
+      isPreviewed ? unpackScenery(previewed.scenery) : catalogue.scenery(city),
+    );
+  }),
+};

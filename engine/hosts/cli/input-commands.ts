@@ -1,0 +1,99 @@
+import { basename } from "node:path";
+import { Argument, InvalidArgumentError, Option, type Command } from "commander";
+import { InputError } from "../../errors.ts";
+import type { Bounds } from "../../kernel/city-map.ts";
+import { table } from "./report.ts";
+import { inSession, printable, showProgress, type Session } from "./session.ts";
+
+interface ImportFlags {
+  title?: string;
+  gtfs?: string;
+  zones?: string;
+  countProperty?: string;
+  place?: string;
+  box?: Bounds;
+}
+
+function box(text: string): Bounds {
+  const numbers = text.split(",").map((part) => Number(part.trim() || NaN));
+  if (numbers.length !== 4 || numbers.some(Number.isNaN))
+    throw new InvalidArgumentError("It must be WEST,SOUTH,EAST,NORTH in degrees.");
+  return numbers as Bounds;
+}
+
+const titleFrom = (name: string) => basename(name).split(/[.,]/)[0]!.slice(0, 100).trim() || "Imported";
+
+async function boxOf({ api }: Session, name: string): Promise<Bounds> {
+  const [match] = await api("searchPlaces", { name });
+  if (match === undefined) throw new InputError("no-such-place", `The place search knows no “${name}”.`);
+  console.error(printable(`Found ${match.name}, in the box ${match.box.join(",")}`));
+  return match.box;
+}
+
+async function importCity(
+  session: Session,
+  file: string | undefined,
+  { title, place, box: given, ...files }: ImportFlags,
+) {
+  if ([file, place, given].filter((source) => source !== undefined).length !== 1) {
+    throw new InputError("bad-arguments", "Give one of a map file, --place and --box.");
+  }
+  const map = file ?? given ?? (await boxOf(session, place!));
+  using _progress = showProgress(async () => {
+    const state = await session.api("cityImport", {});
+    return state.status === "working" ? state.step : "";
+  });
+  return await session.api("importCity", {
+    ...files,
+    map,
+    title: title ?? titleFrom(file ?? place ?? "Downloaded city"),
+  });
+}
+
+function importPopulation({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
+  if (file === undefined || Object.keys(others).length > 0) {
+    throw new InputError(
+      "bad-arguments",
+      "A population is imported from one file, with no option but --title.",
+    );
+  }
+  return api("importPopulation", { file, title: title ?? titleFrom(file) });
+}
+
+export function addInputCommands(program: Command): void {
+  program
+    .command("import")
+    .description("bring a city or a population into the workspace")
+    .addArgument(new Argument("<kind>").choices(["city", "population"]))
+    .argument("[file]", "a city's .osm.pbf, .osm or .osm.gz, or a population's CSV")
+    .option("--title <text>", "its name in lists")
+    .option("--gtfs <file>", "a zip with the city's bus timetable")
+    .option("--zones <file>", "GeoJSON polygons with census counts")
+    .option("--count-property <name>", "the zones' property that counts residents")
+    .option("--place <name>", "download the best match for this name from OpenStreetMap's servers")
+    .addOption(new Option("--box <w,s,e,n>", "download this box").argParser(box))
+    .action((kind: "city" | "population", file: string | undefined, flags: ImportFlags, command: Command) =>
+      inSession(command, async (session) => {
+        const imported = await (kind === "city" ? importCity : importPopulation)(session, file, flags);
+        const counts = table(Object.entries(imported.counts).map(([name, value]) => [name, String(value)]));
+        const text = [counts, imported.warnings.join("\n"), `Use it with --${kind} ${imported.id}`]
+          .filter(Boolean)
+          .join("\n\n");
+        session.print({ json: imported, text });
+      }),
+    );
+
+  program
+    .command("inputs")
+    .description("list the cities and populations that studies can name")
+    .action((_flags: object, command: Command) =>
+      inSession(command, async ({ api, print }) => {
+        const inputs = await api("inputs", {});
+        const rows = [
+          ...inputs.cities.map(({ id, title }) => ["city", id, title]),
+          ...inputs.populations.map(({ id, title }) => ["population", id, title]),
+        ];
+        print({ json: inputs, text: table(rows) });
+      }),
+    );
+}

@@ -1,0 +1,70 @@
+import type { ServiceDay } from "../../kernel/city-map.ts";
+import { badFile } from "../files.ts";
+import type { Feed, FeedRow } from "./feed.ts";
+
+const DAY_MILLISECONDS = 86_400_000;
+const DAYS_SEARCHED = 2 * 365;
+const DAY_COLUMNS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+/** Mondays and Fridays often have timetables of their own. */
+const DAYS_OF_WEEK: Record<ServiceDay, number[]> = { weekday: [2, 3, 4], saturday: [6], sunday: [0] };
+const ADDED = "1";
+
+export interface TypicalDay {
+  /** One date that had these services, as YYYY-MM-DD. */
+  date: string | null;
+  services: Set<string>;
+}
+
+const dateOf = (day: number) => new Date(day * DAY_MILLISECONDS);
+
+function dayIn(row: FeedRow, column: string): number {
+  const [, year, month, day] = /^(\d{4})-?(\d\d)-?(\d\d)$/.exec(row.get(column)) ?? [];
+  const time = Date.parse(`${year}-${month}-${day}`);
+  if (year === undefined || Number.isNaN(time)) throw row.bad(column, "a date such as 20240131");
+  return time / DAY_MILLISECONDS;
+}
+
+async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
+  const byDay = new Map<number, Set<string>>();
+  const on = (day: number) => byDay.get(day) ?? byDay.set(day, new Set()).get(day)!;
+  if (feed.has("calendar.txt")) {
+    await feed.forEach("calendar.txt", ["service_id", "start_date", "end_date", ...DAY_COLUMNS], (row) => {
+      const first = dayIn(row, "start_date");
+      const last = Math.min(dayIn(row, "end_date"), first + DAYS_SEARCHED);
+      for (let day = first; day <= last; day++) {
+        if (row.get(DAY_COLUMNS[dateOf(day).getUTCDay()]!) === "1") on(day).add(row.get("service_id"));
+      }
+    });
+  }
+  if (feed.has("calendar_dates.txt")) {
+    await feed.forEach("calendar_dates.txt", ["service_id", "date", "exception_type"], (row) => {
+      const services = on(dayIn(row, "date"));
+      if (row.get("exception_type") === ADDED) services.add(row.get("service_id"));
+      else services.delete(row.get("service_id"));
+    });
+  }
+  if (byDay.size === 0)
+    throw badFile(feed.file, "has no day of service in calendar.txt or calendar_dates.txt.");
+  return byDay;
+}
+
+/**
+ * The services that most often run together on each kind of day. A study's dates rarely lie within a
+ * feed's own, and most feeds that people have on disk have expired.
+ */
+export async function typicalDays(
+  feed: Feed,
+  withTrips: Set<string>,
+): Promise<Record<ServiceDay, TypicalDay>> {
+  const days = [...(await servicesByDay(feed))]
+    .map(([day, services]) => ({ day, services: services.intersection(withTrips) }))
+    .filter(({ services }) => services.size > 0);
+  const typical = (kind: ServiceDay): TypicalDay => {
+    const ofKind = days.filter(({ day }) => DAYS_OF_WEEK[kind].includes(dateOf(day).getUTCDay()));
+    const alike = Map.groupBy(ofKind, ({ services }) => [...services].sort().join("\n"));
+    const example = [...alike.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+    if (example === undefined) return { date: null, services: new Set() };
+    return { date: dateOf(example.day).toISOString().split("T")[0]!, services: example.services };
+  };
+  return { weekday: typical("weekday"), saturday: typical("saturday"), sunday: typical("sunday") };
+}

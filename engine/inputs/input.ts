@@ -1,0 +1,21 @@
+import type { CityDescription } from "./city/city.ts";
+import type { PopulationDescription } from "./population.ts";
+
+/** A population or a city, built in or imported. */
+export interface Input<Description> {
+  description: Description;
+  content: Uint8Array;
+}
+
+export interface Descriptions {
+  population: PopulationDescription;
+  city: CityDescription;
+}
+
+export type InputKind = keyof Descriptions;
+
+/** All that a run draws its stage from. */
+export interface RunInputs {
+  population: Input<PopulationDescription>;
+  city: Input<CityDescription> | null;
+}

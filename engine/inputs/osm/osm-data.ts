@@ -1,0 +1,91 @@
+import type { Bounds, LonLat } from "../../kernel/city-map.ts";
+import { badFile, count, type InputFile } from "../files.ts";
+
+/** Fifteen times Las Palmas, a city of 380,000. */
+const MOST_NODES = 6_000_000;
+const MOST_REFERENCES = 3 * MOST_NODES;
+export const CUT_SMALLER = " Cut out one city first, for example with osmium extract.";
+
+export type Tags = Partial<Record<string, string>>;
+
+export interface OsmNode {
+  id: number;
+  at: LonLat;
+  tags: Tags;
+}
+
+export interface OsmWay {
+  id: number;
+  nodes: number[];
+  tags: Tags;
+}
+
+export interface OsmRelation {
+  id: number;
+  members: { type: string; id: number; role: string }[];
+  tags: Tags;
+}
+
+/** The elements of an OpenStreetMap file, in whatever order they come. */
+export class OsmData {
+  /** What the file says that it covers. */
+  bounds: Bounds | undefined;
+  readonly taggedNodes = new Map<number, OsmNode>();
+  readonly ways = new Map<number, OsmWay>();
+  readonly relations = new Map<number, OsmRelation>();
+  readonly #file: InputFile;
+  readonly #offsets = new Map<number, number>();
+  readonly #degrees: number[] = [];
+  #references = 0;
+
+  constructor(file: InputFile) {
+    this.#file = file;
+  }
+
+  addNode(id: number, longitude: number, latitude: number, tags: Tags | undefined): void {
+    if (!(Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90)) {
+      throw badFile(this.#file, `is damaged: node ${id} has no valid position.`);
+    }
+    if (this.#degrees.length >= 2 * MOST_NODES) {
+      throw badFile(this.#file, `has more than the limit of ${count(MOST_NODES)} nodes.${CUT_SMALLER}`);
+    }
+    this.#offsets.set(id, this.#degrees.length);
+    this.#degrees.push(longitude, latitude);
+    if (tags !== undefined) this.taggedNodes.set(id, { id, at: [longitude, latitude], tags });
+  }
+
+  addWay(way: OsmWay): void {
+    this.#refer(way.nodes.length);
+    this.ways.set(way.id, way);
+  }
+
+  addRelation(relation: OsmRelation): void {
+    this.#refer(relation.members.length);
+    this.relations.set(relation.id, relation);
+  }
+
+  #refer(members: number): void {
+    this.#references += 1 + members;
+    if (this.#references <= MOST_REFERENCES) return;
+    throw badFile(
+      this.#file,
+      `has more than the limit of ${count(MOST_REFERENCES)} references.${CUT_SMALLER}`,
+    );
+  }
+
+  /** Nothing for a node that lies beyond the extract. */
+  position(id: number): LonLat | undefined {
+    const offset = this.#offsets.get(id);
+    return offset === undefined ? undefined : [this.#degrees[offset]!, this.#degrees[offset + 1]!];
+  }
+
+  /** The unbroken stretches of a way, between any missing nodes. */
+  stretchesOf({ nodes }: OsmWay): number[][] {
+    const stretches: number[][] = [[]];
+    for (const node of nodes) {
+      if (this.#offsets.has(node)) stretches.at(-1)!.push(node);
+      else if (stretches.at(-1)!.length > 0) stretches.push([]);
+    }
+    return stretches.filter((stretch) => stretch.length > 1);
+  }
+}

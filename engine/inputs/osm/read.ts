@@ -1,0 +1,39 @@
+import { createReadStream, readFileSync, statSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { createGunzip } from "node:zlib";
+import { InputError, messageOf } from "../../errors.ts";
+import { badFile, requireSize, type InputFile } from "../files.ts";
+import { CUT_SMALLER, OsmData } from "./osm-data.ts";
+import { readPbf } from "./pbf.ts";
+import { readXml } from "./xml.ts";
+
+export const LARGEST_MAP_BYTES = 1e9;
+const SNIFFED_BYTES = 64;
+const GZIP_MAGIC = "\u001F\u008B";
+const ZIP_MAGIC = "PK\u0003\u0004";
+
+/** Reads `.osm.pbf`, `.osm` or `.osm.gz`, told apart by their content. */
+export async function readOsm(file: InputFile, onProgress: (share: number) => void): Promise<OsmData> {
+  requireSize(file, LARGEST_MAP_BYTES, CUT_SMALLER);
+  const head = (await buffer(createReadStream(file.path, { end: SNIFFED_BYTES }))).toString("latin1");
+  const data = new OsmData(file);
+  try {
+    if (head.includes("OSMHeader")) {
+      readPbf(readFileSync(file.path), data, onProgress);
+    } else if (head.startsWith(ZIP_MAGIC)) {
+      throw new Error("it is a zip archive. Unpack it, or give it as the timetable if it is GTFS");
+    } else if (head.startsWith(GZIP_MAGIC) || head.includes("<")) {
+      const { size } = statSync(file.path);
+      await using source = createReadStream(file.path);
+      const chunks = head.startsWith(GZIP_MAGIC) ? source.pipe(createGunzip()) : source;
+      source.on("data", () => onProgress(source.bytesRead / size));
+      await readXml(chunks, data);
+    } else {
+      throw new Error("it is none of .osm.pbf, .osm and .osm.gz");
+    }
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw badFile(file, `cannot be read as an OpenStreetMap file: ${messageOf(error)}.`);
+  }
+  return data;
+}

@@ -1,0 +1,164 @@
+import { stringify } from "csv-stringify/sync";
+import { median } from "simple-statistics";
+import type { Column } from "../kernel/people.ts";
+import { badFile, count, readText, type InputFile } from "./files.ts";
+import type { PopulationDescription } from "./population.ts";
+import { readTable, type TableRow } from "./table.ts";
+
+const LARGEST_FILE_BYTES = 200e6;
+const MOST_ROWS = 1_000_000;
+const MOST_COLUMNS = 200;
+const PERSONA = "You are {{name}}.{{#facts}} {{title}}: {{label}}.{{/facts}}";
+/** These come before a population's own columns in exports, or have a meaning in the persona's template. */
+const RESERVED_IDS = [
+  "run",
+  "arm",
+  "replicate",
+  "seed",
+  "agent",
+  "source_id",
+  "name",
+  "is",
+  "facts",
+  "__proto__",
+];
+const MISSING = /^(na|n\/a|null|nan)?$/i;
+const NUMBER = /^[-+−]?\d+([.,]\d+)?$/;
+/** 1,234 and 1.234 may each be a thousand or about one. */
+const MAY_BE_THOUSANDS = /^[-+−]?[1-9]\d{0,2},\d{3}$/;
+
+const ROLES = {
+  id: /^((respondent|person|case|source)_?)?id$|^uid$/,
+  name: /^(full_?)?name$/,
+  age: /^age(_years)?$/,
+  household: /^(household|hh)(_?id)?$/,
+  longitude: /^(home_?)?(lon|lng|long|longitude)$/,
+  latitude: /^(home_?)?(lat|latitude)$/,
+};
+type Role = keyof typeof ROLES;
+const LIMITS: Partial<Record<Role, [low: number, high: number]>> = {
+  age: [0, 130],
+  longitude: [-180, 180],
+  latitude: [-90, 90],
+};
+
+interface Source {
+  id: string;
+  title: string;
+  role: Role | undefined;
+  cells: string[];
+}
+
+const toNumber = (cell: string) => Number(cell.replace(",", ".").replace("−", "-"));
+
+function sourcesOf(file: InputFile, header: string[], rows: TableRow[]): Source[] {
+  const ids = new Set(RESERVED_IDS);
+  const roles = new Map<Role, string>();
+  const all = header.map((heading, index) => {
+    const title = heading || `Column ${index + 1}`;
+    const stem =
+      title
+        .toLowerCase()
+        .match(/[a-z0-9]+/g)
+        ?.join("_") ?? `column_${index + 1}`;
+    const role = (Object.keys(ROLES) as Role[]).find((each) => ROLES[each].test(stem));
+    if (role && roles.has(role))
+      throw badFile(file, `has two columns for ${role}: “${roles.get(role)}” and “${title}”. Rename one.`);
+    if (role) roles.set(role, title);
+    let id = stem;
+    for (let copy = 2; ids.has(id); copy++) id = `${stem}_${copy}`;
+    ids.add(id);
+    return {
+      id,
+      title,
+      role,
+      cells: rows.map(({ cells }) => (MISSING.test(cells[index] ?? "") ? "" : cells[index]!)),
+    };
+  });
+  if (roles.has("longitude") !== roles.has("latitude"))
+    throw badFile(file, "needs both a longitude and a latitude column, or neither.");
+  return all.filter(({ cells }, index) => header[index] !== "" || cells.some(Boolean));
+}
+
+/** Describes a column, and rewrites its numbers in the one form that is stored. */
+function columnOf(file: InputFile, source: Source, rows: TableRow[]): Column {
+  const { id, title, role, cells } = source;
+  if (role === "household") return { id, title, role };
+  const limits = role && LIMITS[role];
+  if (limits) {
+    const bad = cells.findIndex(
+      (cell) =>
+        cell !== "" && !(NUMBER.test(cell) && limits[0] <= toNumber(cell) && toNumber(cell) <= limits[1]),
+    );
+    if (bad >= 0) {
+      throw badFile(
+        file,
+        `has “${cells[bad]}” for ${title} in row ${rows[bad]!.number}, which is no number from ${limits[0]} to ${limits[1]}.`,
+      );
+    }
+  }
+  const given = cells.filter(Boolean);
+  const isPlainNumber = (cell: string) =>
+    NUMBER.test(cell) && !MAY_BE_THOUSANDS.test(cell) && !/^0\d/.test(cell);
+  if (!limits && (given.length === 0 || !given.every(isPlainNumber))) return { id, title };
+
+  source.cells = cells.map((cell) => cell && String(toNumber(cell)));
+  if (role === "longitude" || role === "latitude") return { id, title, role };
+  return {
+    id,
+    title,
+    role: role === "age" ? role : undefined,
+    middle: given.length > 0 ? median(given.map(toNumber)) : 0,
+  };
+}
+
+/** Reads a table with a row for each person. Every column but the id, name, household and home joins the persona. */
+export function importPopulation(file: InputFile, title: string) {
+  const table = readTable(file, readText(file, LARGEST_FILE_BYTES));
+  if (table.header.length > MOST_COLUMNS)
+    throw badFile(
+      file,
+      `has more than the limit of ${MOST_COLUMNS} columns. Keep those that describe a person.`,
+    );
+  const rows: TableRow[] = [];
+  table.forEach((row) => {
+    if (rows.push(row) > MOST_ROWS)
+      throw badFile(file, `has more than the limit of ${count(MOST_ROWS)} rows.`);
+  });
+  if (rows.length < 2) throw badFile(file, "needs a header and at least two rows of people.");
+
+  const sources = sourcesOf(file, table.header, rows);
+  const withRole = (role: Role) => sources.find((source) => source.role === role);
+  const columns = sources
+    .filter(({ role }) => role !== "id" && role !== "name")
+    .map((source) => columnOf(file, source, rows));
+  const records = rows.map((_, row) => [
+    withRole("id")?.cells[row] || row + 1,
+    ...sources.map(({ cells }) => cells[row]),
+  ]);
+  const homes = rows.filter(
+    (_, row) => withRole("longitude")?.cells[row] && withRole("latitude")?.cells[row],
+  ).length;
+  const description: Omit<PopulationDescription, "id"> = {
+    title,
+    credit: `${file.name}, as imported.`,
+    idColumn: "source_id",
+    nameColumn: withRole("name")?.id,
+    persona: PERSONA,
+    columns,
+  };
+  const warnings = [
+    homes === 0 &&
+      "No columns named longitude and latitude give homes, so a city will draw them from its map.",
+    homes > 0 &&
+      homes < rows.length &&
+      `People with no home coordinates, who get a home from the map: ${count(rows.length - homes)}.`,
+    !withRole("age") && "No column is named age, so everyone counts as an adult of working age.",
+  ];
+  return {
+    description,
+    content: Buffer.from(stringify([["source_id", ...sources.map(({ id }) => id)], ...records])),
+    counts: { people: rows.length, homes, columns: columns.length },
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}

@@ -1,0 +1,59 @@
+import Papa from "papaparse";
+import { badFile, type InputFile } from "./files.ts";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+/** The header is looked for among this many rows, below any title. */
+const ROWS_SEARCHED = 30;
+const SAMPLE_CHARACTERS = 500_000;
+
+export interface TableRow {
+  /** From 1, as a spreadsheet numbers it. */
+  number: number;
+  cells: string[];
+}
+
+export interface Table {
+  header: string[];
+  /** Visits each row that is not empty, with its cells trimmed. */
+  forEach(visit: (row: TableRow) => void): void;
+}
+
+const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
+
+/** The header is the first row that is as full as most rows are. */
+function layoutWith(delimiter: string, sample: string) {
+  const rows = Papa.parse<string[]>(sample, { delimiter, preview: ROWS_SEARCHED }).data;
+  const widths = rows.map(filled);
+  const sorted = widths.filter((width) => width > 1).sort((a, b) => a - b);
+  const usual = sorted[(sorted.length - 1) >> 1] ?? 1;
+  const headerAt = widths.findIndex((width) => width >= usual);
+  const header = rows[headerAt] ?? [];
+  const agreeing = rows.filter((cells) => cells.length === header.length && filled(cells) > 1).length;
+  return { delimiter, headerAt, header, score: agreeing * usual };
+}
+
+/** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
+export function readTable(file: Pick<InputFile, "name">, text: string): Table {
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
+  const { delimiter, headerAt, header } = layouts.reduce((best, next) =>
+    next.score > best.score ? next : best,
+  );
+  if (headerAt < 0) throw badFile(file, "has no header row.");
+  const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
+
+  return {
+    header: header.slice(0, width).map((cell) => cell.trim()),
+    forEach(visit) {
+      let number = 0;
+      const step = ({ data, errors }: Papa.ParseStepResult<string[]>) => {
+        if (number++ <= headerAt || filled(data) === 0) return;
+        if (errors[0] !== undefined) throw badFile(file, `is broken in row ${number}: ${errors[0].message}.`);
+        if (filled(data.slice(width)) > 0)
+          throw badFile(file, `has more cells in row ${number} than in its header.`);
+        visit({ number, cells: data.slice(0, width).map((cell) => cell.trim()) });
+      };
+      Papa.parse<string[]>(text, { delimiter, step });
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import type { Issue } from "../errors.ts";
+import { boundsOf, overlap } from "../geo/geometry.ts";
+import type { Catalogue } from "../inputs/catalogue.ts";
+import type { CityDescription } from "../inputs/city/city.ts";
+import { count } from "../inputs/files.ts";
+import { rowsOf } from "../inputs/population.ts";
+import type { Bounds, LonLat } from "../kernel/city-map.ts";
+import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
+import { cityOf, fieldsIn } from "./declarations.ts";
+import { valueAt } from "./paths.ts";
+import type { Study } from "./schema.ts";
+
+/** About a kilometre: a city's bounds end at its last door, and its streets go on a little. */
+const MARGIN_DEGREES = 0.01;
+
+function isOnMap({ bounds: [west, south, east, north] }: CityDescription, points: LonLat[]): boolean {
+  const wider: Bounds = [
+    west - MARGIN_DEGREES,
+    south - MARGIN_DEGREES,
+    east + MARGIN_DEGREES,
+    north + MARGIN_DEGREES,
+  ];
+  return overlap(wider, boundsOf(points));
+}
+
+function* columnIssues(study: Study, catalogue: Catalogue): Iterable<Issue> {
+  const { columns } = catalogue.list("population").find(({ id }) => id === study.population.source)!;
+  const ordered = columns.filter((column) => column.middle !== undefined).map(({ id }) => id);
+  for (const { path, names, onlyWhen } of fieldsIn(study)) {
+    const sibling = onlyWhen && valueAt(study, path.replace(/[^.]+$/, onlyWhen[0]));
+    if (names !== "column" || sibling !== onlyWhen?.[1] || ordered.includes(valueAt(study, path) as string))
+      continue;
+    yield {
+      path,
+      message: `must be an ordered column of the population: ${ordered.join(", ") || "it has none"}`,
+    };
+  }
+}
+
+function* drawingIssues(study: Study, city: CityDescription): Iterable<Issue> {
+  const fields = fieldsIn(study);
+  const shapesAt = (path: string) => valueAt(study, path) as (DrawnArea | DrawnSpot)[];
+  for (const { path } of fields.filter(({ draws }) => draws !== undefined)) {
+    const shapes = shapesAt(path);
+    const repeated = shapes.find(
+      ({ name }, index) => shapes.findIndex((other) => other.name === name) < index,
+    );
+    const astray = shapes.find((shape) => !isOnMap(city, "at" in shape ? [shape.at] : shape.outline));
+    if (repeated) yield { path, message: `has the name “${repeated.name}” twice` };
+    if (astray)
+      yield {
+        path,
+        message: `has “${astray.name}”, which lies outside ${city.title}. Remove it, and draw on this map`,
+      };
+  }
+  const areas = fields
+    .filter(({ draws }) => draws === "areas")
+    .flatMap(({ path }) => shapesAt(path).map(({ name }) => name));
+  for (const { path, names } of fields) {
+    if (names !== "area" || ["", ...areas].includes(valueAt(study, path) as string)) continue;
+    yield {
+      path,
+      message: `must be empty, or a zone that is drawn on the map: ${areas.join(", ") || "there is none"}`,
+    };
+  }
+}
+
+/** How many of the homes that the population gives lie on the study's map, and off it. */
+function homesOn(study: Study, catalogue: Catalogue) {
+  const city = catalogue.list("city").find(({ id }) => id === cityOf(study));
+  const { columns } = catalogue.list("population").find(({ id }) => id === study.population.source)!;
+  const [longitude, latitude] = ["longitude", "latitude"].map(
+    (wanted) => columns.find(({ role }) => role === wanted)?.id,
+  );
+  if (city === undefined || longitude === undefined) return { on: 0, off: 0 };
+  const { rows } = rowsOf(catalogue.get("population", study.population.source));
+  const homes = rows
+    .map((row) => [row[longitude], row[latitude!]])
+    .filter((home): home is LonLat => !home.includes(null));
+  const on = homes.filter((home) => isOnMap(city, [home])).length;
+  return { on, off: homes.length - on };
+}
+
+/** What is wrong between one arm's study and the population and city that it names. */
+export function* inputIssues(study: Study, catalogue: Catalogue): Iterable<Issue> {
+  const unknown = fieldsIn(study).flatMap(({ path, names }) => {
+    if (names !== "population" && names !== "city") return [];
+    const ids = catalogue.list(names).map(({ id }) => id);
+    return ids.includes(valueAt(study, path) as string)
+      ? []
+      : [{ path, message: `must be one of ${ids.join(", ")}` }];
+  });
+  if (unknown.length > 0) return yield* unknown;
+
+  yield* columnIssues(study, catalogue);
+  const city = catalogue.list("city").find(({ id }) => id === cityOf(study));
+  if (city === undefined) return;
+  yield* drawingIssues(study, city);
+  const { on, off } = homesOn(study, catalogue);
+  if (on === 0 && off > 0) {
+    yield {
+      path: "population.source",
+      message: `has no home in ${city.title}. Check the map, and that longitude and latitude are not swapped`,
+    };
+  }
+}
+
+export function inputOddities(study: Study, catalogue: Catalogue): string[] {
+  const { off } = homesOn(study, catalogue);
+  return off === 0 ? [] : [`People whose home lies off the map, and who get one on it: ${count(off)}.`];
+}

@@ -1,0 +1,137 @@
+import { z } from "zod";
+import type { Movement } from "../../geo/course.ts";
+import { clockTime, DAY, MINUTE } from "../../kernel/calendar.ts";
+import type { EventKind } from "../../kernel/system.ts";
+import { ACTIVITIES, ACTIVITY } from "./life/activities.ts";
+
+export const MODES = ["walk", "drive", "bus", "taxi"] as const;
+export type Mode = (typeof MODES)[number];
+export const MODE_TITLES: Record<Mode, string> = {
+  walk: "On foot",
+  drive: "By car",
+  bus: "By bus",
+  taxi: "By taxi",
+};
+
+export interface Leg extends Movement {
+  mode: Mode;
+}
+
+const wholeNumbers = z.array(z.int());
+const point = z.tuple([z.int(), z.int()]);
+/** A list takes a third of the room of an object, and legs are most of a run file. */
+const storedLeg = z.tuple([z.enum(MODES), z.int(), point, point, wholeNumbers, wholeNumbers]);
+type StoredLeg = z.output<typeof storedLeg>;
+
+export const storeLeg = ({ mode, start, from, to, links, seconds }: Leg): StoredLeg => [
+  mode,
+  start,
+  from,
+  to,
+  links,
+  seconds,
+];
+export const readLeg = ([mode, start, from, to, links, seconds]: StoredLeg): Leg => ({
+  mode,
+  start,
+  from,
+  to,
+  links,
+  seconds,
+});
+
+const stamp = (time: number) => `Day ${Math.floor(time / DAY) + 1}, ${clockTime(time)}:`;
+const activity = z.enum(ACTIVITIES);
+
+function kind<Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+  memory: (data: z.output<z.ZodObject<Shape>>, time: number) => string,
+): EventKind<z.output<z.ZodObject<Shape>>> {
+  const data = z.object(shape) as EventKind<z.output<z.ZodObject<Shape>>>["data"];
+  return { id: `city.${name}`, description, data, memory: (event) => memory(event.data, event.time) };
+}
+
+export type DataOf<Kind> = Kind extends EventKind<infer Data> ? Data : never;
+
+export const settled = kind(
+  "settled",
+  "The agent was given a home at the start.",
+  {
+    longitude: z.number().describe("Of the home"),
+    latitude: z.number().describe("Of the home"),
+    district: z.string().describe("The district of the home"),
+    workplace: z.string().nullable().describe("Where the agent works or studies"),
+    hasCar: z.boolean().describe("Whether the household has a car"),
+    adults: z.int().describe("Members of the household"),
+  },
+  ({ district, workplace, hasCar, adults }) =>
+    `You live in ${district}, ${adults === 1 ? "alone" : `in a household of ${adults}`}, with ${hasCar ? "a" : "no"} car.` +
+    (workplace === null ? "" : ` On weekdays you are due at ${workplace}.`),
+);
+
+export const began = kind(
+  "began",
+  "The agent began an activity.",
+  { activity: activity.describe("What they do"), place: z.string().describe("Where") },
+  (data, time) => `${stamp(time)} you ${ACTIVITY[data.activity].past} at ${data.place}.`,
+);
+
+export const departed = kind(
+  "departed",
+  "The agent set off. The whole trip is settled at this moment.",
+  {
+    activity: activity.describe("What the trip is for"),
+    place: z.string().describe("The destination"),
+    mode: z.enum(MODES).describe("The main mode"),
+    leaves: z.int().describe("Simulated second of leaving, or of calling the taxi"),
+    arrives: z.int().describe("Simulated second of arrival"),
+    metres: z.int().describe("Length from door to door"),
+    waited: z.int().describe("Seconds of waiting for buses or a taxi"),
+    delayed: z.int().describe("Seconds lost to traffic and weather"),
+    cost: z.number().describe("Fares and car costs, in dollars"),
+    vehicles: z.number().describe("How many cars the trip counts as in traffic"),
+    legs: z.array(storedLeg).describe("JSON for the map. trips.geojson has the same lines in degrees"),
+  },
+  ({ place, mode, leaves, arrives }) => {
+    const minutes = Math.max(1, Math.round((arrives - leaves) / MINUTE));
+    return `${stamp(leaves)} you set off for ${place}, ${minutes} min ${MODE_TITLES[mode].toLowerCase()}.`;
+  },
+);
+
+export const blocked = kind(
+  "blocked",
+  "A closure left no way to the agent's destination.",
+  { place: z.string().describe("The destination") },
+  ({ place }, time) => `${stamp(time)} closed streets kept you from reaching ${place}.`,
+);
+
+export const weatherTurned = kind(
+  "weatherTurned",
+  "The agent noticed a change in the weather, or in what it has closed.",
+  { text: z.string().describe("What they noticed"), severity: z.number().describe("From 0 to 1") },
+  ({ text }, time) => `${stamp(time)} the weather was now ${text}.`,
+);
+
+export const warned = kind(
+  "warned",
+  "A warning or an order to evacuate reached the agent.",
+  { text: z.string().describe("Its wording") },
+  ({ text }, time) => `${stamp(time)} the authorities announced: "${text}"`,
+);
+
+const VERDICT_WORDS = { leave: "leave", wait: "wait and see", stay: "stay" };
+export const VERDICTS = ["leave", "wait", "stay"] as const;
+
+export const conferred = kind(
+  "conferred",
+  "The agent's household decided on an order to evacuate.",
+  {
+    vote: z.enum(VERDICTS).nullable().describe("The agent's own vote. Empty if the answer failed"),
+    verdict: z.enum(VERDICTS).describe("The household's decision"),
+  },
+  ({ vote, verdict }, time) =>
+    `${stamp(time)} your household decided to ${VERDICT_WORDS[verdict]}.` +
+    (vote === null || vote === verdict ? "" : ` You had wanted to ${VERDICT_WORDS[vote]}.`),
+);

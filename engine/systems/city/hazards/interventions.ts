@@ -1,0 +1,195 @@
+import type { z } from "zod";
+import { hoursToSeconds } from "../../../kernel/calendar.ts";
+import { group, quantity, text } from "../../../kernel/parameters.ts";
+import { OUTSIDER } from "../../../kernel/people.ts";
+import type { Intervention } from "../../../kernel/system.ts";
+import type { City } from "../city.ts";
+import { warned } from "../events.ts";
+import { interrupt, isOut } from "../life/doing.ts";
+import { alarm } from "../life/needs.ts";
+import type { Order } from "./evacuation-state.ts";
+import { weatherAt } from "./weather.ts";
+
+const LAST_HOUR = 1_000_000;
+const LONGEST_TEXT = 2000;
+
+const hours = (title: string, description: string, initial: number) =>
+  quantity({ title, description, unit: "hours", min: 0, max: LAST_HOUR, default: initial });
+const zone = (description: string) => text({ title: "Zone", description, names: "area", default: "" });
+const wording = (initial: string) =>
+  text({
+    title: "Wording",
+    description: "What people are told.",
+    limit: LONGEST_TEXT,
+    readBy: "model",
+    default: initial,
+  });
+
+function intervention<Settings extends z.ZodType>(
+  settings: Settings,
+  apply: (city: City, settings: z.output<Settings>, targets: number[]) => void,
+): Intervention<City, z.output<Settings>> {
+  const { title, description } = settings.meta()!;
+  return {
+    title: title!,
+    description: description!,
+    settings: settings as z.ZodType<z.output<Settings>>,
+    apply,
+  };
+}
+
+const weather = intervention(
+  group("The weather changes", "It moves evenly to these values and stays there, for everyone in the city.", {
+    wind: quantity({
+      title: "Wind",
+      description: "A gale is 62, and a hurricane 118.",
+      unit: "km/h",
+      min: 0,
+      max: 400,
+      default: 70,
+    }),
+    rain: quantity({
+      title: "Rain",
+      description: "Heavy rain starts at 7.6.",
+      unit: "mm/h",
+      min: 0,
+      max: 300,
+      default: 10,
+    }),
+    celsius: quantity({
+      title: "Temperature",
+      description: "Agents perceive it.",
+      unit: "°C",
+      min: -60,
+      max: 60,
+      default: 20,
+    }),
+    overHours: hours("Change over", "0 means at once.", 0),
+  }),
+  ({ world: { now }, state }, { overHours, ...to }) => {
+    state.forecast = {
+      from: weatherAt(state.forecast, now),
+      to,
+      since: now,
+      until: now + hoursToSeconds(overHours),
+    };
+  },
+);
+
+const warn = intervention(
+  group(
+    "A warning goes out",
+    "Only those whom it reaches know of it. They feel less safe, and going out seems harder.",
+    {
+      text: wording("A severe storm is coming. Stay indoors and avoid all travel."),
+      zone: zone("It reaches those who live there or are there. With no zone, anyone in the city."),
+      threat: quantity({
+        title: "Threat",
+        description: "How grave it sounds, on the scale of the weather's severity.",
+        min: 0,
+        max: 1,
+        default: 0.5,
+      }),
+      hours: hours("In force for", "After this it no longer weighs on plans.", 24),
+    },
+  ),
+  (city, settings, targets) => {
+    const { world, state, sites, zones } = city;
+    const until = world.now + hoursToSeconds(settings.hours);
+    const warning = state.warnings.push({ text: settings.text, threat: settings.threat, until }) - 1;
+    const isExposed = (agent: number) =>
+      settings.zone === "" ||
+      [sites.homeOf(agent), state.site[agent]!].some((site) =>
+        zones.contains(settings.zone, sites.point(site)),
+      );
+    for (const agent of targets.filter(isExposed)) {
+      state.warning[agent] = warning;
+      alarm(city, agent, settings.threat);
+      world.record(warned, agent, OUTSIDER, { text: settings.text });
+      if (isOut(city, agent)) interrupt(city, agent);
+    }
+  },
+);
+
+const close = intervention(
+  group(
+    "An area closes",
+    "Its places shut, its stops are skipped, and only trips that start or end in it may use its streets.",
+    {
+      zone: zone("With no zone, all that are drawn."),
+      hours: hours("Closed for", "Trips that are under way are finished.", 24),
+    },
+  ),
+  (city, settings) => {
+    const { world, state, sites, zones } = city;
+    const closed = zones.named(settings.zone);
+    state.closures = state.closures.filter(({ until }) => until > world.now);
+    state.closures.push(
+      ...closed.map((name) => ({ zone: name, until: world.now + hoursToSeconds(settings.hours) })),
+    );
+    for (const [agent, site] of state.site.entries()) {
+      if (sites.place(site) && closed.some((name) => zones.contains(name, sites.point(site))))
+        interrupt(city, agent);
+    }
+  },
+);
+
+const evacuate = intervention(
+  group(
+    "An evacuation is ordered",
+    "Households in the zone that hear of it, through any member, decide together whether to go.",
+    {
+      text: wording("Flooding is expected in your area. Leave now, for a shelter or out of town."),
+      zone: zone("With no zone, all that are drawn."),
+      urgency: quantity({
+        title: "Chance of leaving",
+        description:
+          "Rules cannot read the order, so state the chance that an adult with a car votes to leave at once.",
+        min: 0,
+        max: 1,
+        default: 0.4,
+        readBy: "rules",
+      }),
+      dangerHour: hours(
+        "Danger arrives at",
+        "Hours after the start of the run. Whoever is not safe by then is left behind.",
+        20,
+      ),
+      liftedHour: hours("Lifted at", "When evacuees go home. 0 means not within the run.", 0),
+    },
+  ),
+  (city, { text: words, zone: name, urgency, dangerHour, liftedHour }, targets) => {
+    const { world, state, sites, zones } = city;
+    const times = {
+      issuedAt: world.now,
+      dangerAt: hoursToSeconds(dangerHour),
+      liftedAt: hoursToSeconds(liftedHour) || Infinity,
+    };
+    const order: Order = { text: words, urgency, ...times };
+    const reached = new Set(targets);
+    const households = state.evacuation;
+    for (const [household, members] of world.people.households.entries()) {
+      const home = sites.point(sites.homeOf(members[0]!));
+      const covering = zones.named(name).find((each) => zones.contains(each, home));
+      if (covering === undefined) continue;
+      if (!households.has(household)) {
+        households.set(household, {
+          zone: covering,
+          first: order,
+          heard: order,
+          stage: "unaware",
+          nextAt: 0,
+          safeAt: Infinity,
+        });
+      }
+      if (!members.some((agent) => reached.has(agent))) continue;
+      const ordered = households.get(household)!;
+      ordered.heard = order;
+      if (["unaware", "weighing", "staying", "back"].includes(ordered.stage))
+        Object.assign(ordered, { stage: "weighing", nextAt: 0 });
+      for (const agent of members) world.record(warned, agent, OUTSIDER, { text: words });
+    }
+  },
+);
+
+export const interventions = { weather, warn, close, evacuate };

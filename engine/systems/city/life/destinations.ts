@@ -1,0 +1,130 @@
+import { distance } from "../../../geo/geometry.ts";
+import { PLACE_KINDS, type PlaceKind } from "../../../kernel/city-map.ts";
+import { pick } from "../../../kernel/random.ts";
+import type { Step } from "../../../kernel/system.ts";
+import type { City } from "../city.ts";
+import { ACTIVITY, type Activity, type Venue } from "./activities.ts";
+import { chooseAmong } from "./choosing.ts";
+import { activityOf, isOut } from "./doing.ts";
+import { pull } from "./gravity.ts";
+import { hazardOf, levelOf } from "./needs.ts";
+import { howFar, RADII_METRES, whatKindOfPlace, whichPlace } from "./questions.ts";
+
+const SHORTLIST_DRAWS = 3;
+/** With nothing open within their radius, people look this many times further. */
+const WIDENING = [1, 3, 10, 100];
+
+/** An intention on its way to a destination. With no `site` at the end, the agent found none. */
+export interface Aim {
+  agent: number;
+  activity: Activity;
+  site?: number;
+}
+
+/** The homes of contacts who are in and can be called on. */
+function friendsHomes(city: City, agent: number): number[] {
+  const { world, state, sites } = city;
+  const isIn = (friend: number) =>
+    !isOut(city, friend) &&
+    !state.isTravelling[friend] &&
+    ["pastime", "rest", "eat"].includes(activityOf(city, friend));
+  const homes = world.ties[agent]!.filter(isIn).map((friend) => sites.homeOf(friend));
+  return homes.filter(
+    (home) => home !== sites.homeOf(agent) && !city.conditions.barriers.cover(sites.point(home)),
+  );
+}
+
+export function venuesFor(city: City, agent: number, activity: Activity): Venue[] {
+  const { state, sites, conditions } = city;
+  const site = state.site[agent]!;
+  const isAtWork = site === state.workplace[agent] && !conditions.isShut(sites.place(site)!);
+  return ACTIVITY[activity].venues!.filter((venue) => {
+    if (venue === "phone") return true;
+    if (venue === "home" || venue === "here") return isAtWork === (venue === "here");
+    return venue === "friend" ? friendsHomes(city, agent).length > 0 : conditions.hasOpen(venue);
+  });
+}
+
+function openPlaces(
+  { state, sites, atlas, map, conditions }: City,
+  agent: number,
+  kind: PlaceKind,
+  metres: number,
+): number[] {
+  const here = state.site[agent]!;
+  for (const factor of WIDENING) {
+    const near = atlas.kinds.get(kind)!.index.within(sites.point(here), factor * metres);
+    const open = near.filter((place) => place !== here && conditions.isWorthGoingTo(map.places[place]!));
+    if (open.length > 0) return open;
+  }
+  return [];
+}
+
+/** A few draws from the gravity model. Choosing among them evenly is the same as drawing once. */
+function shortlistOf({ world, parameters, state, sites }: City, agent: number, candidates: number[]) {
+  const here = sites.point(state.site[agent]!);
+  const metresTo = (site: number) => distance(here, sites.point(site));
+  const weights = candidates.map((site) =>
+    pull(sites.place(site)?.attractiveness ?? 1, metresTo(site), parameters.plans.distanceDecay),
+  );
+  const random = world.random("city.gravity", agent);
+  const drawn = Array.from(
+    { length: candidates.length > 0 ? SHORTLIST_DRAWS : 0 },
+    () => candidates[pick(weights, random.next())]!,
+  );
+  const options = [...new Set(drawn)];
+  const places = options.map((site) => ({
+    name: sites.name(site, agent),
+    metres: metresTo(site),
+    draws: drawn.filter((each) => each === site).length,
+  }));
+  return { agent, options, features: { places } };
+}
+
+/** Sets each aim's site: by the kind of place, then the radius, then the gravity model. */
+export function* chooseDestinations(city: City, aims: Aim[]): Step {
+  const { state, sites, conditions } = city;
+  const open: Aim[] = [];
+  for (const aim of aims) {
+    const { venues, motive } = ACTIVITY[aim.activity];
+    if (venues !== undefined) open.push(aim);
+    else aim.site = motive === "commitment" ? state.workplace[aim.agent] : sites.homeOf(aim.agent);
+  }
+
+  const venueCases = open.map(({ agent, activity }) => {
+    const venues = venuesFor(city, agent, activity);
+    return { agent, options: venues, features: { activity, venues, hazard: hazardOf(city, agent) } };
+  });
+  const venues = yield* chooseAmong(city, whatKindOfPlace, venueCases);
+  const searches: { aim: Aim; kind: PlaceKind }[] = [];
+  const shortlists = new Map<Aim, ReturnType<typeof shortlistOf>>();
+  for (const [index, aim] of open.entries()) {
+    const venue = venues[index];
+    if (venue === "home" || venue === "phone") aim.site = sites.homeOf(aim.agent);
+    else if (venue === "here") aim.site = state.site[aim.agent];
+    else if (venue === "friend")
+      shortlists.set(aim, shortlistOf(city, aim.agent, friendsHomes(city, aim.agent)));
+    else if (venue !== undefined) searches.push({ aim, kind: venue });
+  }
+
+  const radiusCases = searches.map(({ aim: { agent }, kind }) => ({
+    agent,
+    options: RADII_METRES,
+    features: {
+      kind: PLACE_KINDS[kind],
+      weather: conditions.weather,
+      hazard: hazardOf(city, agent),
+      energy: levelOf(city, agent, "energy"),
+      hasCar: state.carSite[agent] === state.site[agent],
+    },
+  }));
+  const radii = yield* chooseAmong(city, howFar, radiusCases);
+  for (const [index, { aim, kind }] of searches.entries()) {
+    const metres = radii[index];
+    if (metres !== undefined)
+      shortlists.set(aim, shortlistOf(city, aim.agent, openPlaces(city, aim.agent, kind, metres)));
+  }
+
+  const chosen = yield* chooseAmong(city, whichPlace, [...shortlists.values()]);
+  for (const [index, aim] of [...shortlists.keys()].entries()) aim.site = chosen[index];
+}

@@ -1,0 +1,71 @@
+import { hoursToSeconds } from "../../kernel/calendar.ts";
+import type { System } from "../../kernel/system.ts";
+import type { TimelineEntry } from "../../kernel/timeline.ts";
+import { equip, type City } from "./city.ts";
+import { measure, start, tick } from "./day.ts";
+import { began, blocked, conferred, departed, settled, warned, weatherTurned } from "./events.ts";
+import { leaveOrStay, whichRefuge } from "./hazards/evacuation-questions.ts";
+import { interventions } from "./hazards/interventions.ts";
+import { NEED_VARIABLES } from "./life/needs.ts";
+import { howFar, whatKindOfPlace, whatNext, whichPlace } from "./life/questions.ts";
+import { METRICS } from "./measures/metrics.ts";
+import { parameters, type Parameters } from "./parameters.ts";
+import { initialState, type State } from "./state.ts";
+import { howToGetThere } from "./travel/modes.ts";
+
+const ordersIn = (timeline: TimelineEntry[]) => timeline.filter(({ action }) => action === "city.evacuate");
+
+function problems({ drawn }: Parameters, timeline: TimelineEntry[]) {
+  const orders = ordersIn(timeline);
+  const needsZone = orders.length > 0 || timeline.some(({ action }) => action === "city.close");
+  const found = [
+    needsZone &&
+      drawn.zones.length === 0 && {
+        path: "systems.city.drawn.zones",
+        message: "must have a zone to close or evacuate",
+      },
+    orders.length > 0 &&
+      drawn.shelters.length + drawn.exits.length === 0 && {
+        path: "systems.city.drawn.shelters",
+        message: "must have a shelter for evacuees, unless there is an exit",
+      },
+    ...orders.map(
+      ({ id, atHour, settings }) =>
+        Number(settings.dangerHour) <= atHour && {
+          path: `timeline.${id}.settings.dangerHour`,
+          message: `must be after the order, which is at hour ${atHour}`,
+        },
+    ),
+  ];
+  return found.filter((problem) => problem !== false);
+}
+
+function warnings(_: Parameters, endTime: number, timeline: TimelineEntry[]) {
+  const forEveryone = timeline.filter(
+    ({ action, share }) => share < 1 && ["city.weather", "city.close"].includes(action),
+  );
+  const unfinished = ordersIn(timeline).filter(
+    ({ settings }) => hoursToSeconds(Number(settings.dangerHour)) > endTime,
+  );
+  return [
+    ...forEveryone.map(({ id }) => `“${id}” affects the whole city, so its share reached has no effect.`),
+    ...unfinished.map(
+      ({ id }) => `The run ends before the danger of “${id}”, so those left behind are counted at the end.`,
+    ),
+  ];
+}
+
+export const city: System<Parameters, State, City> = {
+  id: "city",
+  parameters,
+  questions: [whatNext, whatKindOfPlace, howFar, whichPlace, howToGetThere, leaveOrStay, whichRefuge],
+  events: [settled, began, departed, blocked, weatherTurned, warned, conferred],
+  metrics: METRICS,
+  variables: NEED_VARIABLES,
+  initialState,
+  equip,
+  actions: { start, tick, measure },
+  interventions,
+  problems,
+  warnings,
+};

@@ -1,0 +1,147 @@
+import type { LayersList, PickingInfo } from "@deck.gl/core";
+import { MapLibreOverlay } from "@deck.gl/maplibre";
+import { Alert, Box, Typography } from "@mui/material";
+import { Map as MapLibre, NavigationControl, ScaleControl, setWorkerUrl } from "maplibre-gl";
+import "maplibre-gl/dist/maplibre-gl.css";
+import workerUrl from "maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url";
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
+import { MAP_CREDIT, messageOf, type LonLat } from "../../engine/api/shared.ts";
+import { useIsDark } from "../app/theme.ts";
+import { styleOf, type Basemap } from "./basemap-style.ts";
+import type { Camera } from "./camera.ts";
+
+setWorkerUrl(workerUrl);
+
+const PICKING_RADIUS = 6;
+const TOOLTIP_STYLE = {
+  background: "var(--mui-palette-background-paper)",
+  color: "var(--mui-palette-text-primary)",
+  border: "1px solid var(--mui-palette-divider)",
+  borderRadius: "6px",
+  padding: "4px 8px",
+  fontSize: "12px",
+  whiteSpace: "pre",
+  zIndex: "3",
+};
+
+interface Props {
+  label: string;
+  basemap: Basemap;
+  layers?: LayersList;
+  showsBuses?: boolean;
+  /** Maps with the same camera move together. */
+  camera?: Camera;
+  cursor?: string;
+  /** Plain text for whatever is under the pointer. */
+  describe?: (picked: PickingInfo) => string | undefined;
+  onClick?: (at: LonLat, picked: PickingInfo | null) => void;
+  children?: ReactNode;
+}
+
+function openMap(container: HTMLElement, { bounds }: Basemap): MapLibre {
+  const map = new MapLibre({
+    container,
+    bounds,
+    fitBoundsOptions: { padding: 12 },
+    attributionControl: false,
+    doubleClickZoom: false,
+    fadeDuration: 0,
+    // An export reads the canvas after it has been shown.
+    canvasContextAttributes: { preserveDrawingBuffer: true },
+  });
+  return map
+    .addControl(new NavigationControl({ visualizePitch: true }))
+    .addControl(new ScaleControl(), "bottom-left");
+}
+
+/** A city's basemap by MapLibre, under layers by deck.gl. It fills its parent. */
+export function MapCanvas({
+  label,
+  basemap,
+  layers,
+  showsBuses = false,
+  camera,
+  cursor,
+  describe,
+  onClick,
+  children,
+}: Props) {
+  const container = useRef<HTMLDivElement>(null);
+  const [opened, setOpened] = useState<{ map: MapLibre; overlay: MapLibreOverlay } | Error>();
+  const [isDrawn, setDrawn] = useState(false);
+  const isDark = useIsDark();
+  const { map, overlay } = opened instanceof Error ? {} : (opened ?? {});
+
+  const click = useEffectEvent((at: LonLat, picked: PickingInfo | null) => onClick?.(at, picked));
+  const open = useEffectEvent(() => {
+    try {
+      const made = {
+        map: openMap(container.current!, basemap),
+        overlay: new MapLibreOverlay({ pickingRadius: PICKING_RADIUS }),
+      };
+      made.map.addControl(made.overlay);
+      made.map.on("idle", () => setDrawn(true));
+      made.map.on("click", ({ lngLat, point: { x, y } }) =>
+        click(lngLat.toArray(), made.overlay.pickObject({ x, y, radius: PICKING_RADIUS })),
+      );
+      setOpened(made);
+      return () => made.map.remove();
+    } catch (error) {
+      return setOpened(new Error(messageOf(error)));
+    }
+  });
+  useEffect(() => open(), [basemap.id]);
+  useEffect(
+    () => void map?.setStyle(styleOf(basemap, isDark, showsBuses), { diff: false }),
+    [map, basemap, isDark, showsBuses],
+  );
+  useEffect(() => map && camera?.attach(map), [map, camera]);
+  useEffect(() => {
+    const getTooltip = (picked: PickingInfo) => {
+      const text = picked.picked ? describe?.(picked) : undefined;
+      return text ? { text, style: TOOLTIP_STYLE } : null;
+    };
+    const onHover = ({ picked }: PickingInfo) =>
+      map?.getCanvas().style.setProperty("cursor", cursor ?? (picked ? "pointer" : ""));
+    overlay?.setProps({ layers, getTooltip, onHover });
+  }, [map, overlay, layers, describe, cursor]);
+
+  return (
+    <Box
+      role="group"
+      aria-label={label}
+      aria-busy={!isDrawn}
+      sx={{
+        position: "relative",
+        flex: 1,
+        minWidth: 0,
+        height: "100%",
+        border: 1,
+        borderColor: "divider",
+        borderRadius: 1,
+        overflow: "hidden",
+      }}
+    >
+      <div ref={container} style={{ position: "absolute", inset: 0 }} />
+      {opened instanceof Error && (
+        <Alert severity="error">The map needs WebGL 2, which could not be started: {opened.message}</Alert>
+      )}
+      {children}
+      <Typography
+        variant="caption"
+        sx={{
+          position: "absolute",
+          zIndex: 2,
+          right: 0,
+          bottom: 0,
+          px: 0.75,
+          bgcolor: "background.paper",
+          color: "text.secondary",
+          borderTopLeftRadius: 4,
+        }}
+      >
+        {MAP_CREDIT}
+      </Typography>
+    </Box>
+  );
+}

@@ -1,0 +1,41 @@
+import { Select } from "../widgets/select.tsx";
+import type { Results, Status } from "./results.ts";
+
+export type Run = Status["runs"][number];
+
+export const begunRuns = ({ runs }: Status) => runs.filter(({ share }) => share > 0);
+
+interface Props {
+  runs: Run[];
+  results: Results;
+  run: Run;
+  onPick: (run: Run) => void;
+}
+
+/** Chooses among runs by arm and replicate. */
+export function RunPicker({ runs, results, run, onPick }: Props) {
+  const pick = (arm: string, replicate: number) => {
+    const ofArm = runs.filter((other) => other.arm === arm);
+    onPick(ofArm.find((other) => other.replicate === replicate) ?? ofArm[0]!);
+  };
+  const arms = results.arms.filter(({ id }) => runs.some(({ arm }) => arm === id));
+  const replicates = runs.filter(({ arm }) => arm === run.arm).map(({ replicate }) => String(replicate));
+  return (
+    <>
+      <Select
+        label="Arm"
+        value={run.arm}
+        options={arms.map(({ id, title }) => [id, title])}
+        onChange={(arm) => pick(arm, run.replicate)}
+        sx={{ width: 140 }}
+      />
+      <Select
+        label="Replicate"
+        value={String(run.replicate)}
+        options={replicates.map((each) => [each, each])}
+        onChange={(each) => pick(run.arm, Number(each))}
+        sx={{ width: 90 }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+import MyLocationIcon from "@mui/icons-material/MyLocation";
+import { Box, Chip, Stack, Typography } from "@mui/material";
+import { useRef, useState } from "react";
+import { MAP_CREDIT } from "../../../../engine/api/shared.ts";
+import { exportStudy, saveFile } from "../../../api/files.ts";
+import { useEngine } from "../../../api/queries.ts";
+import { DAY, moment } from "../../../app/format.ts";
+import { armColour } from "../../../app/theme.ts";
+import { figurePng } from "../../../charts/figure.ts";
+import { Camera } from "../../../map/camera.ts";
+import { begunRuns, RunPicker, type Run } from "../../../study/run-picker.tsx";
+import { ExportMenu } from "../../../widgets/export-menu.tsx";
+import { Hint, Legend, Row, Waiting } from "../../../widgets/layout.tsx";
+import { Select } from "../../../widgets/select.tsx";
+import type { SystemTabProps } from "../../views.ts";
+import { BY_MODE, BY_NEED, byAttribute } from "./palettes.ts";
+import { RunMap } from "./run-map.tsx";
+import { colouringsOf, LAYER_TITLES, legendOf, type LayerName } from "./settings.ts";
+import { TimelineBar } from "./timeline-bar.tsx";
+
+const POLL_MILLISECONDS = 1000;
+const FIXED_PALETTES = new Map([
+  [":mode", BY_MODE],
+  [":need", BY_NEED],
+]);
+
+/** What a map needs of one run, which is read again while the run goes on. */
+function useMapRun(run: Run | undefined, colourBy: string) {
+  const input = { run: run?.id ?? "" };
+  const { data, error } = useEngine("mapRun", input, {
+    enabled: run !== undefined,
+    version: run?.status,
+    poll: () => run?.status === "running" && POLL_MILLISECONDS,
+  });
+  const fixed = FIXED_PALETTES.get(colourBy);
+  const colouring = useEngine(
+    "mapColouring",
+    { ...input, by: colourBy },
+    { enabled: data?.run === input.run && !fixed, version: data?.latestTime === 0 },
+  ).data;
+  return {
+    data: run && data,
+    error,
+    palette: fixed ?? (colouring?.by === colourBy ? byAttribute(colouring) : BY_MODE),
+  };
+}
+
+export default function MapTab({ status, results, clock, chosen, onChoose }: SystemTabProps) {
+  const runs = begunRuns(status).filter(({ arm }) => results.arms.find(({ id }) => id === arm)!.systems.city);
+  const [picked, setPicked] = useState(chosen?.run);
+  const [compared, setCompared] = useState("");
+  const [colourBy, setColourBy] = useState(":mode");
+  const [shown, setShown] = useState<LayerName[]>(["agents"]);
+  const [isFollowing, setFollowing] = useState(false);
+  const [camera] = useState(() => new Camera());
+  const maps = useRef<HTMLDivElement>(null);
+
+  const run = runs.find(({ id }) => id === picked) ?? runs[0];
+  const others = runs.filter((other) => other.replicate === run?.replicate && other !== run);
+  const second = others.find(({ arm }) => arm === compared);
+  const [first, beside] = [useMapRun(run, colourBy), useMapRun(second, colourBy)];
+  if (run === undefined) return <Hint>The map appears when the first run has begun.</Hint>;
+  if (!first.data || first.error) return <Waiting error={first.error} />;
+
+  const armOf = ({ arm }: Run) => {
+    const index = results.arms.findIndex(({ id }) => id === arm);
+    return { title: results.arms[index]!.title, colour: armColour(index) };
+  };
+  const panes = [{ ...first, of: run }, ...(second ? [{ ...beside, of: second }] : [])];
+  const latest = Math.max(...panes.map(({ data }) => data?.latestTime ?? 0));
+  const legend = legendOf(shown, first.data, first.palette);
+  const { city } = first.data;
+  const note = city.buses === "reconstructed" ? " Bus lines are reconstructed from the stops." : "";
+  const caption = `${city.title}. Decisions by ${results.arms.find(({ id }) => id === run.arm)!.mind}. The agents are not its real residents.${note}`;
+
+  const pick = (next: Run) => {
+    setPicked(next.id);
+    if (chosen) onChoose(next.replicate === run.replicate ? { ...chosen, run: next.id } : null);
+  };
+  const follow = () => {
+    if (!isFollowing) camera.closeIn();
+    setFollowing(!isFollowing);
+  };
+  const savePng = () => {
+    const title = `${panes.map(({ of }) => armOf(of).title).join(" and ")}: ${moment(Math.min(clock.get(), latest))}`;
+    const items = legend.flatMap((group) =>
+      group.items.map((item, index) => (index === 0 ? { ...item, heading: group.title } : item)),
+    );
+    return saveFile(
+      "map.png",
+      figurePng({ title, legend: items, caption: `${caption} Map data ${MAP_CREDIT}.` }, maps.current!),
+    );
+  };
+
+  return (
+    <Stack spacing={1.25} sx={{ flex: 1, minHeight: 460 }}>
+      <Row wrap>
+        {status.runs.length > 1 && <RunPicker runs={runs} results={results} run={run} onPick={pick} />}
+        {results.arms.length > 1 && (
+          <Select
+            label="Side by side with"
+            value={second ? compared : ""}
+            options={[
+              ["", "Nothing"],
+              ...others.map((other): [string, string] => [other.arm, armOf(other).title]),
+            ]}
+            onChange={setCompared}
+            sx={{ width: 140 }}
+          />
+        )}
+        <Select
+          label="Colour by"
+          value={colourBy}
+          options={colouringsOf(first.data)}
+          onChange={setColourBy}
+          sx={{ width: 160 }}
+        />
+        {(Object.keys(LAYER_TITLES) as LayerName[]).map((name) => (
+          <Chip
+            key={name}
+            label={LAYER_TITLES[name]}
+            aria-pressed={shown.includes(name)}
+            {...(shown.includes(name) ? { color: "primary" } : { variant: "outlined" })}
+            onClick={() =>
+              setShown(shown.includes(name) ? shown.filter((other) => other !== name) : [...shown, name])
+            }
+          />
+        ))}
+        {chosen && (
+          <Chip
+            icon={<MyLocationIcon />}
+            label="Follow"
+            aria-pressed={isFollowing}
+            color="primary"
+            variant={isFollowing ? "filled" : "outlined"}
+            onClick={follow}
+          />
+        )}
+        <Box sx={{ flex: 1 }} />
+        <ExportMenu
+          items={{
+            "Map as PNG": savePng,
+            "This run's trips as CSV and GeoJSON": () => exportStudy(status.id, run.id),
+          }}
+        />
+      </Row>
+      <Box ref={maps} sx={{ flex: 1, minHeight: 260, display: "flex", gap: 1 }}>
+        {panes.map(({ data, error, palette, of }, index) =>
+          data ? (
+            <RunMap
+              key={index}
+              {...{ clock, camera, shown, palette }}
+              run={data}
+              arm={armOf(of)}
+              chosen={panes.some((pane) => pane.of.id === chosen?.run) ? chosen?.agent : undefined}
+              isFollowing={isFollowing && chosen?.run === of.id}
+              onChoose={(agent) => onChoose({ run: of.id, agent })}
+            />
+          ) : (
+            <Waiting key={index} error={error} />
+          ),
+        )}
+      </Box>
+      <TimelineBar
+        clock={clock}
+        latest={latest}
+        end={run.status === "done" ? latest : Math.max(latest, results.study.durationDays * DAY)}
+      />
+      {legend.map(({ title, items }) => (
+        <Legend key={title} items={items}>
+          <Typography variant="body2" sx={{ fontWeight: 600 }}>
+            {title}
+          </Typography>
+        </Legend>
+      ))}
+      <Hint>Click an agent to see their day and interview them. {caption}</Hint>
+    </Stack>
+  );
+}

@@ -1,0 +1,125 @@
+import { Box, Typography } from "@mui/material";
+import { useEffect, useMemo } from "react";
+import { useEngine } from "../../../api/queries.ts";
+import { count, moment } from "../../../app/format.ts";
+import { useIsDark } from "../../../app/theme.ts";
+import type { Camera } from "../../../map/camera.ts";
+import { drawingLayers } from "../../../map/drawing-layers.ts";
+import { MapCanvas } from "../../../map/map-canvas.tsx";
+import { useLaggingTime, type Clock } from "../../../study/clock.ts";
+import { Row, Swatch, Waiting } from "../../../widgets/layout.tsx";
+import {
+  agentLayers,
+  AGENTS,
+  arcLayer,
+  chosenLayers,
+  describe,
+  heatLayer,
+  isMoving,
+  loadLayer,
+  placeLayer,
+  positionOf,
+} from "./layers.ts";
+import type { Palette } from "./palettes.ts";
+import type { LayerName, MapRun } from "./settings.ts";
+import { useFrame } from "./use-frame.ts";
+
+const TRAIL_SECONDS = 150;
+
+interface Props {
+  run: MapRun;
+  arm: { title: string; colour: string };
+  clock: Clock;
+  camera: Camera;
+  shown: LayerName[];
+  palette: Palette;
+  chosen: number | undefined;
+  isFollowing: boolean;
+  onChoose: (agent: number) => void;
+}
+
+/** One run at the clock's time. */
+export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFollowing, onChoose }: Props) {
+  const { run: id, latestTime } = run;
+  const isDark = useIsDark();
+  const time = useLaggingTime(clock)!;
+  const { data: basemap, error } = useEngine(
+    "runBasemap",
+    { run: id },
+    { isLasting: true, key: run.city.id },
+  );
+  const { frame, error: frameError } = useFrame(
+    id,
+    clock,
+    shown.includes("agents") ? TRAIL_SECONDS : 0,
+    latestTime,
+  );
+  const version = Math.min(time, latestTime);
+  const flows = useEngine(
+    "mapFlows",
+    { run: id, time },
+    { version, enabled: shown.includes("arcs") || shown.includes("load") },
+  ).data;
+  const day = useEngine(
+    "agentDay",
+    { run: id, agent: chosen ?? 0, time },
+    { version, enabled: chosen !== undefined },
+  ).data;
+  const isChosenHere = frame !== undefined && chosen !== undefined && chosen < frame.states.length;
+
+  useEffect(() => {
+    if (isFollowing && isChosenHere) camera.centreOn(positionOf(frame, chosen));
+  }, [camera, frame, chosen, isChosenHere, isFollowing]);
+  const drawings = useMemo(() => drawingLayers(run.drawings), [run.drawings]);
+  if (!basemap || !frame || error) return <Waiting error={error ?? frameError ?? null} />;
+
+  const layers = [
+    shown.includes("heat") && heatLayer(frame),
+    shown.includes("load") && flows && loadLayer(flows.loads),
+    shown.includes("places") && placeLayer(basemap.places),
+    drawings,
+    shown.includes("agents") && agentLayers(frame, palette),
+    shown.includes("arcs") && flows && arcLayer(flows.arcs),
+    isChosenHere && chosenLayers(positionOf(frame, chosen), day?.legs ?? [], isDark ? "white" : "black"),
+  ];
+  const moving = frame.states.filter((_, agent) => isMoving(frame, agent)).length;
+  return (
+    <MapCanvas
+      label={`Map of ${arm.title}`}
+      basemap={basemap}
+      layers={layers}
+      camera={camera}
+      describe={(picked) => describe(picked, frame, run.names, palette)}
+      onClick={(_, picked) => picked?.layer?.id === AGENTS && onChoose(picked.index)}
+    >
+      <Box
+        role="status"
+        data-time={frame.time}
+        sx={{
+          position: "absolute",
+          zIndex: 2,
+          top: 8,
+          left: 8,
+          maxWidth: "calc(100% - 64px)",
+          px: 1.25,
+          py: 0.75,
+          bgcolor: "background.paper",
+          borderRadius: 1,
+          border: 1,
+          borderColor: "divider",
+        }}
+      >
+        <Row>
+          <Swatch colour={arm.colour} />
+          <Typography variant="h3">{arm.title}</Typography>
+          <Typography variant="body2" sx={{ fontVariantNumeric: "tabular-nums" }}>
+            {frame.weekday} · {moment(frame.time)}
+          </Typography>
+        </Row>
+        <Typography variant="caption" sx={{ color: "text.secondary" }}>
+          {count(moving)} of {count(frame.states.length)} travelling · weather {frame.weather}
+        </Typography>
+      </Box>
+    </MapCanvas>
+  );
+}
