@@ -14,7 +14,7 @@ export default defineConfig({
   worker: { format: "es" },
   environments: {
     client: {
-      // Nothing is inlined, because the content policy forbids `data:` addresses.
+      // Nothing is inlined, because the content policy forbids `data:` fonts and scripts.
       build: {
         outDir: "../dist/renderer",
         emptyOutDir: true,

@@ -23,3 +23,11 @@ export function defaultWorkspaceFolder(): string {
 export function modelsFolder(): string {
   return process.env.POPULACE_MODELS ?? join(userFolders.data, "models");
 }
+
+/** Nominatim's rules require that the server can be changed with no update. */
+export function mapServerAddresses() {
+  return {
+    nominatim: process.env.POPULACE_NOMINATIM ?? "https://nominatim.openstreetmap.org/search",
+    overpass: process.env.POPULACE_OVERPASS ?? "https://overpass-api.de/api/interpreter",
+  };
+}

@@ -104,8 +104,9 @@ export class Imports {
   }
 
   async #build({ map, ...order }: CityRequest, signal: AbortSignal): Promise<BuiltCity> {
-    const report = (progress: ImportProgress) =>
-      void (signal.aborted || (this.state = { status: "working", ...progress }));
+    const report = (progress: ImportProgress) => {
+      if (!signal.aborted) this.state = { status: "working", ...progress };
+    };
     const download = { path: this.#scratchFile(), name: "The downloaded map" };
     try {
       if (Array.isArray(map))

@@ -1,6 +1,6 @@
 /**
  * The page loads only its own files. Inline styles are allowed because MUI and the charts set them,
- * and `blob:` images because a chart is drawn from one when it is saved as PNG.
+ * `blob:` images because a chart is drawn from one when it is saved as PNG, and `data:` images for the map's buttons.
  */
 export function securityHeaders(connectTo: string): Record<string, string> {
   const policy = [
@@ -8,7 +8,7 @@ export function securityHeaders(connectTo: string): Record<string, string> {
     "script-src 'self'",
     "worker-src 'self'",
     "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' blob:",
+    "img-src 'self' blob: data:",
     "font-src 'self'",
     `connect-src ${connectTo}`,
     "base-uri 'none'",

@@ -118,13 +118,17 @@ function householdKeys(
 ): string[] {
   const given = columns.find(({ role }) => role === "household");
   const hasHomes = columns.some(({ role }) => role === "longitude");
-  let first = 0;
+  let [first, next] = [0, 0];
   return drawn.map((row, agent) => {
     const id = given && row[given.id];
     // A respondent who is drawn again belongs to a copy of their household.
     if (id) return `${Math.floor(agent / respondents)} ${id}`;
-    if (given || hasHomes || new Random(seed, "household", agent).next() < 1 / settings.householdSize)
-      first = agent;
+    if (given || hasHomes) return String(agent);
+    if (agent === next)
+      [first, next] = [
+        agent,
+        agent + 1 + new Random(seed, "household", agent).poisson(settings.householdSize - 1),
+      ];
     return String(first);
   });
 }

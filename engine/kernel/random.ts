@@ -65,6 +65,13 @@ export class Random {
     return -mean * Math.log(1 - this.next());
   }
 
+  /** Takes time in proportion to the mean. */
+  poisson(mean: number): number {
+    let count = 0;
+    for (let time = this.exponential(1); time < mean; time += this.exponential(1)) count++;
+    return count;
+  }
+
   /** Distinct whole numbers below `size`, in random order. Costs `count`, however large `size` is. */
   sample(size: number, count: number): number[] {
     const moved = new Map<number, number>();

@@ -73,8 +73,11 @@ export class RunFile {
     const sql =
       "SELECT source_id AS sourceId, name, household, occupation, attributes, contacts FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
-    const members = rows.map(({ attributes, contacts: _, ...person }) => ({
-      ...person,
+    const members = rows.map(({ sourceId, name, household, occupation, attributes }) => ({
+      sourceId,
+      name,
+      household,
+      occupation,
       attributes: JSON.parse(attributes) as Attribute[],
     }));
     return {

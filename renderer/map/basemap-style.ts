@@ -11,6 +11,7 @@ export type Basemap = Output<"basemap">;
 type Shapes = Basemap["busRoutes"];
 
 const LIGHT = {
+  unmapped: "#dde4e9",
   land: "#efede8",
   sea: "#b9d6e6",
   water: "#b9d6e6",
@@ -27,7 +28,8 @@ const LIGHT = {
   halo: "#f7f6f2",
 };
 const DARK: typeof LIGHT = {
-  land: "#171c22",
+  unmapped: "#0f141a",
+  land: "#1a2027",
   sea: "#12293a",
   water: "#16324a",
   green: "#1c2f25",
@@ -103,7 +105,7 @@ function roadWidth(extra: number): ExpressionSpecification {
   return ["interpolate", ["exponential", 1.6], ["zoom"], 11, at(0, 0.35), 14, at(1, 1), 18, at(7, 5)];
 }
 
-function layersOf(colours: typeof LIGHT, showsBuses: boolean): LayerSpecification[] {
+function layersOf(colours: typeof LIGHT, hasCoast: boolean, showsBuses: boolean): LayerSpecification[] {
   const isRoad: ExpressionSpecification = [">", ["get", "rank"], 0];
   const rounded = {
     "line-cap": "round",
@@ -112,7 +114,22 @@ function layersOf(colours: typeof LIGHT, showsBuses: boolean): LayerSpecificatio
   } satisfies LayerSpecification["layout"];
   const ink = { "text-color": colours.label, "text-halo-color": colours.halo, "text-halo-width": 1.4 };
   return [
-    { id: "land", type: "background", paint: { "background-color": colours.land } },
+    // With no coastline to say where land ends, it is drawn only around the streets.
+    {
+      id: "ground",
+      type: "background",
+      paint: { "background-color": hasCoast ? colours.land : colours.unmapped },
+    },
+    {
+      id: "land",
+      source: "roads",
+      type: "line",
+      layout: { ...rounded, visibility: hasCoast ? "none" : "visible" },
+      paint: {
+        "line-color": colours.land,
+        "line-width": ["interpolate", ["exponential", 2], ["zoom"], 10, 3, 18, 768],
+      },
+    },
     ...AREAS.map((kind): LayerSpecification => ({
       id: kind,
       source: kind,
@@ -199,5 +216,9 @@ function layersOf(colours: typeof LIGHT, showsBuses: boolean): LayerSpecificatio
 }
 
 export function styleOf(basemap: Basemap, isDark: boolean, showsBuses: boolean): StyleSpecification {
-  return { version: 8, sources: sourcesOf(basemap), layers: layersOf(isDark ? DARK : LIGHT, showsBuses) };
+  return {
+    version: 8,
+    sources: sourcesOf(basemap),
+    layers: layersOf(isDark ? DARK : LIGHT, Boolean(basemap.scenery?.sea.rings.length), showsBuses),
+  };
 }

@@ -4,7 +4,7 @@ import type { DrawnArea, DrawnSpot, LonLat } from "../../engine/api/shared.ts";
 import { FONT } from "../app/theme.ts";
 import { rgba } from "./colours.ts";
 
-const COLOURS = ["#c23b54", "#00845f", "#7a5cc7"];
+const COLOURS = ["#c23b54", "#17707a", "#8a6d3b"];
 
 /** The shapes of one parameter that is drawn on the map. */
 export interface Drawing {
@@ -21,9 +21,10 @@ export function drawingLegend(drawings: Drawing[]) {
 }
 
 function anchorOf(shape: DrawnArea | DrawnSpot): LonLat {
-  return "at" in shape
-    ? shape.at
-    : shape.outline.reduce((top, corner) => (corner[1] > top[1] ? corner : top));
+  if ("at" in shape) return shape.at;
+  const mean = (axis: 0 | 1) =>
+    shape.outline.reduce((sum, corner) => sum + corner[axis], 0) / shape.outline.length;
+  return [mean(0), mean(1)];
 }
 
 export function drawingLayers(drawings: Drawing[]): Layer[] {

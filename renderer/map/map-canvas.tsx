@@ -54,7 +54,7 @@ function openMap(container: HTMLElement, { bounds }: Basemap): MapLibre {
     .addControl(new ScaleControl(), "bottom-left");
 }
 
-/** A city's basemap by MapLibre, under layers by deck.gl. It fills its parent. */
+/** A city's basemap by MapLibre, under layers by deck.gl. It fills its parent, which must be a flex box. */
 export function MapCanvas({
   label,
   basemap,
@@ -115,7 +115,6 @@ export function MapCanvas({
         position: "relative",
         flex: 1,
         minWidth: 0,
-        height: "100%",
         border: 1,
         borderColor: "divider",
         borderRadius: 1,

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { modelName } from "../../engine/minds/models/gguf-file.ts";
 import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
 import { ModelMind } from "../../engine/minds/model-mind.ts";
@@ -17,7 +18,7 @@ const SAMPLE_EVERY = 14;
  * the same load on the machine.
  */
 async function timeBoth(folder: string, path: string, agents: number) {
-  const stage = smallStage(readTemplate("polarization"), "opposing", agents);
+  const stage = smallStage(readTemplate("polarization"), "opposing", agents, SHIPPED_ONLY);
   const { narrator, cohort, header, cast } = stage;
   const settings = header.study.mind;
   const model = await loadLlamaModel({

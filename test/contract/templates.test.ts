@@ -4,28 +4,60 @@ import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { parse, stringify } from "devalue";
-import { describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { Output } from "../../engine/api/api.ts";
+import { metricOf } from "../../engine/kernel/metric.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fieldsOf } from "../../engine/kernel/parameters.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
-import { planRuns, resolveArm } from "../../engine/study/arms.ts";
-import { activeSystems } from "../../engine/study/declarations.ts";
+import { activeSystems, metricsOf } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import type { Study } from "../../engine/study/schema.ts";
-import { runUnrecorded, Stage } from "../../engine/study/stage.ts";
+import { runUnrecorded } from "../../engine/study/stage.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
+import { SYSTEMS } from "../../engine/systems/registry.ts";
 import { populace } from "../support/cli.ts";
 import { newFile, newFolder, readCsv, ROOT } from "../support/files.ts";
-import { digestsOf, historyOf, openLab, smokeOf } from "../support/lab.ts";
+import { digestsOf, historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
 
-function lastStage(study: Study): Stage {
-  const run = planRuns(study).at(-1)!;
-  return Stage.draw(resolveArm(study, run.arm), run);
+const MOST_AGENT_DAYS = 300;
+
+/** The template itself where that is quick, and else its smoke version with more agents. */
+function quickVersion(id: string, values: Record<string, unknown>): Study {
+  const study = readTemplate(id);
+  const isQuick = study.population.agents * study.durationDays <= MOST_AGENT_DAYS;
+  return isQuick ? withValues(study, values) : smokeOf(id, { "population.agents": 60, ...values });
+}
+
+/** Runs every arm under rules. Returns what was asked and recorded, having checked it against the declarations. */
+async function recordedBy(study: Study) {
+  const systems = activeSystems(study).map(({ system }) => system);
+  const kinds = new Map(
+    systems.flatMap((system) => system.events.map((kind) => [kind.id, kind.data.strict()])),
+  );
+  const found = {
+    questions: new Set<string>(),
+    metrics: new Set<string | undefined>(),
+    variables: new Set<string>(),
+  };
+  const checking: Mind = {
+    answer(batch, counts) {
+      found.questions.add(batch.question.id);
+      for (const { features } of batch.cases) batch.question.features.parse(features);
+      return rulesMind.answer(batch, counts);
+    },
+  };
+  for (const { id } of study.arms) {
+    const { events, metrics, states } = await historyOf(stageOf(study, id).simulate(checking));
+    for (const [, type, , , data] of events) kinds.get(type)!.parse(JSON.parse(data));
+    for (const [, metric] of metrics) found.metrics.add(metricOf(metricsOf(study), metric)?.id);
+    for (const [, variable] of states) found.variables.add(variable);
+  }
+  return found;
 }
 
 /** Kills the process once the study is part-way, and returns the study's id. */
@@ -47,19 +79,20 @@ async function killPartWay(workspace: string, study: Study): Promise<string> {
 
 describe.each(templateIds())("template %s", (id) => {
   const studies = {
-    rules: withValues(readTemplate(id), { replicates: 4 }),
+    rules: quickVersion(id, { replicates: Math.ceil(12 / readTemplate(id).arms.length) }),
     model: smokeOf(id, { ...SCRIPTED_MIND, replicates: 2 }),
   };
 
   describe.each(["rules", "model"] as const)("with %s", (mind) => {
     const study = studies[mind];
-    const unbroken = (async () => {
+    let unbroken: Output<"awaitStudy">;
+    beforeAll(async () => {
       await using lab = openLab(scriptedModel());
-      return await lab.run(study, 1);
-    })();
+      unbroken = await lab.run(study, 1);
+    });
 
     test("the same seed gives the same digests with one job or two, and another seed gives others", async () => {
-      const expected = digestsOf(await unbroken);
+      const expected = digestsOf(unbroken);
       expect(new Set(expected).size).toBe(expected.length);
       await using lab = openLab(scriptedModel({ jitterMilliseconds: 5 }));
       expect(digestsOf(await lab.run(study, 2))).toEqual(expected);
@@ -67,7 +100,7 @@ describe.each(templateIds())("template %s", (id) => {
     });
 
     test("a study killed with SIGKILL resumes to those digests", async () => {
-      const expected = await unbroken;
+      const expected = unbroken;
       const workspace = newFolder();
       const killed = await killPartWay(workspace, study);
       await using lab = openLab(scriptedModel(), workspace);
@@ -79,7 +112,7 @@ describe.each(templateIds())("template %s", (id) => {
     });
 
     test("an interview changes nothing, during a study or after it", async () => {
-      const expected = digestsOf(await unbroken);
+      const expected = digestsOf(unbroken);
       await using lab = openLab(scriptedModel({ jitterMilliseconds: 20 }));
       const started = await lab.api("startStudy", { document: study });
       const firstRun = async () => (await lab.api("status", { study: started })).runs[0]!;
@@ -98,9 +131,7 @@ describe.each(templateIds())("template %s", (id) => {
   test.each(ORDERS)(
     "under the %s schedule, saving and restoring at every instant changes nothing",
     async (order) => {
-      const stage = lastStage(
-        withValues(readTemplate(id), { "schedule.order": order, "schedule.activeShare": 0.7 }),
-      );
+      const stage = stageOf(quickVersion(id, { "schedule.order": order, "schedule.activeShare": 0.7 }));
       let simulation = stage.simulate(rulesMind);
       while (!simulation.finished) {
         await simulation.advance();
@@ -113,25 +144,10 @@ describe.each(templateIds())("template %s", (id) => {
     },
   );
 
-  test("its smoke size reaches every question, and all that it records is declared", async () => {
-    const study = smokeOf(id);
-    const systems = activeSystems(study).map(({ system }) => system);
-    const asked = new Set<string>();
-    const checking: Mind = {
-      answer(batch, counts) {
-        asked.add(batch.question.id);
-        for (const { features } of batch.cases) batch.question.features.parse(features);
-        return rulesMind.answer(batch, counts);
-      },
-    };
-    const { events, metrics, states } = await historyOf(lastStage(study).simulate(checking));
-    const declared = (part: "questions" | "metrics" | "variables") =>
-      new Set(systems.flatMap((system) => system[part].map((each) => each.id)));
-    expect(asked).toEqual(declared("questions"));
-    expect(new Set(metrics.map(([, metric]) => metric))).toEqual(declared("metrics"));
-    expect(new Set(states.map(([, variable]) => variable))).toEqual(declared("variables"));
-    const kinds = new Map(systems.flatMap((system) => system.events.map((kind) => [kind.id, kind.data])));
-    for (const [, type, , , data] of events) kinds.get(type)!.strict().parse(JSON.parse(data));
+  test("its smoke size reaches every question that a larger study does", async () => {
+    expect((await recordedBy(smokeOf(id))).questions).toEqual(
+      (await recordedBy(quickVersion(id, {}))).questions,
+    );
   });
 
   test("it explains itself", () => {
@@ -147,7 +163,7 @@ describe.each(templateIds())("template %s", (id) => {
       const ran = populace(workspace, "run", id, "--smoke", "--model", model);
       expect(ran.status).toBe(0);
       for (const { decisions } of ran.json.runs)
-        expect([decisions.rules, decisions.model > 10]).toEqual([0, true]);
+        expect([decisions.rules, decisions.model + decisions.cache > 10]).toEqual([0, true]);
       expect(populace(workspace, "interview", ran.json.runs[0].id, "0", "How are you?").json.answer).toMatch(
         /\w+ \w+/,
       );
@@ -161,4 +177,12 @@ describe.each(templateIds())("template %s", (id) => {
       expect(readCsv(out, "runs.csv")[0]!.model_sha256).toMatch(/^[0-9a-f]{64}$/);
     },
   );
+});
+
+test("between them, the templates ask and record all that is declared, and nothing else", async () => {
+  const found = await Promise.all(templateIds().map((id) => recordedBy(quickVersion(id, {}))));
+  for (const part of ["questions", "metrics", "variables"] as const) {
+    const declared = SYSTEMS.flatMap((system) => system[part].map(({ id }) => id));
+    expect(new Set(found.flatMap((each) => [...each[part]]))).toEqual(new Set(declared));
+  }
 });

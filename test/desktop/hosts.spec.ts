@@ -34,14 +34,17 @@ test("the packaged Linux build runs a study on a model, outside the checkout", a
   expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(true);
   await pick(process.env.TEST_MODEL!);
   await page.getByRole("button", { name: "Open a GGUF file" }).click();
-  await page.getByRole("button", { name: "Set up" }).click();
+  await page.getByRole("region", { name: "Daily life" }).getByRole("button", { name: "Set up" }).click();
   for (const [name, value] of Object.entries({ Agents: "2", Replicates: "1", Duration: "0.34" })) {
     await page.getByRole("textbox", { name, exact: true }).fill(value);
   }
   await page.getByRole("button", { name: "Run study" }).click();
-  await expect(page.getByRole("region", { name: "Effects" })).toContainText("2 agents; 1 replicate per arm", {
-    timeout: 180_000,
-  });
+  await expect(page.getByRole("region", { name: "Trips in a day" })).toContainText(
+    /Decisions by .*; 2 agents/,
+    { timeout: 180_000 },
+  );
+  await page.getByRole("tab", { name: "Map" }).click();
+  await expect(page.getByRole("group", { name: "Map of Weekday" })).toHaveAttribute("aria-busy", "false");
   expect(desktop.errors).toEqual([]);
 });
 
@@ -83,4 +86,11 @@ test("populace serve gives a browser the same interface, but only with the token
   await expect(() =>
     expect(readFileSync(join(desktop.folder, "download"), "latin1")).toContain("codebook.csv"),
   ).toPass();
+
+  await page.getByRole("link", { name: "Data" }).click();
+  await page.getByRole("button", { name: "Show" }).click();
+  await expect(page.getByRole("group", { name: "Map of Central Montevideo" })).toHaveAttribute(
+    "aria-busy",
+    "false",
+  );
 });

@@ -60,7 +60,7 @@ export async function choose(page: Page, label: string, option: string): Promise
 }
 
 /** From the first screen to the form. */
-export async function setUpWithRules(page: Page): Promise<void> {
+export async function setUpWithRules(page: Page, template = "Polarization"): Promise<void> {
   await page.getByRole("button", { name: "Try with rules" }).click();
-  await page.getByRole("button", { name: "Set up" }).first().click();
+  await page.getByRole("region", { name: template }).getByRole("button", { name: "Set up" }).click();
 }

@@ -1,18 +1,23 @@
 import { apiOf } from "../../engine/api/api.ts";
 import { Engine } from "../../engine/api/engine.ts";
+import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
+import type { MapServers } from "../../engine/inputs/city/download.ts";
 import type { HistoryRows } from "../../engine/kernel/history.ts";
 import type { Simulation } from "../../engine/kernel/simulation.ts";
 import type { LoadedModel } from "../../engine/minds/language-model.ts";
+import { planRuns, resolveArm } from "../../engine/study/arms.ts";
 import { parseStudy } from "../../engine/study/check.ts";
+import { inputsOf } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import type { Study } from "../../engine/study/schema.ts";
+import { Stage } from "../../engine/study/stage.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
 import { newFolder } from "./files.ts";
 import { sourceOf } from "./scripted-model.ts";
 
 /** An engine on a workspace of its own. Without a model it uses GGUF files, as for a user. */
-export function openLab(model?: LoadedModel, workspace = newFolder()) {
-  const engine = new Engine({ workspace, models: model && sourceOf(model) });
+export function openLab(model?: LoadedModel, workspace = newFolder(), mapServers?: MapServers) {
+  const engine = new Engine({ workspace, models: model && sourceOf(model), mapServers });
   const api = apiOf(engine);
   const run = async (document: unknown, jobs?: number) =>
     api("awaitStudy", { study: await api("startStudy", { document, jobs }) });
@@ -22,6 +27,16 @@ export function openLab(model?: LoadedModel, workspace = newFolder()) {
 export function smokeOf(template: string, values: Record<string, unknown> = {}): Study {
   const study = readTemplate(template);
   return parseStudy(withValues(study, { ...study.smoke, ...values }));
+}
+
+/** The stage of the first replicate of an arm, or of the last arm. */
+export function stageOf(study: Study, arm = study.arms.at(-1)!.id, catalogue = SHIPPED_ONLY): Stage {
+  const resolved = resolveArm(study, arm);
+  return Stage.draw(
+    resolved,
+    planRuns(study).find((run) => run.arm === arm)!,
+    inputsOf(resolved, catalogue),
+  );
 }
 
 export const digestsOf = ({ runs }: { runs: { digest: string | null }[] }) =>

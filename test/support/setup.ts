@@ -5,7 +5,7 @@ import { messageOf } from "../../engine/errors.ts";
 import { reportMissing } from "./missing.ts";
 import { fetchTestModel } from "./test-model.ts";
 
-/** Fetches the test model, and keeps every test away from the user's own folders. */
+/** Fetches the test model, and keeps every test away from the user's own folders and the real map servers. */
 export default async function setup() {
   try {
     process.env.TEST_MODEL ??= await fetchTestModel();
@@ -19,5 +19,6 @@ export default async function setup() {
   process.env.TEST_FOLDER = folder;
   process.env.POPULACE_WORKSPACE = join(folder, "workspace");
   process.env.POPULACE_MODELS = join(folder, "models");
+  process.env.POPULACE_NOMINATIM = process.env.POPULACE_OVERPASS = "unset:";
   return () => rmSync(folder, { recursive: true, force: true });
 }

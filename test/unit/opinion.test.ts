@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { OUTSIDER } from "../../engine/kernel/people.ts";
 import { Random } from "../../engine/kernel/random.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
@@ -23,7 +24,7 @@ const RULE: Rule = {
   repulsionRate: 0,
 };
 const stageOf = (arm: string, agents: number, values = {}) =>
-  smallStage(withValues(readTemplate("polarization"), values), arm, agents);
+  smallStage(withValues(readTemplate("polarization"), values), arm, agents, SHIPPED_ONLY);
 const viewIn = (json: string) => (JSON.parse(json) as { view: number | null }).view;
 
 /** Groups of at least 5% with no gap of more than half a point inside. */

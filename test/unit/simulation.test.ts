@@ -81,7 +81,13 @@ const barrel: System<unknown, { litres: number }> = {
 };
 
 function simulate(systems: System[], timeline: Plan["timeline"] = []): Simulation {
-  const members = Array.from({ length: AGENTS }, () => ({ sourceId: "", name: "", attributes: [] }));
+  const members = Array.from({ length: AGENTS }, () => ({
+    sourceId: "",
+    name: "",
+    household: 0,
+    occupation: "none" as const,
+    attributes: [],
+  }));
   return new Simulation({
     seed: 1,
     endTime: 100 * DAY,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { InputError } from "../../engine/errors.ts";
 import { drawPeople } from "../../engine/inputs/population.ts";
 import { planRuns, resolveArm } from "../../engine/study/arms.ts";
@@ -8,6 +9,7 @@ import { estimate } from "../../engine/study/estimate.ts";
 import { summarize } from "../../engine/study/outcomes.ts";
 import { Pace } from "../../engine/study/pace.ts";
 import { valueAt, withValue, withValues } from "../../engine/study/paths.ts";
+import { inputsOf } from "../../engine/study/declarations.ts";
 import { previewPrompts } from "../../engine/study/preview.ts";
 import { quickSize } from "../../engine/study/quick.ts";
 import { smallStage } from "../../engine/study/rehearsal.ts";
@@ -159,7 +161,7 @@ describe("planning runs", () => {
       const study = withValues(template, values);
       return planRuns(study)
         .slice(2, 4)
-        .map((run) => Stage.draw(resolveArm(study, run.arm), run).cast);
+        .map((run) => Stage.draw(resolveArm(study, run.arm), run, inputsOf(template, SHIPPED_ONLY)).cast);
     };
     const [first, second] = casts({ "network.fixed": true });
     expect(first!.people.members).not.toEqual(second!.people.members);
@@ -171,7 +173,7 @@ describe("planning runs", () => {
 });
 
 test("every respondent reads as a whole persona, and is drawn once before any is drawn twice", () => {
-  const { cast, narrator } = smallStage(template, "control", 20_000);
+  const { cast, narrator } = smallStage(template, "control", 20_000, SHIPPED_ONLY);
   expect(new Set(cast.people.members.map(({ sourceId }) => sourceId)).size).toBe(20_000);
   expect(
     cast.people.members
@@ -184,7 +186,11 @@ test("every respondent reads as a whole persona, and is drawn once before any is
 });
 
 test("in a small society no two agents have the same name", () => {
-  const { members } = drawPeople({ ...template.population, agents: 300 }, 1).people;
+  const { members } = drawPeople(
+    SHIPPED_ONLY.get("population", "cces-2016"),
+    { ...template.population, agents: 300 },
+    1,
+  ).people;
   expect(new Set(members.map(({ name }) => name)).size).toBe(300);
 });
 
@@ -219,7 +225,7 @@ describe("time estimates", () => {
       keepsPrefixes: true,
       device: "",
     };
-    return { speeds: new Map([["scripted", speed]]), scratchFolder: newFolder() };
+    return { speeds: new Map([["scripted", speed]]), scratchFolder: newFolder(), catalogue: SHIPPED_ONLY };
   };
 
   test("the number of decisions is near the true one", async () => {
@@ -241,15 +247,16 @@ test("a preview shows the chosen agent's own prompts, in both directions", async
     withValue(template, "systems.opinion.topic", "a carbon tax"),
     "opposing",
     42,
+    SHIPPED_ONLY,
   );
-  expect(name).toBe(smallStage(template, "opposing", 100).cast.people.name(42));
+  expect(name).toBe(smallStage(template, "opposing", 100, SHIPPED_ONLY).cast.people.name(42));
   const [forward, reversed] = previews[0]!.prompts;
   expect(forward!.context).toContain(`You are ${name}`);
   expect(forward!.ending).toMatch(/a carbon tax.*0 is completely against/s);
   expect(reversed!.ending).toContain("where 0 is completely in favour");
   const city = withValue(template, "population.agents", 5000);
-  expect((await previewPrompts(city, "control", 4999)).name).toBe(
-    smallStage(city, "control", 5000).cast.people.name(4999),
+  expect((await previewPrompts(city, "control", 4999, SHIPPED_ONLY)).name).toBe(
+    smallStage(city, "control", 5000, SHIPPED_ONLY).cast.people.name(4999),
   );
-  await expect(previewPrompts(template, "control", 100)).rejects.toThrow("from 0 to 99");
+  await expect(previewPrompts(template, "control", 100, SHIPPED_ONLY)).rejects.toThrow("from 0 to 99");
 });

@@ -1,9 +1,12 @@
+import { quantileSorted } from "simple-statistics";
 import { Projection } from "../../geo/geometry.ts";
 import { shapeOf } from "../../geo/streets.ts";
 import type { CityDescription } from "../../inputs/city/city.ts";
 import { packShapes, type Scenery } from "../../inputs/city/scenery.ts";
-import type { CityMap, Point, Streets } from "../../kernel/city-map.ts";
+import type { Bounds, CityMap, Point, Streets } from "../../kernel/city-map.ts";
 
+const OUTLYING_SHARE = 0.005;
+const MARGIN_METRES = 200;
 const MOST_HOMES_DRAWN = 100_000;
 
 /** Joins the pieces of each street again, so that its name has room. */
@@ -22,12 +25,16 @@ function roadsOf(streets: Streets) {
   };
 }
 
+/** Where nearly all homes are, which a few outlying ones would otherwise shrink. */
+function coreOf({ homes }: CityMap, projection: Projection): Bounds {
+  const [xs, ys] = [Array.from(homes.x.toSorted()), Array.from(homes.y.toSorted())];
+  const corner = (share: number, margin: number) =>
+    projection.toLonLat([quantileSorted(xs, share) + margin, quantileSorted(ys, share) + margin]);
+  return [...corner(OUTLYING_SHARE, -MARGIN_METRES), ...corner(1 - OUTLYING_SHARE, MARGIN_METRES)];
+}
+
 /** All that the window needs to draw a city. Shapes are in metres from `origin`. */
-export function basemapOf(
-  { id, title, bounds }: CityDescription,
-  map: CityMap,
-  scenery: Scenery | undefined,
-) {
+export function basemapOf({ id, title }: CityDescription, map: CityMap, scenery: Scenery | undefined) {
   const projection = new Projection(map.origin);
   const { homes, streets } = map;
   const stride = Math.ceil(homes.x.length / MOST_HOMES_DRAWN);
@@ -36,7 +43,7 @@ export function basemapOf(
   return {
     id,
     title,
-    bounds,
+    bounds: coreOf(map, projection),
     origin: map.origin,
     scenery: scenery ?? null,
     roads: roadsOf(streets),

@@ -4,7 +4,7 @@ import { HOUR } from "../../kernel/calendar.ts";
 import type { Point } from "../../kernel/city-map.ts";
 import type { Movements, Trip } from "./movements.ts";
 
-const MOST_ARCS = 150;
+const MOST_ARCS = 80;
 const MOST_STREETS = 8000;
 
 function arcsOf({ map, projection }: Movements, trips: Trip[]) {

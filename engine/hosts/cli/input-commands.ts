@@ -87,13 +87,13 @@ export function addInputCommands(program: Command): void {
     .command("inputs")
     .description("list the cities and populations that studies can name")
     .action((_flags: object, command: Command) =>
-      inSession(command, async ({ api, print }) => {
-        const inputs = await api("inputs", {});
+      inSession(command, async (session) => {
+        const inputs = await session.api("inputs", {});
         const rows = [
           ...inputs.cities.map(({ id, title }) => ["city", id, title]),
           ...inputs.populations.map(({ id, title }) => ["population", id, title]),
         ];
-        print({ json: inputs, text: table(rows) });
+        session.print({ json: inputs, text: table(rows) });
       }),
     );
 }

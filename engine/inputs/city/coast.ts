@@ -1,11 +1,11 @@
 import { polygonArea } from "d3-polygon";
-import type { Projection } from "../../geo/geometry.ts";
+import { boundsOf, type Projection } from "../../geo/geometry.ts";
 import type { Bounds, Point } from "../../kernel/city-map.ts";
 import { isClosed, joinLines } from "../osm/features.ts";
 import type { OsmData } from "../osm/osm-data.ts";
 
-/** A coastline that ends further from the map's edge than this share of its size is a fragment. */
-const NEAR_THE_EDGE = 0.1;
+/** A coastline is a fragment if its ends are further from the map's edge than this share of how far it reaches. */
+const NEAR_THE_EDGE = 0.5;
 const SIDES = 4;
 
 /** Where a point meets the edge, counted in sides clockwise from the north-west corner. */
@@ -39,7 +39,11 @@ export function seaOf(data: OsmData, projection: Projection, edge: Bounds): Poin
       .filter((chain) => !isClosed(chain))
       .map(pointsOf)
       .map((points) => ({ points, first: onEdge(edge, points[0]!), last: onEdge(edge, points.at(-1)!) }))
-      .filter(({ first, last }) => Math.max(first.gap, last.gap) < NEAR_THE_EDGE),
+      .filter(({ points, first, last }) => {
+        const [west, south, east, north] = boundsOf(points);
+        const reach = Math.max((east - west) / (edge[2] - edge[0]), (north - south) / (edge[3] - edge[1]));
+        return Math.max(first.gap, last.gap) < NEAR_THE_EDGE * reach;
+      }),
   );
   const [west, south, east, north] = edge;
   const corners: Point[] = [

@@ -6,7 +6,7 @@ import pRetry from "p-retry";
 import { z } from "zod";
 import { InputError, messageOf, PopulaceError } from "../../errors.ts";
 import { extentOf } from "../../geo/geometry.ts";
-import { VERSION } from "../../installation.ts";
+import { mapServerAddresses, VERSION } from "../../installation.ts";
 import type { Bounds } from "../../kernel/city-map.ts";
 import { count } from "../files.ts";
 import { LARGEST_MAP_BYTES } from "../osm/read.ts";
@@ -31,10 +31,8 @@ export interface MapServers {
   downloadMilliseconds: number;
 }
 
-/** Nominatim's rules require that the server can be changed with no update. */
 export const defaultMapServers = (): MapServers => ({
-  nominatim: process.env.POPULACE_NOMINATIM ?? "https://nominatim.openstreetmap.org/search",
-  overpass: process.env.POPULACE_OVERPASS ?? "https://overpass-api.de/api/interpreter",
+  ...mapServerAddresses(),
   pauseMilliseconds: 1100,
   busyMilliseconds: 30_000,
   patienceMilliseconds: 120_000,

@@ -3,7 +3,8 @@ import { badFile } from "../files.ts";
 import type { Feed, FeedRow } from "./feed.ts";
 
 const DAY_MILLISECONDS = 86_400_000;
-const DAYS_SEARCHED = 2 * 365;
+/** On either side of the start of the newest service. */
+const DAYS_SEARCHED = 365;
 const DAY_COLUMNS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 /** Mondays and Fridays often have timetables of their own. */
 const DAYS_OF_WEEK: Record<ServiceDay, number[]> = { weekday: [2, 3, 4], saturday: [6], sunday: [0] };
@@ -27,14 +28,27 @@ function dayIn(row: FeedRow, column: string): number {
 async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
   const byDay = new Map<number, Set<string>>();
   const on = (day: number) => byDay.get(day) ?? byDay.set(day, new Set()).get(day)!;
+  const periods: { service: string; first: number; last: number; runs: boolean[] }[] = [];
   if (feed.has("calendar.txt")) {
     await feed.forEach("calendar.txt", ["service_id", "start_date", "end_date", ...DAY_COLUMNS], (row) => {
-      const first = dayIn(row, "start_date");
-      const last = Math.min(dayIn(row, "end_date"), first + DAYS_SEARCHED);
-      for (let day = first; day <= last; day++) {
-        if (row.get(DAY_COLUMNS[dateOf(day).getUTCDay()]!) === "1") on(day).add(row.get("service_id"));
-      }
+      const runs = DAY_COLUMNS.map((column) => row.get(column) === "1");
+      periods.push({
+        service: row.get("service_id"),
+        first: dayIn(row, "start_date"),
+        last: dayIn(row, "end_date"),
+        runs,
+      });
     });
+  }
+  const newest = periods.reduce((latest, { first }) => Math.max(latest, first), -Infinity);
+  for (const { service, first, last, runs } of periods) {
+    for (
+      let day = Math.max(first, newest - DAYS_SEARCHED);
+      day <= Math.min(last, newest + DAYS_SEARCHED);
+      day++
+    ) {
+      if (runs[dateOf(day).getUTCDay()]) on(day).add(service);
+    }
   }
   if (feed.has("calendar_dates.txt")) {
     await feed.forEach("calendar_dates.txt", ["service_id", "date", "exception_type"], (row) => {
@@ -62,7 +76,7 @@ export async function typicalDays(
   const typical = (kind: ServiceDay): TypicalDay => {
     const ofKind = days.filter(({ day }) => DAYS_OF_WEEK[kind].includes(dateOf(day).getUTCDay()));
     const alike = Map.groupBy(ofKind, ({ services }) => [...services].sort().join("\n"));
-    const example = [...alike.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+    const example = [...alike.values()].sort((a, b) => b.length - a.length)[0]?.at(-1);
     if (example === undefined) return { date: null, services: new Set() };
     return { date: dateOf(example.day).toISOString().split("T")[0]!, services: example.services };
   };

@@ -1,4 +1,5 @@
 import { createReadStream, readFileSync, statSync } from "node:fs";
+import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../../errors.ts";
@@ -24,8 +25,9 @@ export async function readOsm(file: InputFile, onProgress: (share: number) => vo
       throw new Error("it is a zip archive. Unpack it, or give it as the timetable if it is GTFS");
     } else if (head.startsWith(GZIP_MAGIC) || head.includes("<")) {
       const { size } = statSync(file.path);
-      await using source = createReadStream(file.path);
-      const chunks = head.startsWith(GZIP_MAGIC) ? source.pipe(createGunzip()) : source;
+      const source = createReadStream(file.path);
+      // An error in either stream comes out of the last one.
+      const chunks = head.startsWith(GZIP_MAGIC) ? pipeline(source, createGunzip(), () => undefined) : source;
       source.on("data", () => onProgress(source.bytesRead / size));
       await readXml(chunks, data);
     } else {

@@ -7,7 +7,7 @@ import type { CityMap } from "../../kernel/city-map.ts";
 function indexMap({ streets, places, busLines, homes }: CityMap) {
   const kinds = [...Map.groupBy(places.keys(), (place) => places[place]!.kind)].map(([kind, members]) => {
     const index = new PointIndex(members, (place) => [places[place]!.x, places[place]!.y]);
-    return [kind, { index, hours: [...new Set(members.map((place) => places[place]!.hours))] }] as const;
+    return [kind, { index, hours: members.map((place) => places[place]!.hours) }] as const;
   });
   const walk = new Router(streets, "walk");
   const stops = new Set(busLines.flatMap((line) => line.stops));

@@ -27,7 +27,7 @@ export class Conditions {
   readonly #limits: Parameters["weather"];
   readonly #minuteOfWeek: number;
   readonly #minutesLeft: (number | undefined)[] = [];
-  readonly #openKinds = new Map<PlaceKind, boolean>();
+  readonly #openShares = new Map<PlaceKind, number>();
 
   constructor({ world, parameters, state, zones }: Scope<Parameters, State> & { zones: Zones }) {
     const { now, calendar } = world;
@@ -78,13 +78,13 @@ export class Conditions {
     return this.#minutesLeftIn(place.hours) >= WORTH_GOING_MINUTES && !this.isShut(place);
   }
 
-  /** Whether any place of a kind keeps these hours, wherever it is. */
-  hasOpen(kind: PlaceKind): boolean {
-    if (!this.#openKinds.has(kind)) {
-      const hours = atlasOf(this.#map).kinds.get(kind)?.hours ?? [];
-      const isOpen = hours.some((each) => this.#minutesLeftIn(each) >= WORTH_GOING_MINUTES);
-      this.#openKinds.set(kind, isOpen && !this.#weatherCloses(kind));
+  /** The share of the city's places of a kind that are worth going to, closures aside. */
+  openShare(kind: PlaceKind): number {
+    if (!this.#openShares.has(kind)) {
+      const hours = this.#weatherCloses(kind) ? [] : (atlasOf(this.#map).kinds.get(kind)?.hours ?? []);
+      const open = hours.filter((each) => this.#minutesLeftIn(each) >= WORTH_GOING_MINUTES);
+      this.#openShares.set(kind, open.length === 0 ? 0 : open.length / hours.length);
     }
-    return this.#openKinds.get(kind)!;
+    return this.#openShares.get(kind)!;
   }
 }

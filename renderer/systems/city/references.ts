@@ -12,7 +12,7 @@ export function publishedFor({ study, arms }: Results, metric: string) {
     .map(({ city }) => city)
     .find((city) => country !== "" && city && city.country?.code !== country);
   const elsewhere = abroad
-    ? `These are another country's figures: they are from ${REGIONS.of(country)}, and ${abroad.title} is ${abroad.country ? `in ${abroad.country.name}` : "elsewhere"}.`
+    ? `These are another country's figures (${REGIONS.of(country)}): ${abroad.title} is ${abroad.country ? `in ${abroad.country.name}` : "elsewhere"}.`
     : "";
   const use = calibrated.includes(metric)
     ? "A rule was fitted to them, so this is calibration and not validation."

@@ -34,15 +34,23 @@ function friendsHomes(city: City, agent: number): number[] {
   );
 }
 
-export function venuesFor(city: City, agent: number, activity: Activity): Venue[] {
+/** Where an activity could take place now, each with the share of such places that are open. */
+export function venuesFor(
+  city: City,
+  agent: number,
+  activity: Activity,
+): { venue: Venue; openShare: number }[] {
   const { state, sites, conditions } = city;
   const site = state.site[agent]!;
   const isAtWork = site === state.workplace[agent] && !conditions.isShut(sites.place(site)!);
-  return ACTIVITY[activity].venues!.filter((venue) => {
-    if (venue === "phone") return true;
-    if (venue === "home" || venue === "here") return isAtWork === (venue === "here");
-    return venue === "friend" ? friendsHomes(city, agent).length > 0 : conditions.hasOpen(venue);
-  });
+  const openShareOf = (venue: Venue) => {
+    if (venue === "phone") return 1;
+    if (venue === "home" || venue === "here") return Number(isAtWork === (venue === "here"));
+    return venue === "friend" ? Number(friendsHomes(city, agent).length > 0) : conditions.openShare(venue);
+  };
+  return ACTIVITY[activity]
+    .venues!.map((venue) => ({ venue, openShare: openShareOf(venue) }))
+    .filter(({ openShare }) => openShare > 0);
 }
 
 function openPlaces(
@@ -99,7 +107,7 @@ export function* chooseDestinations(city: City, aims: Aim[]): Step {
   const searches: { aim: Aim; kind: PlaceKind }[] = [];
   const shortlists = new Map<Aim, ReturnType<typeof shortlistOf>>();
   for (const [index, aim] of open.entries()) {
-    const venue = venues[index];
+    const venue = venues[index]?.venue;
     if (venue === "home" || venue === "phone") aim.site = sites.homeOf(aim.agent);
     else if (venue === "here") aim.site = state.site[aim.agent];
     else if (venue === "friend")

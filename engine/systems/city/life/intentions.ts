@@ -55,8 +55,17 @@ export function appraise(city: City, agent: number, needs: Levels): Appraisal[] 
   const appraisals: Appraisal[] = [];
   const consider = (activity: Activity, attitude: number, norm: number, control: number) => {
     const { motive, venues } = ACTIVITY[activity];
-    if (venues !== undefined && venuesFor(city, agent, activity).length === 0) return;
-    appraisals.push({ activity, attitude, norm, control, isPressing: motive === pressing });
+    const openShare = venues
+      ? Math.max(0, ...venuesFor(city, agent, activity).map((venue) => venue.openShare))
+      : 1;
+    if (openShare === 0) return;
+    appraisals.push({
+      activity,
+      attitude,
+      norm,
+      control: control * openShare,
+      isPressing: motive === pressing,
+    });
   };
   if (isNight) consider("sleep", 1 - needs.energy, NORM.expected, atHome);
   if (needs.hunger < NOTICEABLE)

@@ -92,7 +92,12 @@ const VENUE_WORDS: Record<Venue, string> = {
 const venues = z.object({
   activity,
   hazard,
-  venues: z.array(z.custom<Venue>((venue) => String(venue) in VENUE_WORDS)),
+  venues: z.array(
+    z.object({
+      venue: z.enum(Object.keys(VENUE_WORDS) as Venue[]),
+      openShare: z.number().describe("Of such places"),
+    }),
+  ),
 });
 
 export const whatKindOfPlace: ChoiceQuestion<z.output<typeof venues>, Parameters> = {
@@ -102,13 +107,17 @@ export const whatKindOfPlace: ChoiceQuestion<z.output<typeof venues>, Parameters
   features: venues,
   prompt: "You have decided to {{aim}}. Where?",
   words: (features) => ({ aim: ACTIVITY[features.activity].option.toLowerCase() }),
-  options: (features) => features.venues.map((venue) => `At ${VENUE_WORDS[venue]}`),
-  ruleInWords: "Follow the stated habits, and go out less as it seems more dangerous.",
+  options: (features) =>
+    features.venues.map(
+      ({ venue, openShare }) => `At ${VENUE_WORDS[venue]}${openShare < NOTABLE.low ? " (few are open)" : ""}`,
+    ),
+  ruleInWords:
+    "Follow the stated habits, in proportion to what is open, and go out less as it seems more dangerous.",
   rule: (features, { habits }) =>
-    features.venues.map((venue) => {
+    features.venues.map(({ venue, openShare }) => {
       const isIndoors = venue === "home" || venue === "phone" || venue === "here";
       // The least weight leaves a choice when every habit is 0.
-      return Math.max(Number.EPSILON, habits[venue] * (isIndoors ? 1 : 1 - features.hazard));
+      return Math.max(Number.EPSILON, habits[venue] * openShare * (isIndoors ? 1 : 1 - features.hazard));
     }),
 };
 

@@ -58,7 +58,7 @@ export function TimelineBar({ clock, latest, end }: Props) {
   };
   const recorded = `${(100 * latest) / end}%`;
   return (
-    <Box sx={{ display: "flex", alignItems: "center", gap: 3 }}>
+    <Box data-latest={latest} sx={{ display: "flex", alignItems: "center", gap: 3 }}>
       <IconButton
         aria-label={isPlaying ? "Pause the map" : "Play the map"}
         color="primary"

@@ -1,0 +1,110 @@
+import { stringify } from "csv-stringify/sync";
+import { expect, test } from "vitest";
+import { InputError } from "../../engine/errors.ts";
+import { importPopulation } from "../../engine/inputs/population-import.ts";
+import { readTable } from "../../engine/inputs/table.ts";
+import { checkStudy } from "../../engine/study/check.ts";
+import { withValues } from "../../engine/study/paths.ts";
+import { readTemplate } from "../../engine/study/study-file.ts";
+import { settled } from "../../engine/systems/city/events.ts";
+import { live } from "../support/city-life.ts";
+import { newFile } from "../support/files.ts";
+import { openLab, stageOf } from "../support/lab.ts";
+import { fc } from "../support/properties.ts";
+import { inputFile } from "../support/town.ts";
+
+const PEOPLE = [
+  "ID,Name,Age,Household,Longitude,Latitude,{{Job}}",
+  "007,Ana,34,h1,-56.17,-34.9,nurse",
+  "008,Bo,12,h1,-56.17,-34.9,",
+  "009,Cy,70,h2,-56.19,-34.906,NA",
+  "010,Di,40,h3,2.35,48.85,cook",
+].join("\n");
+const read = (text: string) => importPopulation(inputFile("people.csv", text), "People");
+
+test("any table reads back as it was written, whatever its separator, title and empty rows", () => {
+  const cell = fc.stringMatching(/^[a-z][a-z0-9 ",;é\n]{0,6}[a-z]$/);
+  const table = fc
+    .integer({ min: 2, max: 5 })
+    .chain((width) => fc.array(fc.array(cell, { minLength: width, maxLength: width }), { minLength: 3 }));
+  fc.assert(
+    fc.property(
+      table,
+      fc.constantFrom(",", ";", "\t"),
+      fc.constantFrom("", "\n", "A title\n\n"),
+      (rows, delimiter, above) => {
+        const parsed = readTable(
+          { name: "t" },
+          `${above}${stringify(rows, { delimiter, quoted: true })}\n\n`,
+        );
+        const found = [parsed.header];
+        parsed.forEach(({ cells }) => found.push(cells));
+        expect(found).toEqual(rows);
+      },
+    ),
+  );
+});
+
+test("a file with semicolons, decimal commas and a title gives the same population", () => {
+  const saved = `\uFEFFOur town;;;;;;\r\n\r\n${PEOPLE.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n")}\r\n;;;;;;\r\n`;
+  expect(read(saved)).toEqual(read(PEOPLE));
+  expect(read(PEOPLE).counts).toEqual({ people: 4, homes: 4, columns: 5 });
+});
+
+test.each([
+  [PEOPLE.replace("-56.19", "east"), "“east” for Longitude in row 4"],
+  [PEOPLE.replace("Latitude", "Y"), "both a longitude and a latitude"],
+  [PEOPLE.replace("{{Job}}", "lat"), "two columns for latitude"],
+  [`${PEOPLE},extra`, "more cells in row 5"],
+  ["age\n30\n", "at least two rows"],
+])("a wrong file is refused with the cause", (text, cause) => {
+  expect(() => read(text)).toThrow(InputError);
+  expect(() => read(text)).toThrow(cause);
+});
+
+test("imported people live at their own coordinates, in their own households", async () => {
+  await using lab = openLab();
+  const { id } = await lab.api("importPopulation", { title: "People", file: newFile("people.csv", PEOPLE) });
+  const study = withValues(readTemplate("daily-life"), {
+    "population.source": id,
+    "population.agents": 4,
+    durationDays: 0.1,
+  });
+  expect(checkStudy(study, lab.engine.catalogue).warnings).toEqual([
+    "People whose home lies off the map, and who get one on it: 1.",
+  ]);
+
+  const { stage, of } = await live(stageOf(study, "weekday", lab.engine.catalogue));
+  const { members } = stage.cast.people;
+  const [ana, bo, cy, di] = ["Ana", "Bo", "Cy", "Di"].map((name) =>
+    members.findIndex((member) => member.name === name),
+  ) as [number, number, number, number];
+  const homes = of(settled).map(({ longitude, latitude, adults }) => [
+    longitude.toFixed(4),
+    latitude.toFixed(4),
+    adults,
+  ]);
+  expect([homes[ana], homes[bo], homes[cy]]).toEqual([
+    ["-56.1700", "-34.9000", 2],
+    ["-56.1700", "-34.9000", 2],
+    ["-56.1900", "-34.9060", 1],
+  ]);
+  expect(Number(homes[di]![0])).toBeLessThan(-56);
+  expect([members[ana]!.sourceId, members[bo]!.occupation, members[cy]!.occupation]).toEqual([
+    "007",
+    "student",
+    "none",
+  ]);
+  expect(stage.narrator.persona(ana)).toBe("You are Ana. Age: 34. {{Job}}: nurse.");
+});
+
+test("a population whose homes are all elsewhere cannot be run in the city", async () => {
+  await using lab = openLab();
+  const { id } = await lab.api("importPopulation", {
+    title: "Swapped",
+    file: newFile("people.csv", "lat,lon\n-56.17,-34.9\n-56.18,-34.9\n"),
+  });
+  await expect(lab.run(withValues(readTemplate("daily-life"), { "population.source": id }))).rejects.toThrow(
+    "are not swapped",
+  );
+});
