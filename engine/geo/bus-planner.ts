@@ -98,6 +98,8 @@ function reach(search: Search, stop: Stop, time: number, chain: Chain | undefine
 export class BusPlanner {
   readonly #lines: Stop[][];
   readonly #index: PointIndex<Stop>;
+  /** People set off from the same doors again and again. */
+  readonly #nearDoors = new Map<string, Stop[]>();
 
   constructor(streets: Streets, lines: BusLine[]) {
     const stops = new Map<number, Stop>();
@@ -149,9 +151,11 @@ export class BusPlanner {
   }
 
   #stopsNear(point: Point, { isBarred }: BusQuery): Stop[] {
-    return this.#index
-      .nearest(point, STOPS_CONSIDERED, FURTHEST_STOP_METRES)
-      .filter(({ node }) => !isBarred?.(node));
+    const door = point.join();
+    if (!this.#nearDoors.has(door))
+      this.#nearDoors.set(door, this.#index.nearest(point, STOPS_CONSIDERED, FURTHEST_STOP_METRES));
+    const stops = this.#nearDoors.get(door)!;
+    return isBarred ? stops.filter(({ node }) => !isBarred(node)) : stops;
   }
 
   #boardings(search: Search): Map<number, Boarding[]> {

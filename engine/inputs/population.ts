@@ -71,7 +71,7 @@ export interface PopulationDescription {
 
 type Row = Record<string, Attribute>;
 
-export const isNumeric = ({ middle, role }: Column) =>
+const isNumeric = ({ middle, role }: Column) =>
   middle !== undefined || role === "longitude" || role === "latitude";
 
 let last: { sha256: string; rows: Row[] } | undefined;

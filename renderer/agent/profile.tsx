@@ -14,9 +14,14 @@ interface Props {
 
 function VariableChart({ detail, colour, variable }: Props & { variable: AgentDetail["variables"][number] }) {
   const { title, unit, range, changes, inWords, isGradual } = variable;
-  const last = changes.at(-1);
-  const data =
-    last && last.time < detail.time && !isGradual ? [...changes, { ...last, time: detail.time }] : changes;
+  // Gradual variables are looked at together, so one that has no record at such a moment had not changed.
+  const moments = detail.variables
+    .filter((each) => each.isGradual)
+    .flatMap((each) => each.changes.map(({ time }) => time));
+  const times = isGradual ? moments : [...changes.map(({ time }) => time), detail.time];
+  const data = [...new Set(times)]
+    .sort((a, b) => a - b)
+    .map((time) => ({ time, value: changes.findLast((change) => change.time <= time)?.value }));
   return (
     <ChartCard
       title={`${title} over time`}

@@ -8,7 +8,7 @@ import { newFile } from "./files.ts";
 
 type Tags = Record<string, string>;
 
-export const BLOCK_METRES = 100;
+const BLOCK_METRES = 100;
 const PROJECTION = new Projection([2.35, 48.85]);
 
 /** The position of a corner of the grid, or of a point between corners. */
@@ -30,7 +30,7 @@ export function wayXml(id: number, nodes: number[], tags: Tags): string {
   return `<way id="${id}">${nodes.map((node) => `<nd ref="${node}"/>`).join("")}${tagsXml(tags)}</way>`;
 }
 
-export const cornerId = (column: number, row: number) => 1 + 100 * row + column;
+const cornerId = (column: number, row: number) => 1 + 100 * row + column;
 
 interface TownPlan {
   size?: number;

@@ -66,7 +66,9 @@ export class Conditions {
 
   /** Closed to staff and visitors alike, by the weather or a closure. */
   isShut(place: Place): boolean {
-    return this.#weatherCloses(place.kind) || this.barriers.cover([place.x, place.y]);
+    return (
+      this.#weatherCloses(place.kind) || (this.barriers.exist && this.barriers.cover([place.x, place.y]))
+    );
   }
 
   /** For visitors. 0 if the place is closed. */

@@ -39,6 +39,8 @@ export interface State {
   /** One level for each need, as they stood at `needsAt`. */
   needs: Float32Array;
   needsAt: Float64Array;
+  /** The levels last recorded, in hundredths. */
+  trackedNeeds: Int8Array;
   /** An index into `warnings`, or −1. */
   warning: Int32Array;
   warnings: Warning[];
@@ -128,6 +130,7 @@ export function initialState(world: World, parameters: Parameters): State {
     isTravelling: new Uint8Array(people.size),
     dueAt: new Float64Array(people.size),
     needs,
+    trackedNeeds: new Int8Array(needs.length).fill(-1),
     needsAt: new Float64Array(people.size),
     warning: new Int32Array(people.size).fill(-1),
     warnings: [],

@@ -54,6 +54,10 @@ export class Barriers {
     this.#closed = [...new Set(closures.filter(({ until }) => now < until).map(({ zone }) => zone))];
   }
 
+  get exist(): boolean {
+    return this.#closed.length > 0;
+  }
+
   cover(point: Point): boolean {
     return this.#closed.some((zone) => this.#zones.contains(zone, point));
   }

@@ -33,7 +33,7 @@ function dutyOf(city: City, agent: number): Activity | undefined {
 }
 
 /** What the agent could do now, with the three appraisals of the Theory of Planned Behavior (Ajzen 1991). */
-export function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
+function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
   const { world, parameters, routines, conditions } = city;
   const night = routines.night(agent);
   const isNight = night.begins <= world.now && world.now < night.ends;

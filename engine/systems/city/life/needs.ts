@@ -35,7 +35,7 @@ export function feelingOf(need: Need, level: number, parameters: Parameters): st
 export const NEED_VARIABLES = NEEDS.map((need): Variable<Parameters> => ({
   id: `city.${need}`,
   title: WORDS[need].title,
-  description: `How well the need is met (${need}), from 0 to 1, recorded at each decision.`,
+  description: `How well the need is met (${need}), from 0 to 1, recorded at each decision at which it has changed.`,
   unit: "level",
   range: [0, 1],
   isGradual: true,
@@ -92,9 +92,12 @@ export function updateNeeds(city: City, agent: number): void {
   }
 }
 
-export function trackNeeds(city: City, agent: number): void {
-  for (const [index, need] of NEEDS.entries()) {
-    city.world.track(NEED_VARIABLES[index]!, agent, Math.round(100 * levelOf(city, agent, need)) / 100);
+export function trackNeeds({ world, state }: City, agent: number): void {
+  for (const [index, variable] of NEED_VARIABLES.entries()) {
+    const at = NEEDS.length * agent + index;
+    const hundredths = Math.round(100 * state.needs[at]!);
+    if (hundredths !== state.trackedNeeds[at]) world.track(variable, agent, hundredths / 100);
+    state.trackedNeeds[at] = hundredths;
   }
 }
 

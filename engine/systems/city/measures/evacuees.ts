@@ -21,7 +21,7 @@ const shareOf = (subjects: Subject[], test: (subject: Subject) => boolean) =>
   subjects.filter(test).length / subjects.length;
 
 /** Trips under way count at their arrival, even past the run's end. Nothing, if nobody left. */
-export function clearanceHours(subjects: Pick<Ordered, "safeAt" | "first">[]): number | undefined {
+function clearanceHours(subjects: Pick<Ordered, "safeAt" | "first">[]): number | undefined {
   const hours = subjects
     .filter(({ safeAt }) => safeAt < Infinity)
     .map(({ safeAt, first }) => (safeAt - first.issuedAt) / HOUR);
