@@ -9,12 +9,16 @@ const FURTHEST_STOP_METRES = 800;
 const FURTHEST_CHANGE_METRES = 200;
 /** A plan with one more ride must save at least this. */
 const CHANGE_SECONDS = 180;
+/** Time in hand at a stop, since the way there may be longer than it looks. */
+const SPARE_SECONDS = 60;
 
 /** `board` and `alight` are positions on the line. */
 export interface Ride {
   line: number;
   board: number;
   alight: number;
+  /** The second of the day at which the bus leaves. */
+  leaves: number;
 }
 
 export interface BusPlan {
@@ -73,7 +77,7 @@ interface Search extends BusQuery {
 function planOf({ chain, arrives }: NonNullable<Search["best"]>): BusPlan {
   const plan: BusPlan = { rides: [], arrives, secondsAboard: 0 };
   for (let ride: Chain | undefined = chain; ride !== undefined; ride = ride.earlier) {
-    plan.rides.unshift({ line: ride.line, board: ride.board, alight: ride.alight });
+    plan.rides.unshift({ line: ride.line, board: ride.board, alight: ride.alight, leaves: ride.leaves });
     plan.secondsAboard += ride.seconds;
   }
   return plan;
@@ -178,7 +182,8 @@ export class BusPlanner {
     let departure = Infinity;
     let boarded = boardings[0]!;
     for (const [index, boarding] of boardings.entries()) {
-      const next = timetable.nextDeparture(line, boarding.position, boarding.time) ?? Infinity;
+      const next =
+        timetable.nextDeparture(line, boarding.position, boarding.time + SPARE_SECONDS) ?? Infinity;
       if (next < departure) [departure, boarded] = [next, boarding];
       if (departure === Infinity) continue;
 
@@ -191,8 +196,15 @@ export class BusPlanner {
         const isChange = mayChange && isPromising(search, stop, time);
         if (!(isGoal || isChange) || isBarred?.(stop.node)) continue;
 
-        const seconds = time - timetable.timeAt(line, departure, boarded.position);
-        const chain = { line, board: boarded.position, alight: position, seconds, earlier: boarded.chain };
+        const leaves = timetable.timeAt(line, departure, boarded.position);
+        const chain = {
+          line,
+          board: boarded.position,
+          alight: position,
+          leaves,
+          seconds: time - leaves,
+          earlier: boarded.chain,
+        };
         if (isChange) reach(search, stop, time, chain);
         if (isGoal) search.best = { chain, arrives: (search.limit = time + stop.secondsToGoal) };
       }

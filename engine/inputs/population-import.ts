@@ -77,7 +77,11 @@ function sourcesOf(file: InputFile, header: string[], rows: TableRow[]): Source[
   });
   if (roles.has("longitude") !== roles.has("latitude"))
     throw badFile(file, "needs both a longitude and a latitude column, or neither.");
-  return all.filter(({ cells }, index) => header[index] !== "" || cells.some(Boolean));
+  // R and pandas write the rows' names in a first column with no heading.
+  if (header[0] === "" && !roles.has("id")) all[0]!.role = "id";
+  return all.filter(
+    ({ cells, role }, index) => header[index] !== "" || role === "id" || (index > 0 && cells.some(Boolean)),
+  );
 }
 
 /** Describes a column, and rewrites its numbers in the one form that is stored. */
@@ -148,6 +152,7 @@ export function importPopulation(file: InputFile, title: string) {
     columns,
   };
   const warnings = [
+    table.titleRows > 0 && `Rows above the header, which are passed over: ${table.titleRows}.`,
     homes === 0 &&
       "No columns named longitude and latitude give homes, so a city will draw them from its map.",
     homes > 0 &&

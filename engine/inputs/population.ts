@@ -3,13 +3,13 @@ import Papa from "papaparse";
 import type { z } from "zod";
 import names from "../../assets/populations/names.json" with { type: "json" };
 import { count, group, quantity, text, toggle } from "../kernel/parameters.ts";
-import { People, type Attribute, type Column, type Occupation } from "../kernel/people.ts";
+import { ADULT_AGE, People, type Attribute, type Column, type Occupation } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
 import type { Input } from "./input.ts";
 
 const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
 const TRIES_FOR_A_NEW_NAME = 10;
-const AGES = { adult: 18, lastStudent: 24, retired: 65 };
+const AGES = { adult: ADULT_AGE, lastStudent: 24, retired: 65 };
 
 const share = { min: 0, max: 1, advanced: true };
 
@@ -133,15 +133,24 @@ function householdKeys(
   });
 }
 
+/** Where the population gives households, they are drawn whole, but for the last. */
+function drawRows(rows: Row[], columns: Column[], agents: number, seed: number): Row[] {
+  const given = columns.find(({ role }) => role === "household");
+  const groups = given && [...Map.groupBy(rows, (row) => row[given.id] ?? row).values()];
+  const random = new Random(seed, "population");
+  let drawn: Row[] = [];
+  while (drawn.length < agents) {
+    const chosen = random.sample((groups ?? rows).length, agents - drawn.length);
+    drawn = drawn.concat(chosen.flatMap((index) => groups?.[index] ?? [rows[index]!]));
+  }
+  return drawn.slice(0, agents);
+}
+
 /** A larger sample from the same seed starts with the smaller one. */
 export function drawPeople(population: Input<PopulationDescription>, settings: Settings, seed: number) {
   const { columns, idColumn, nameColumn, femaleColumn } = population.description;
   const { sha256, rows } = rowsOf(population);
-  const random = new Random(seed, "population");
-  let drawn: Row[] = [];
-  while (drawn.length < settings.agents) {
-    drawn = drawn.concat(random.sample(rows.length, settings.agents - drawn.length).map((row) => rows[row]!));
-  }
+  const drawn = drawRows(rows, columns, settings.agents, seed);
 
   const keys = householdKeys(drawn, rows.length, columns, settings, seed);
   const households = new Map([...new Set(keys)].map((key, household) => [key, household]));

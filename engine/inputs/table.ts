@@ -4,6 +4,7 @@ import { badFile, type InputFile } from "./files.ts";
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header is looked for among this many rows, below any title. */
 const ROWS_SEARCHED = 30;
+const NEARLY_FULL = 0.8;
 const SAMPLE_CHARACTERS = 500_000;
 
 export interface TableRow {
@@ -14,29 +15,34 @@ export interface TableRow {
 
 export interface Table {
   header: string[];
+  /** How many rows with text in them were passed over, above the header. */
+  titleRows: number;
   /** Visits each row that is not empty, with its cells trimmed. */
   forEach(visit: (row: TableRow) => void): void;
 }
 
 const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
 
-/** The header is the first row that is as full as most rows are. */
+/** The header is the first row that is about as full as most rows are. R and pandas leave its first cell empty. */
 function layoutWith(delimiter: string, sample: string) {
   const rows = Papa.parse<string[]>(sample, { delimiter, preview: ROWS_SEARCHED }).data;
   const widths = rows.map(filled);
   const sorted = widths.filter((width) => width > 1).sort((a, b) => a - b);
   const usual = sorted[(sorted.length - 1) >> 1] ?? 1;
-  const headerAt = widths.findIndex((width) => width >= usual);
+  const headerAt = widths.findIndex(
+    (width, row) => width > 0 && width + Number(rows[row]![0] === "") >= Math.ceil(NEARLY_FULL * usual),
+  );
   const header = rows[headerAt] ?? [];
   const agreeing = rows.filter((cells) => cells.length === header.length && filled(cells) > 1).length;
-  return { delimiter, headerAt, header, score: agreeing * usual };
+  const above = rows.slice(0, headerAt).filter((cells) => filled(cells) > 0).length;
+  return { delimiter, headerAt, header, above, score: agreeing * usual };
 }
 
 /** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
 export function readTable(file: Pick<InputFile, "name">, text: string): Table {
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
-  const { delimiter, headerAt, header } = layouts.reduce((best, next) =>
+  const { delimiter, headerAt, header, above } = layouts.reduce((best, next) =>
     next.score > best.score ? next : best,
   );
   if (headerAt < 0) throw badFile(file, "has no header row.");
@@ -44,6 +50,7 @@ export function readTable(file: Pick<InputFile, "name">, text: string): Table {
 
   return {
     header: header.slice(0, width).map((cell) => cell.trim()),
+    titleRows: above,
     forEach(visit) {
       let number = 0;
       const step = ({ data, errors }: Papa.ParseStepResult<string[]>) => {

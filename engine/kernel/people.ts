@@ -1,6 +1,8 @@
 /** Stands in for an agent's index where someone outside the population speaks, or nobody does. */
 export const OUTSIDER = -1;
 
+export const ADULT_AGE = 18;
+
 export type Attribute = string | number | null;
 
 export interface Column {
@@ -58,6 +60,11 @@ export class People {
   /** The attribute of the column that has this role, if there is one. */
   roleValue(agent: number, role: Column["role"]): Attribute {
     return this.members[agent]!.attributes[this.columns.findIndex((column) => column.role === role)] ?? null;
+  }
+
+  /** Someone of unknown age counts as one. */
+  isAdult(agent: number): boolean {
+    return Number(this.roleValue(agent, "age") ?? ADULT_AGE) >= ADULT_AGE;
   }
 
   column(id: string): Column | undefined {

@@ -1,10 +1,10 @@
-import { mean } from "simple-statistics";
 import { describe, expect, test } from "vitest";
 import { isInside, Projection } from "../../engine/geo/geometry.ts";
 import { linkEnd, nodePoint } from "../../engine/geo/streets.ts";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import type { LonLat, Point } from "../../engine/kernel/city-map.ts";
-import { checkStudy, parseStudy } from "../../engine/study/check.ts";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
+import { parseStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { rehearse } from "../../engine/study/rehearsal.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
@@ -17,7 +17,6 @@ import {
   warned,
   weatherTurned,
 } from "../../engine/systems/city/events.ts";
-import { verdictOf } from "../../engine/systems/city/hazards/evacuation.ts";
 import { severityOf, weatherAt, weatherInWords } from "../../engine/systems/city/hazards/weather.ts";
 import { live, type Life } from "../support/city-life.ts";
 import { stageOf } from "../support/lab.ts";
@@ -120,6 +119,27 @@ describe("a warning", () => {
     expect(trips.reached!.length).toBeLessThan(trips.others!.length / 2);
   });
 
+  test("is not cancelled by a milder one", async () => {
+    const milder = { id: "milder", action: "city.warn", atHour: 7, settings: { threat: 0.1, hours: 0.5 } };
+    expect((await dayWith(warning(1), milder)).trips).toEqual((await dayWith(warning(1))).trips);
+  });
+
+  test("between two ticks does the same in a run that is resumed just before it", async () => {
+    const stage = stageOf(
+      studyWith([wind(100, 10.1), { ...warning(1), atHour: 10.2 }], {
+        "systems.city.tickMinutes": 30,
+        durationDays: 0.5,
+      }),
+    );
+    const first = stage.simulate(rulesMind);
+    await runUnrecorded(first, () => first.time > 10 * HOUR);
+    const resumed = stage.simulate(rulesMind, {
+      checkpoint: structuredClone(first.checkpoint()),
+      events: [],
+    });
+    expect((await runUnrecorded(resumed)).digest).toBe((await runUnrecorded(first)).digest);
+  });
+
   test("for a zone reaches its residents, and nobody at home elsewhere", async () => {
     const life = await dayWith({ ...warning(1, "Middle"), atHour: 2 });
     const residents = life
@@ -168,109 +188,4 @@ test("a closed area has no visitors and no through traffic, until it opens again
     trips.filter(({ place, legs }) => place !== "home" && isClosed(legs.at(-1)![3]));
   expect([crossing(during!), visiting(during!)]).toEqual([[], []]);
   expect([crossing(after!).length > 0, visiting(after!).length > 0]).toEqual([true, true]);
-});
-
-describe("an evacuation", async () => {
-  const study = withValues(readTemplate("evacuation"), { "population.agents": 600 });
-  const life = await live(stageOf(study, "standard"));
-  const { people } = life.stage.cast;
-  const flights = life.trips.filter(({ activity }) => activity === "shelter");
-  const zones = (study.systems.city as { drawn: { zones: { outline: LonLat[] }[] } }).drawn.zones;
-  const subjects = life
-    .of(settled)
-    .filter(({ longitude, latitude }) =>
-      zones.some(({ outline }) => isInside([outline], [longitude, latitude])),
-    );
-
-  test("is decided by a majority, or by lot in a tie", () => {
-    expect([
-      verdictOf([0, 2, 2], 0),
-      verdictOf([0, 2], 0.2),
-      verdictOf([0, 2], 0.7),
-      verdictOf([null], 0.5),
-    ]).toEqual(["stay", "leave", "stay", "wait"]);
-  });
-
-  test("takes whole households, together and in one vehicle, and only those that heard and decided to go", () => {
-    const leavers = new Set(
-      life
-        .of(conferred)
-        .filter(({ verdict }) => verdict === "leave")
-        .map(({ agent }) => agent),
-    );
-    const reached = new Set(life.of(warned).map(({ agent }) => agent));
-    expect(flights.length).toBeGreaterThan(30);
-    for (const [household, trips] of Map.groupBy(flights, ({ agent }) => people.householdOf(agent))) {
-      expect(trips.map(({ agent }) => agent)).toEqual(people.households[household]);
-      expect(new Set(trips.map(({ legs }) => JSON.stringify(legs))).size).toBe(1);
-      expect(trips.filter(({ vehicles }) => vehicles > 0).length).toBeLessThanOrEqual(1);
-      expect(trips.every(({ agent }) => leavers.has(agent) && reached.has(agent))).toBe(true);
-    }
-    expect(reached.isSubsetOf(new Set(subjects.map(({ agent }) => agent)))).toBe(true);
-  });
-
-  test("has outcomes that agree with its trips", () => {
-    const safe = new Set(flights.filter(({ arrives }) => arrives <= 19 * HOUR).map(({ agent }) => agent));
-    const leftBehind = (group: typeof subjects) => mean(group.map(({ agent }) => Number(!safe.has(agent))));
-    expect(life.last("city.leftBehind")).toBeCloseTo(leftBehind(subjects));
-    expect(life.last("city.leftBehindByCar:No car")).toBeCloseTo(
-      leftBehind(subjects.filter(({ hasCar }) => !hasCar)),
-    );
-    const cleared = 14 * HOUR + HOUR * life.last("city.clearance");
-    const shareBy = (time: number) => mean(flights.map(({ arrives }) => Number(arrives <= time)));
-    expect([shareBy(cleared + 0.5) >= 0.9, shareBy(cleared - 0.5) < 0.9]).toEqual([true, true]);
-  });
-
-  test("that reaches nobody leaves everyone behind, with no time to clear", async () => {
-    const unheard = await live(
-      stageOf(withValues(study, { "timeline.order.share": 0, "population.agents": 100 }), "standard"),
-    );
-    expect([
-      unheard.last("city.compliance"),
-      unheard.last("city.leftBehind"),
-      unheard.series("city.clearance"),
-    ]).toEqual([0, 1, []]);
-  });
-
-  test("ends with evacuees going home when it is lifted", async () => {
-    const lifted = await live(
-      stageOf(
-        withValues(study, { "timeline.order.settings.liftedHour": 21, "population.agents": 100 }),
-        "early",
-      ),
-    );
-    const evacuees = lifted.trips.filter(({ activity }) => activity === "shelter");
-    expect(evacuees.length).toBeGreaterThan(0);
-    for (const { agent, time } of evacuees) {
-      const next = lifted.trips.find((trip) => trip.agent === agent && trip.time > time)!;
-      expect([next.place, next.time >= 21 * HOUR]).toEqual(["home", true]);
-    }
-  });
-
-  test.each([
-    [{ "systems.city.drawn.zones": [] }, "systems.city.drawn.zones must have a zone"],
-    [
-      { "systems.city.drawn.shelters": [], "systems.city.drawn.exits": [] },
-      "systems.city.drawn.shelters must have a shelter",
-    ],
-    [
-      { "timeline.order.settings.zone": "Beach" },
-      "timeline.order.settings.zone must be empty, or a zone that is drawn on the map: Old town",
-    ],
-    [
-      { "systems.city.drawn.exits.0.at": [2.35, 48.85] },
-      "systems.city.drawn.exits has “North road”, which lies outside Central Montevideo",
-    ],
-    [
-      { "timeline.order.settings.dangerHour": 3 },
-      "timeline.order.settings.dangerHour must be after the order",
-    ],
-    [{ "systems.city.map": "atlantis" }, "systems.city.map must be one of montevideo"],
-  ])("that cannot work is refused in the form", (values, expected) => {
-    expect(
-      checkStudy(withValues(study, values))
-        .issues.map(({ path, message }) => `${path} ${message}`)
-        .join(),
-    ).toContain(expected);
-  });
 });

@@ -166,8 +166,8 @@ test("a need decays at its stated rate", async () => {
   const waking = of(began).find(({ agent, time }) => agent === 0 && time > 0)!.time;
   const hunger = async (decay: number) => {
     const life = await dayWith({ "population.agents": 2, "systems.city.needs.hungerDecay": decay });
-    return life.states.find(
-      ([time, variable, agent]) => agent === 0 && variable === "city.hunger" && time === waking,
+    return life.states.findLast(
+      ([time, variable, agent]) => agent === 0 && variable === "city.hunger" && time <= waking,
     )![3];
   };
   expect(states.every(([, , , value]) => value >= 0 && value <= 1)).toBe(true);

@@ -6,7 +6,7 @@ import { readTable } from "../../engine/inputs/table.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import { settled } from "../../engine/systems/city/events.ts";
+import { conferred, settled } from "../../engine/systems/city/events.ts";
 import { live } from "../support/city-life.ts";
 import { newFile } from "../support/files.ts";
 import { openLab, stageOf } from "../support/lab.ts";
@@ -47,7 +47,10 @@ test("any table reads back as it was written, whatever its separator, title and 
 
 test("a file with semicolons, decimal commas and a title gives the same population", () => {
   const saved = `\uFEFFOur town;;;;;;\r\n\r\n${PEOPLE.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n")}\r\n;;;;;;\r\n`;
-  expect(read(saved)).toEqual(read(PEOPLE));
+  expect(read(saved)).toEqual({
+    ...read(PEOPLE),
+    warnings: ["Rows above the header, which are passed over: 1."],
+  });
   expect(read(PEOPLE).counts).toEqual({ people: 4, homes: 4, columns: 5 });
 });
 
@@ -79,10 +82,10 @@ test("imported people live at their own coordinates, in their own households", a
   const [ana, bo, cy, di] = ["Ana", "Bo", "Cy", "Di"].map((name) =>
     members.findIndex((member) => member.name === name),
   ) as [number, number, number, number];
-  const homes = of(settled).map(({ longitude, latitude, adults }) => [
+  const homes = of(settled).map(({ longitude, latitude, members }) => [
     longitude.toFixed(4),
     latitude.toFixed(4),
-    adults,
+    members,
   ]);
   expect([homes[ana], homes[bo], homes[cy]]).toEqual([
     ["-56.1700", "-34.9000", 2],
@@ -96,6 +99,35 @@ test("imported people live at their own coordinates, in their own households", a
     "none",
   ]);
   expect(stage.narrator.persona(ana)).toBe("You are Ana. Age: 34. {{Job}}: nurse.");
+});
+
+test("a first column with no heading, as R and pandas write, holds the ids", () => {
+  const { counts, description } = read(",age,lon,lat\n0,34,-56.17,-34.9\n1,40,-56.18,-34.9\n");
+  expect([counts, description.columns.map(({ id }) => id)]).toEqual([
+    { people: 2, homes: 2, columns: 3 },
+    ["age", "lon", "lat"],
+  ]);
+});
+
+test("households are drawn whole, and their children neither drive nor vote", async () => {
+  await using lab = openLab();
+  const rows = Array.from({ length: 4000 }, (_, row) => `${row >> 2},${[5, 8, 35, 40][row % 4]}`);
+  const { id } = await lab.api("importPopulation", {
+    title: "Families",
+    file: newFile("people.csv", ["household,age", ...rows].join("\n")),
+  });
+  const study = withValues(readTemplate("evacuation"), {
+    "population.source": id,
+    "population.agents": 120,
+    "systems.city.carShare": 1,
+  });
+  const { stage, trips, of } = await live(stageOf(study, "early", lab.engine.catalogue));
+  const { people } = stage.cast;
+  expect(people.households.map((members) => members.length)).toEqual(Array(30).fill(4));
+  const drivers = trips.filter(({ mode, vehicles }) => mode === "drive" && vehicles > 0);
+  const voters = of(conferred).filter(({ vote }) => vote !== null);
+  for (const group of [drivers, voters])
+    expect(new Set(group.map(({ agent }) => people.isAdult(agent)))).toEqual(new Set([true]));
 });
 
 test("a population whose homes are all elsewhere cannot be run in the city", async () => {

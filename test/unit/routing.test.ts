@@ -266,8 +266,8 @@ describe("in a grid of 100 m blocks", async () => {
     test("a plan walks, waits, rides, changes on foot and takes the first bus that can be caught", () => {
       const found = plan(400, "sunday")!;
       expect(found.rides).toEqual([
-        { line: 0, board: 0, alight: 2 },
-        { line: 1, board: 0, alight: 1 },
+        { line: 0, board: 0, alight: 2, leaves: 600 },
+        { line: 1, board: 0, alight: 1, leaves: 1000 },
       ]);
       expect([Math.round(found.arrives), found.secondsAboard]).toEqual([1150, 350]);
       expect(Math.round(plan(550, "sunday")!.arrives)).toBe(2350);

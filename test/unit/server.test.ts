@@ -4,6 +4,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createBirpc } from "birpc";
+import { parse } from "devalue";
 import { afterAll, expect, test } from "vitest";
 import { WebSocket } from "ws";
 import type { EngineCalls } from "../../engine/api/api.ts";
@@ -30,7 +31,7 @@ async function connect(query: string, options = { origin }) {
       post: (message: string) => socket.send(message),
       on: (receive) => void socket.on("message", receive),
       serialize: (message) => JSON.stringify(message),
-      deserialize: (bytes: Buffer) => JSON.parse(bytes.toString()),
+      deserialize: (bytes: Buffer) => parse(bytes.toString()),
     },
   );
   return { socket, calls };
@@ -62,8 +63,12 @@ test("calls are validated, none takes a path, and nonsense does not end the serv
   expect(await codeOf("constructor", {})).toBe("bad-call");
   expect(await codeOf("exportStudy", { study: "x", folder: newFolder() })).toBe("bad-call");
   expect(await codeOf("addModel", { model: join(ROOT, "package.json") })).toBe("bad-call");
+  expect(await codeOf("importCity", { title: "A", map: join(ROOT, "package.json") })).toBe("bad-call");
+  expect(await codeOf("startCityImport", { title: "A", map: "../../package" })).toBe("no-such-city");
   expect(await codeOf("preferModel", { reference: join(ROOT, "package.json") })).toBe("model-missing");
-  expect(await calls.call("templates", {})).toMatchObject({ value: [{ id: "polarization" }] });
+  expect(await calls.call("templates", {})).toMatchObject({
+    value: expect.arrayContaining([expect.objectContaining({ id: "polarization" })]),
+  });
 });
 
 test("a study exports as a zip", async () => {

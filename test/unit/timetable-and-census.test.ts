@@ -34,6 +34,16 @@ describe("a timetable", () => {
     );
   });
 
+  test("keeps its main services although a minor one is valid for longer", async () => {
+    const { map } = await withTimetable({
+      ...TIMETABLE,
+      "calendar.txt": TIMETABLE["calendar.txt"]
+        .replace("20101231", "20100301")
+        .replace("0,0,0,0,0,0,1", "1,1,1,1,1,1,1"),
+    });
+    expect(map.busLines[0]!.times!.weekday).toHaveLength(3 * 3);
+  });
+
   test("may give headways in place of departures", async () => {
     const { map } = await withTimetable({
       ...TIMETABLE,
@@ -105,6 +115,14 @@ describe("census zones", () => {
     ["{", "is not GeoJSON"],
   ])("that are wrong are refused with the cause", async (json, cause) => {
     await expect(withZones(json)).rejects.toThrow(cause);
+  });
+
+  test("that reach beyond the map count by their share of it", async () => {
+    const { description } = await withZones(
+      zonesJson([[square(10, 0, 40, 10), { name: "Edge", population: 10_000 }]]),
+    );
+    expect(description.counts.residents).toBe(1000);
+    expect(description.warnings.join(" ")).toContain("on it: 1. The first is Edge.");
   });
 
   test("may name their count as they like", async () => {

@@ -31,6 +31,7 @@ async function withModelsAdded(session: Session, study: Study): Promise<Study> {
 
 async function waitFor({ api }: Session, study: string) {
   using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
+  console.error(`Running ${study}`);
   using _progress = showProgress(async () => {
     const { share, status, decisionsPerSecond, secondsLeft } = await api("status", { study });
     if (status === "loading") return "Loading the model";
@@ -44,7 +45,6 @@ async function waitFor({ api }: Session, study: string) {
 }
 
 async function follow(session: Session, study: string): Promise<void> {
-  console.error(`Running ${study}`);
   const { cause, ...ended } = await waitFor(session, study);
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };

@@ -1,13 +1,24 @@
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
-import { boundsOf, distance, isInside, PointIndex, Projection, toWholeMetres } from "../../geo/geometry.ts";
+import {
+  boundsOf,
+  distance,
+  isInside,
+  overlap,
+  PointIndex,
+  Projection,
+  toWholeMetres,
+} from "../../geo/geometry.ts";
 import { Router } from "../../geo/router.ts";
 import { nodePoint } from "../../geo/streets.ts";
-import type { CityMap, LonLat, Point } from "../../kernel/city-map.ts";
+import type { Bounds, CityMap, LonLat, Point } from "../../kernel/city-map.ts";
 import { badFile, count, readText, type InputFile } from "../files.ts";
 import { packHomes, type Home } from "./homes.ts";
 
 const LARGEST_FILE_BYTES = 200e6;
+/** How far beyond the last street the map is taken to reach. */
+const MARGIN_METRES = 200;
+const GRID_STEPS = 30;
 const MOST_ZONES = 20_000;
 const COUNT_NAMES = [
   "population",
@@ -99,6 +110,25 @@ export function readZones(file: InputFile, countProperty?: string): Zone[] {
   });
 }
 
+/** About how much of a zone's area lies on the map. */
+function shareWithin([west, south, east, north]: Bounds, rings: Point[][]): number {
+  const reach: Bounds = [
+    west - MARGIN_METRES,
+    south - MARGIN_METRES,
+    east + MARGIN_METRES,
+    north + MARGIN_METRES,
+  ];
+  const isOnMap = (point: Point) => overlap(reach, [...point, ...point]);
+  if (rings.flat().every(isOnMap)) return 1;
+  const [left, bottom, right, top] = boundsOf(rings.flat());
+  const steps = Array.from({ length: GRID_STEPS }, (_, step) => (step + 0.5) / GRID_STEPS);
+  const grid = steps.flatMap((across) =>
+    steps.map((up): Point => [left + across * (right - left), bottom + up * (top - bottom)]),
+  );
+  const inside = grid.filter((point) => isInside(rings, point));
+  return Math.max(1, inside.filter(isOnMap).length) / Math.max(1, inside.length);
+}
+
 /** Shares each zone's count among its homes, or among its street corners if it has none. Zones become the districts. */
 export function withZones(
   map: CityMap,
@@ -116,6 +146,8 @@ export function withZones(
 
   const groups = new Map<string, Home[]>();
   const outside: Zone[] = [];
+  const cut: Zone[] = [];
+  const extent = boundsOf(corners.map(({ at }) => at));
   for (const zone of zones.filter((each) => each.residents > 0)) {
     const rings = zone.rings.map((ring) => ring.map((corner) => projection.toPoint(corner)));
     const [west, south, east, north] = boundsOf(rings.flat());
@@ -127,10 +159,12 @@ export function withZones(
         .values()
         .map(sitesIn)
         .find((found) => found.length > 0) ?? [];
+    const share = shareWithin(extent, rings);
+    if (sites.length > 0 && share < 1) cut.push(zone);
     const total = sites.reduce((sum, site) => sum + site.residents, 0);
     const scaled = sites.map((site) => ({
       at: site.at,
-      residents: (zone.residents * site.residents) / total,
+      residents: (share * zone.residents * site.residents) / total,
     }));
     if (sites.length === 0) outside.push(zone);
     else groups.set(zone.name, (groups.get(zone.name) ?? []).concat(scaled));
@@ -140,5 +174,9 @@ export function withZones(
   }
   const leftOut = outside.reduce((sum, zone) => sum + zone.residents, 0);
   const warning = `Zones with no street on this map are left out: ${count(outside.length)}, with ${count(leftOut)} residents. The first is ${outside[0]?.name}.`;
-  return { map: { ...map, ...packHomes(groups) }, warnings: outside.length > 0 ? [warning] : [] };
+  const scaling = `Zones that reach beyond the map, and count only by the share of their area that is on it: ${count(cut.length)}. The first is ${cut[0]?.name}.`;
+  return {
+    map: { ...map, ...packHomes(groups) },
+    warnings: [...(outside.length > 0 ? [warning] : []), ...(cut.length > 0 ? [scaling] : [])],
+  };
 }

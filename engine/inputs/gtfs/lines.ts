@@ -41,7 +41,10 @@ function lineOf(runs: Run[], days: Record<ServiceDay, TypicalDay>, network: BusN
 export async function linesFromGtfs(file: InputFile, projection: Projection, network: BusNetwork) {
   using feed = await Feed.open(file);
   const { trips, otherRoutes, unknownStops } = await readTrips(feed, projection);
-  const days = await typicalDays(feed, new Set(trips.map(({ service }) => service)));
+  const days = await typicalDays(
+    feed,
+    Map.groupBy(trips, ({ service }) => service),
+  );
   const typical = trips.filter(({ service }) => SERVICE_DAYS.some((day) => days[day].services.has(service)));
   const blank = typical.filter(({ calls }) => calls.some(({ time }) => Number.isNaN(time))).length;
   const usable = typical.filter(({ calls }) => fillTimes(calls));
@@ -56,6 +59,7 @@ export async function linesFromGtfs(file: InputFile, projection: Projection, net
 
   const dates = SERVICE_DAYS.map((day) => `${days[day].date ?? "no service"} (${day})`).join(", ");
   const tallies: [number, string][] = [
+    [trips.length - typical.length, "Trips that run only on other days, and are left out"],
     [otherRoutes, "Routes that are no buses, and are left out"],
     [
       [...nodes.values()].filter((node) => node === undefined).length,
@@ -68,7 +72,7 @@ export async function linesFromGtfs(file: InputFile, projection: Projection, net
   return {
     lines: [...patterns.values()].map((alike) => lineOf(alike, days, network)),
     warnings: [
-      `Whatever a study's dates, buses keep the feed's usual timetables: those of ${dates}.`,
+      `Whatever a study's dates, buses keep the feed's usual timetables, which it gives for example for ${dates}.`,
       ...tallies.filter(([amount]) => amount > 0).map(([amount, what]) => `${what}: ${count(amount)}.`),
     ],
   };

@@ -8,6 +8,8 @@ const DAYS_SEARCHED = 365;
 const DAY_COLUMNS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 /** Mondays and Fridays often have timetables of their own. */
 const DAYS_OF_WEEK: Record<ServiceDay, number[]> = { weekday: [2, 3, 4], saturday: [6], sunday: [0] };
+/** A day with fewer of the busiest such day's trips lies outside the main timetable. Two timetables may overlap on that one. */
+const LEAST_SHARE_OF_TRIPS = 0.4;
 const ADDED = "1";
 
 export interface TypicalDay {
@@ -68,14 +70,20 @@ async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
  */
 export async function typicalDays(
   feed: Feed,
-  withTrips: Set<string>,
+  tripsByService: Map<string, unknown[]>,
 ): Promise<Record<ServiceDay, TypicalDay>> {
   const days = [...(await servicesByDay(feed))]
-    .map(([day, services]) => ({ day, services: services.intersection(withTrips) }))
+    .map(([day, services]) => ({ day, services: services.intersection(tripsByService) }))
     .filter(({ services }) => services.size > 0);
   const typical = (kind: ServiceDay): TypicalDay => {
     const ofKind = days.filter(({ day }) => DAYS_OF_WEEK[kind].includes(dateOf(day).getUTCDay()));
-    const alike = Map.groupBy(ofKind, ({ services }) => [...services].sort().join("\n"));
+    const tripsOn = ({ services }: (typeof days)[number]) =>
+      [...services].reduce((trips, service) => trips + tripsByService.get(service)!.length, 0);
+    const most = ofKind.reduce((trips, day) => Math.max(trips, tripsOn(day)), 0);
+    const alike = Map.groupBy(
+      ofKind.filter((day) => tripsOn(day) >= LEAST_SHARE_OF_TRIPS * most),
+      ({ services }) => [...services].sort().join("\n"),
+    );
     const example = [...alike.values()].sort((a, b) => b.length - a.length)[0]?.at(-1);
     if (example === undefined) return { date: null, services: new Set() };
     return { date: dateOf(example.day).toISOString().split("T")[0]!, services: example.services };

@@ -28,7 +28,7 @@ export function start(city: City): void {
       district: map.districts[state.homes.district[household]!]!.name,
       workplace: workplace === NOWHERE ? null : sites.name(workplace, agent),
       hasCar: state.homes.hasCar[household] === 1,
-      adults: world.people.households[household]!.length,
+      members: world.people.households[household]!.length,
     });
     trackNeeds(city, agent);
     begin(city, agent, "sleep");

@@ -64,10 +64,10 @@ export const settled = kind(
     district: z.string().describe("The district of the home"),
     workplace: z.string().nullable().describe("Where the agent works or studies"),
     hasCar: z.boolean().describe("Whether the household has a car"),
-    adults: z.int().describe("Members of the household"),
+    members: z.int().describe("Members of the household"),
   },
-  ({ district, workplace, hasCar, adults }) =>
-    `You live in ${district}, ${adults === 1 ? "alone" : `in a household of ${adults}`}, with ${hasCar ? "a" : "no"} car.` +
+  ({ district, workplace, hasCar, members }) =>
+    `You live in ${district}, ${members === 1 ? "alone" : `in a household of ${members}`}, with ${hasCar ? "a" : "no"} car.` +
     (workplace === null ? "" : ` On weekdays you are due at ${workplace}.`),
 );
 
@@ -128,7 +128,10 @@ export const conferred = kind(
   "conferred",
   "The agent's household decided on an order to evacuate.",
   {
-    vote: z.enum(VERDICTS).nullable().describe("The agent's own vote. Empty if the answer failed"),
+    vote: z
+      .enum(VERDICTS)
+      .nullable()
+      .describe("The agent's own vote. Empty for a child, or if the answer failed"),
     verdict: z.enum(VERDICTS).describe("The household's decision"),
   },
   ({ vote, verdict }, time) =>

@@ -18,6 +18,8 @@ const WORKPLACES_CONSIDERED = 40;
 const FURTHEST_OWN_HOME_METRES = 1000;
 
 export interface Warning {
+  /** By agent, 1 if they heard it. */
+  reached: Uint8Array;
   text: string;
   threat: number;
   until: number;
@@ -26,7 +28,7 @@ export interface Warning {
 export interface State {
   /** By household. */
   homes: { x: Int32Array; y: Int32Array; district: Uint16Array; hasCar: Uint8Array };
-  /** By agent, down to `warning`. Sites are numbered as in `Sites`. */
+  /** By agent, down to `trackedNeeds`. Sites are numbered as in `Sites`. */
   workplace: Int32Array;
   /** Where the agent is, or is travelling to. */
   site: Int32Array;
@@ -41,8 +43,7 @@ export interface State {
   needsAt: Float64Array;
   /** The levels last recorded, in hundredths. */
   trackedNeeds: Int8Array;
-  /** An index into `warnings`, or −1. */
-  warning: Int32Array;
+  /** Gravest first. */
   warnings: Warning[];
   forecast: Forecast;
   /** The weather as people last noticed it. */
@@ -100,8 +101,9 @@ function drawWorkplaces(world: World, { places }: CityMap, homes: State["homes"]
     const shortlist = Array.from({ length: WORKPLACES_CONSIDERED }, () =>
       lotteries[occupation].pick(random.next()),
     );
+    const ownDecay = homes.hasCar[household] ? decay : 2 * decay;
     const weights = shortlist.map((place) =>
-      pull(1, distance(home, [places[place]!.x, places[place]!.y]), decay),
+      pull(1, distance(home, [places[place]!.x, places[place]!.y]), ownDecay),
     );
     return shortlist[pick(weights, random.next())]!;
   });
@@ -125,14 +127,15 @@ export function initialState(world: World, parameters: Parameters): State {
     homes,
     workplace: drawWorkplaces(world, map, homes, parameters.routine.commuteDecay),
     site,
-    carSite: site.map((home, agent) => (homes.hasCar[people.householdOf(agent)] ? home : NOWHERE)),
+    carSite: site.map((home, agent) =>
+      homes.hasCar[people.householdOf(agent)] && people.isAdult(agent) ? home : NOWHERE,
+    ),
     activity: new Uint8Array(people.size),
     isTravelling: new Uint8Array(people.size),
     dueAt: new Float64Array(people.size),
     needs,
     trackedNeeds: new Int8Array(needs.length).fill(-1),
     needsAt: new Float64Array(people.size),
-    warning: new Int32Array(people.size).fill(-1),
     warnings: [],
     forecast: { from: FAIR, to: FAIR, since: 0, until: 0 },
     noticed: "",

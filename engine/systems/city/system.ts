@@ -1,3 +1,4 @@
+import { isInside } from "../../geo/geometry.ts";
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import type { System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
@@ -36,18 +37,35 @@ function problems({ drawn }: Parameters, timeline: TimelineEntry[]) {
           message: `must be after the order, which is at hour ${atHour}`,
         },
     ),
+    ...orders.map(
+      ({ id, settings }) =>
+        Number(settings.liftedHour) > 0 &&
+        Number(settings.liftedHour) < Number(settings.dangerHour) && {
+          path: `timeline.${id}.settings.liftedHour`,
+          message: "must be 0, or not before the danger arrives",
+        },
+    ),
   ];
   return found.filter((problem) => problem !== false);
 }
 
-function warnings(_: Parameters, endTime: number, timeline: TimelineEntry[]) {
+function warnings({ drawn }: Parameters, endTime: number, timeline: TimelineEntry[]) {
   const forEveryone = timeline.filter(
     ({ action, share }) => share < 1 && ["city.weather", "city.close"].includes(action),
   );
   const unfinished = ordersIn(timeline).filter(
     ({ settings }) => hoursToSeconds(Number(settings.dangerHour)) > endTime,
   );
+  const ordered = drawn.zones.filter(({ name }) =>
+    ordersIn(timeline).some(({ settings }) => settings.zone === "" || settings.zone === name),
+  );
+  const unsafe = [...drawn.shelters, ...drawn.exits].filter(({ at }) =>
+    ordered.some(({ outline }) => isInside([outline], at)),
+  );
   return [
+    ...unsafe.map(
+      ({ name }) => `“${name}” lies in a zone that is evacuated, yet whoever reaches it counts as safe.`,
+    ),
     ...forEveryone.map(({ id }) => `“${id}” affects the whole city, so its share reached has no effect.`),
     ...unfinished.map(
       ({ id }) => `The run ends before the danger of “${id}”, so those left behind are counted at the end.`,

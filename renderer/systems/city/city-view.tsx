@@ -20,6 +20,11 @@ export function CityView({ results }: { results: Results }) {
   const parts = (ids: string[]) =>
     measured(ids).map((metric) => <PartsChart key={metric.id} results={results} metric={metric} />);
   const hasEvacuation = measured(["city.evacuated"]).length > 0;
+  const isOrdered = results.study.timeline.some(
+    ({ action, atHour }) => action === "city.evacuate" && atHour < 24 * results.study.durationDays,
+  );
+  const isUnheeded =
+    isOrdered && !hasEvacuation && results.arms.every(({ finishedRuns }) => finishedRuns > 0);
   const hasDays = results.arms.some(({ series }) => (series["city.visits"]?.length ?? 0) > 1);
   const city = results.arms.find((arm) => arm.city)?.city;
   return (
@@ -27,6 +32,12 @@ export function CityView({ results }: { results: Results }) {
       {city?.buses === "reconstructed" && (
         <Alert severity="info">
           The bus lines of {city.title} are reconstructed from its stops, and are not the real ones.
+        </Alert>
+      )}
+      {isUnheeded && (
+        <Alert severity="warning">
+          No agent's home lay under the order to evacuate, so it has no outcomes. Draw a zone over homes, or
+          use more agents.
         </Alert>
       )}
       {hasEvacuation && (

@@ -2,7 +2,7 @@ import { Box, Typography } from "@mui/material";
 import { Fragment } from "react";
 import { STATES } from "../../../engine/api/shared.ts";
 import { useEngine } from "../../api/queries.ts";
-import { duration, moment, plural } from "../../app/format.ts";
+import { duration, moment } from "../../app/format.ts";
 import { Hint, Swatch, Waiting } from "../../widgets/layout.tsx";
 import type { AgentTabProps } from "../views.ts";
 import { MOTIVE_COLOURS, STATE_COLOURS } from "./map/palettes.ts";
@@ -11,11 +11,12 @@ import { MOTIVE_COLOURS, STATE_COLOURS } from "./map/palettes.ts";
 export function DayTab({ choice, detail: { time } }: AgentTabProps) {
   const { data, error } = useEngine("agentDay", { ...choice, time });
   if (!data?.resident || error) return <Waiting error={error} />;
-  const { district, adults, hasCar, workplace } = data.resident;
+  const { district, members, hasCar, workplace } = data.resident;
   return (
     <>
       <Hint>
-        Lives in {district}, in a household of {plural(adults, "adult")} with {hasCar ? "a" : "no"} car.{" "}
+        Lives in {district}, {members === 1 ? "alone" : `in a household of ${members}`}, with{" "}
+        {hasCar ? "a" : "no"} car.{" "}
         {workplace === null ? "Has no job or school." : `Due at ${workplace} on weekdays.`}
       </Hint>
       <Box

@@ -26,3 +26,11 @@ export type Evacuation = Map<number, Ordered>;
 export const hasComplied = ({ stage }: Ordered) => !["unaware", "weighing", "staying"].includes(stage);
 export const isLeaving = (ordered: Ordered | undefined) =>
   ordered?.stage === "gathering" || ordered?.stage === "packing";
+
+/** A danger that comes after an earlier one has passed is counted afresh. Those who are still leaving, or away, go on. */
+export function newEmergency(zone: string, order: Order, earlier: Ordered | undefined): Ordered {
+  const fresh: Ordered = { zone, first: order, heard: order, stage: "unaware", nextAt: 0, safeAt: Infinity };
+  if (earlier?.stage === "away")
+    return { ...fresh, stage: "away", safeAt: Math.max(order.issuedAt, earlier.safeAt) };
+  return earlier && isLeaving(earlier) ? { ...fresh, stage: earlier.stage, nextAt: earlier.nextAt } : fresh;
+}

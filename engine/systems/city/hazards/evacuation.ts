@@ -13,7 +13,9 @@ import { hasComplied, type Ordered } from "./evacuation-state.ts";
 const NEAREST_OF_A_KIND = 3;
 
 interface Household {
-  members: readonly number[];
+  /** Adults first. */
+  members: number[];
+  voters: number[];
   hasCar: boolean;
   ordered: Ordered;
 }
@@ -34,7 +36,7 @@ function* confer(city: City, households: Household[]): Step {
   const leavingShares = new Map(
     [...zones].map(([zone, all]) => [zone, all.filter(hasComplied).length / all.length]),
   );
-  const cases = households.flatMap(({ members, hasCar, ordered: { heard, zone } }) => {
+  const cases = households.flatMap(({ voters, hasCar, ordered: { heard, zone } }) => {
     const { text, urgency, dangerAt } = heard;
     const hoursLeft = (dangerAt - world.now) / HOUR;
     const features = {
@@ -45,12 +47,12 @@ function* confer(city: City, households: Household[]): Step {
       hasCar,
       leavingShare: leavingShares.get(zone)!,
     };
-    return members.map((agent) => ({ agent, features }));
+    return voters.map((agent) => ({ agent, features }));
   });
   const answers = (yield* world.choose(leaveOrStay, parameters, cases)).values();
 
-  for (const { members, ordered } of households) {
-    const votes = members.map(() => answers.next().value ?? null);
+  for (const { members, voters, ordered } of households) {
+    const votes = voters.map(() => answers.next().value ?? null);
     const verdict = verdictOf(votes, world.random("city.verdict", members[0]!).next());
     ordered.stage = ({ leave: "gathering", wait: "weighing", stay: "staying" } as const)[verdict];
     ordered.nextAt = world.now + MINUTE * parameters.evacuation.reconsiderMinutes;
@@ -86,14 +88,26 @@ function* chooseRefuges(city: City, households: Household[]): Step<Errand[]> {
   });
 }
 
+function householdOf({ world: { people }, state }: City, household: number, ordered: Ordered): Household {
+  const all = people.households[household]!;
+  const adults = all.filter((agent) => people.isAdult(agent));
+  const members = [...adults, ...all.filter((agent) => !adults.includes(agent))];
+  return {
+    members,
+    voters: adults.length > 0 ? adults : members,
+    hasCar: state.homes.hasCar[household] === 1,
+    ordered,
+  };
+}
+
 /** Moves each household under an order on by a tick: it confers, gathers at home, packs, leaves and returns together. */
 export function* evacuate(city: City): Step {
   const { world, parameters, state, sites } = city;
-  const households = [...state.evacuation].map(([household, ordered]): Household => ({
-    members: world.people.households[household]!,
-    hasCar: state.homes.hasCar[household] === 1,
-    ordered,
-  }));
+  const mayAct = ({ stage, heard }: Ordered) =>
+    stage === "away" ? heard.liftedAt <= world.now : !["unaware", "staying", "back"].includes(stage);
+  const households = [...state.evacuation]
+    .filter(([, ordered]) => mayAct(ordered))
+    .map((entry) => householdOf(city, ...entry));
   const at = (stage: Ordered["stage"]) => households.filter(({ ordered }) => ordered.stage === stage);
   const isDue = ({ ordered }: Household) => ordered.nextAt <= world.now;
   const areAll = (activity: "gather" | "shelter") => (household: Household) =>
@@ -111,9 +125,7 @@ export function* evacuate(city: City): Step {
   }
 
   const leaving = at("packing").filter(isDue).filter(areAll("gather"));
-  const returning = at("away")
-    .filter(({ ordered }) => ordered.heard.liftedAt <= world.now)
-    .filter(areAll("shelter"));
+  const returning = at("away").filter(areAll("shelter"));
   for (const agent of [...leaving, ...returning].flatMap(({ members }) => members)) updateNeeds(city, agent);
   const homeward = returning.map(({ members }): Errand => ({
     party: members,

@@ -4,10 +4,11 @@ import { group, quantity, text } from "../../../kernel/parameters.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
 import type { Intervention } from "../../../kernel/system.ts";
 import type { City } from "../city.ts";
+import { Conditions } from "../conditions.ts";
 import { warned } from "../events.ts";
 import { interrupt, isOut } from "../life/doing.ts";
 import { alarm } from "../life/needs.ts";
-import type { Order } from "./evacuation-state.ts";
+import { hasComplied, newEmergency, type Order } from "./evacuation-state.ts";
 import { weatherAt } from "./weather.ts";
 
 const LAST_HOUR = 1_000_000;
@@ -34,7 +35,11 @@ function intervention<Settings extends z.ZodType>(
     title: title!,
     description: description!,
     settings: settings as z.ZodType<z.output<Settings>>,
-    apply,
+    apply(city, values, targets) {
+      // Between two ticks, the last one's conditions are not part of a checkpoint.
+      city.conditions = new Conditions(city);
+      apply(city, values, targets);
+    },
   };
 }
 
@@ -96,14 +101,18 @@ const warn = intervention(
   (city, settings, targets) => {
     const { world, state, sites, zones } = city;
     const until = world.now + hoursToSeconds(settings.hours);
-    const warning = state.warnings.push({ text: settings.text, threat: settings.threat, until }) - 1;
+    const reached = new Uint8Array(world.people.size);
+    const inForce = state.warnings.filter((warning) => warning.until > world.now);
+    state.warnings = [{ reached, text: settings.text, threat: settings.threat, until }, ...inForce].sort(
+      (a, b) => b.threat - a.threat,
+    );
     const isExposed = (agent: number) =>
       settings.zone === "" ||
       [sites.homeOf(agent), state.site[agent]!].some((site) =>
         zones.contains(settings.zone, sites.point(site)),
       );
     for (const agent of targets.filter(isExposed)) {
-      state.warning[agent] = warning;
+      reached[agent] = 1;
       alarm(city, agent, settings.threat);
       world.record(warned, agent, OUTSIDER, { text: settings.text });
       if (isOut(city, agent)) interrupt(city, agent);
@@ -165,6 +174,8 @@ const evacuate = intervention(
       dangerAt: hoursToSeconds(dangerHour),
       liftedAt: hoursToSeconds(liftedHour) || Infinity,
     };
+    // A repeat that comes after the danger is too late to be an order.
+    if (world.now >= times.dangerAt) return;
     const order: Order = { text: words, urgency, ...times };
     const reached = new Set(targets);
     const households = state.evacuation;
@@ -172,21 +183,13 @@ const evacuate = intervention(
       const home = sites.point(sites.homeOf(members[0]!));
       const covering = zones.named(name).find((each) => zones.contains(each, home));
       if (covering === undefined) continue;
-      if (!households.has(household)) {
-        households.set(household, {
-          zone: covering,
-          first: order,
-          heard: order,
-          stage: "unaware",
-          nextAt: 0,
-          safeAt: Infinity,
-        });
-      }
+      const earlier = households.get(household);
+      if (earlier === undefined || earlier.first.dangerAt <= world.now)
+        households.set(household, newEmergency(covering, order, earlier));
       if (!members.some((agent) => reached.has(agent))) continue;
       const ordered = households.get(household)!;
       ordered.heard = order;
-      if (["unaware", "weighing", "staying", "back"].includes(ordered.stage))
-        Object.assign(ordered, { stage: "weighing", nextAt: 0 });
+      if (!hasComplied(ordered)) Object.assign(ordered, { stage: "weighing", nextAt: 0 });
       for (const agent of members) world.record(warned, agent, OUTSIDER, { text: words });
     }
   },

@@ -43,9 +43,9 @@ export const NEED_VARIABLES = NEEDS.map((need): Variable<Parameters> => ({
     `When you last thought of it, you were ${feelingOf(need, level, parameters)}.`,
 }));
 
+/** The gravest warning in force that the agent has heard. */
 export function warningOf({ world, state }: City, agent: number): Warning | undefined {
-  const warning = state.warning[agent]! < 0 ? undefined : state.warnings[state.warning[agent]!]!;
-  return warning && world.now < warning.until ? warning : undefined;
+  return state.warnings.find(({ reached, until }) => reached[agent] === 1 && world.now < until);
 }
 
 /** How dangerous being out seems to this agent, from 0 to 1. */

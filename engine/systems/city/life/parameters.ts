@@ -26,7 +26,8 @@ export const routine = group("Routine", "When people work, study and sleep.", {
   sleepHours: hours("Sleep", "Less, where work starts early.", 4, 9, 8),
   commuteDecay: quantity({
     title: "Distance decay of commutes",
-    description: "A workplace or school is drawn by its size ÷ its distance from home to this power.",
+    description:
+      "A workplace or school is drawn by its size ÷ its distance from home to this power, or twice it with no car.",
     min: 0,
     max: 5,
     default: 1,

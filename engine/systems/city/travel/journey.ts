@@ -12,7 +12,7 @@ function toWholeSeconds(parts: number[]): number[] {
   return parts.map((part) => -Math.round(total) + Math.round((total += part)));
 }
 
-/** One trip as it is put together, leg by leg. Each method returns false, and adds nothing, where there is no way. */
+/** One trip as it is put together, leg by leg. Each method returns false where there is no way. */
 export class Journey {
   readonly legs: Leg[] = [];
   time: number;
@@ -36,6 +36,10 @@ export class Journey {
     this.time = seconds.reduce((time, part) => time + part, this.time);
     this.metres += metres;
     this.#point = to;
+  }
+
+  get point(): Point {
+    return this.#point;
   }
 
   waitUntil(time: number): void {
@@ -85,8 +89,8 @@ export class Journey {
     this.#walkNode = sites.node(site, "walk");
   }
 
-  /** Walks to the stop and takes the next bus, which keeps its timetable but for traffic and weather. */
-  takeBus({ line, board, alight }: Ride): boolean {
+  /** Walks to the stop, and returns false if the bus has gone. Buses keep their timetable but for traffic and weather. */
+  takeBus({ line, board, alight, leaves }: Ride): boolean {
     const { world, map, atlas, traffic, timetables } = this.#city;
     const { streets } = map;
     const { stops, hops } = map.busLines[line]!;
@@ -95,9 +99,9 @@ export class Journey {
     if (!this.#walk(stopPoint(board), footNode(board))) return false;
 
     const day = Math.floor(world.now / DAY);
+    if (this.time > day * DAY + leaves) return false;
     const timetable = timetables.on(day);
-    const departure = timetable.nextDeparture(line, board, this.time - day * DAY);
-    if (departure === undefined) return false;
+    const departure = timetable.nextDeparture(line, board, leaves)!;
     const dueAt = (position: number) => day * DAY + timetable.timeAt(line, departure, position);
     this.waitUntil(dueAt(board));
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Ride } from "../../../geo/bus-planner.ts";
-import { KILOMETRE } from "../../../geo/geometry.ts";
+import { distance, KILOMETRE } from "../../../geo/geometry.ts";
 import { DAY, HOUR, MINUTE } from "../../../kernel/calendar.ts";
+import type { Point } from "../../../kernel/city-map.ts";
 import type { ChoiceQuestion } from "../../../kernel/question.ts";
 import type { City } from "../city.ts";
 import { MODE_TITLES, MODES, type Mode } from "../events.ts";
@@ -30,9 +31,29 @@ export function costOf({ travel }: Parameters, mode: Mode, metres: number, isHom
   return mode === "bus" ? travel.busFare : 0;
 }
 
+/** The quickest way by bus from a point at a time, if it beats walking. */
+export function planBus(city: City, from: Point, site: number, leaves: number) {
+  const { world, parameters, sites, atlas, conditions, timetables } = city;
+  if (!conditions.hasTransit) return null;
+  const day = Math.floor(world.now / DAY);
+  const [to, time] = [sites.point(site), leaves - day * DAY];
+  const secondsPerMetre = DETOUR / parameters.travel.walkingSpeed;
+  const before = time + secondsPerMetre * distance(from, to);
+  const plan = atlas.buses.plan({
+    from,
+    to,
+    time,
+    before,
+    secondsPerMetre,
+    timetable: timetables.on(day),
+    isBarred: conditions.barriers.barring(),
+  });
+  return plan && { ...plan, seconds: plan.arrives - time };
+}
+
 /** The ways in which an agent could get to a site, as they expect them to be. */
-export function offersFor(city: City, agent: number, to: number): Offer[] {
-  const { world, parameters, state, sites, atlas, conditions, timetables } = city;
+export function offersFor(city: City, agent: number, to: number, leaves: number): Offer[] {
+  const { world, parameters, state, sites, atlas } = city;
   const [from, home, car] = [state.site[agent]!, sites.homeOf(agent), state.carSite[agent]!];
   const metres = sites.metresBetween(from, to);
   const secondsPerMetre = DETOUR / parameters.travel.walkingSpeed;
@@ -52,24 +73,9 @@ export function offersFor(city: City, agent: number, to: number): Offer[] {
   if (metres < ALWAYS_WALKED_METRES) return [walk];
 
   const offers = car === from && atlas.routers.drive.nodes.length > 0 ? [walk, drive] : [walk];
-  const time = world.now % DAY;
-  const plan =
-    conditions.hasTransit &&
-    atlas.buses.plan({
-      from: sites.point(from),
-      to: sites.point(to),
-      time,
-      before: time + MINUTE * walk.minutes,
-      secondsPerMetre,
-      timetable: timetables.on(Math.floor(world.now / DAY)),
-      isBarred: conditions.barriers.barring(),
-    });
-  if (plan) {
-    offers.push({
-      ...offer("bus", plan.arrives - time, plan.arrives - time - plan.secondsAboard),
-      rides: plan.rides,
-    });
-  }
+  const plan = planBus(city, sites.point(from), to, leaves);
+  if (plan)
+    offers.push({ ...offer("bus", plan.seconds, plan.seconds - plan.secondsAboard), rides: plan.rides });
   const taxi = soonestTaxi(city, from);
   if (taxi !== undefined) offers.push(offer("taxi", taxi.expectedAt - world.now + drivingSeconds, 0));
   return offers;

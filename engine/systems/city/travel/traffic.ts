@@ -24,6 +24,8 @@ export class Traffic {
   /** The links whose expected cost is not that of an empty road, or may have changed. */
   readonly #busy = new Set<number>();
   readonly #booked = new Set<number>();
+  /** By link, the last stretch of full periods that was looked through, so that a long queue is walked once. */
+  readonly #fullSpans = new Map<number, { first: number; end: number }>();
   #surveyed = { time: NaN, roadSpeed: NaN };
 
   constructor(streets: Streets, settings: Parameters["travel"], loads: Loads, vehiclesEach: number) {
@@ -68,6 +70,14 @@ export class Traffic {
     return this.#loads.get(period)?.get(link) ?? 0;
   }
 
+  #nextWithRoom(link: number, full: number): number {
+    const known = this.#fullSpans.get(link);
+    const span = known && known.first <= full && full <= known.end ? known : { first: full, end: full };
+    while (this.#loadOf(link, span.end) >= this.#capacityOf(link)) span.end++;
+    this.#fullSpans.set(link, span);
+    return span.end;
+  }
+
   #passage(link: number, enters: number): { seconds: number; period: number } {
     const { congestionFactor, congestionPower } = this.#settings;
     const capacity = this.#capacityOf(link);
@@ -76,8 +86,7 @@ export class Traffic {
     const slowing = fullness === 0 ? 1 : 1 + congestionFactor * fullness ** congestionPower;
     const running = (slowing * this.freeFlowSeconds(link)) / this.#surveyed.roadSpeed;
 
-    let period = first;
-    while (this.#loadOf(link, period) >= capacity) period++;
+    const period = fullness < 1 ? first : this.#nextWithRoom(link, first);
     const queued =
       period === first ? 0 : PERIOD_SECONDS * (period + this.#loadOf(link, period) / capacity) - enters;
     return { seconds: queued + running, period };

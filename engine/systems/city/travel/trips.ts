@@ -1,3 +1,4 @@
+import type { Ride } from "../../../geo/bus-planner.ts";
 import { MINUTE } from "../../../kernel/calendar.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
 import type { Step } from "../../../kernel/system.ts";
@@ -8,8 +9,10 @@ import { chooseAmong, situationOf } from "../life/choosing.ts";
 import { begin } from "../life/doing.ts";
 import { noteTrip } from "../measures/diary.ts";
 import { Journey } from "./journey.ts";
-import { costOf, howToGetThere, offersFor, type Offer } from "./modes.ts";
+import { costOf, howToGetThere, offersFor, planBus, type Offer } from "./modes.ts";
 import { DISPATCH_SECONDS, soonestTaxi } from "./taxis.ts";
+
+const MOST_MISSED_BUSES = 4;
 
 /** A trip to be made. The party travels together, and its first member chooses how. */
 export interface Errand {
@@ -49,7 +52,19 @@ function byTaxi(city: City, journey: Journey, agent: number, to: number): boolea
   return true;
 }
 
-/** Whoever misses the last bus, or finds the roads closed, walks the rest. Returns the main mode, if there is any way. */
+/** Whoever misses a bus plans again from that stop. */
+function byBus(city: City, journey: Journey, to: number, planned: Ride[]): void {
+  let rides = planned;
+  for (
+    let missed = 0;
+    missed < MOST_MISSED_BUSES && !rides.every((ride) => journey.takeBus(ride));
+    missed++
+  ) {
+    rides = planBus(city, journey.point, to, journey.time)?.rides ?? [];
+  }
+}
+
+/** Whoever has no bus left to take, or finds the roads closed, walks the rest. Returns the main mode, if there is any way. */
 function lay(
   city: City,
   journey: Journey,
@@ -59,16 +74,14 @@ function lay(
 ): Mode | undefined {
   if (mode === "drive" && byCar(city, journey, agent, to)) return mode;
   if (mode === "taxi" && byTaxi(city, journey, agent, to)) return mode;
-  rides.every((ride) => journey.takeBus(ride));
+  byBus(city, journey, to, rides);
   if (!journey.walkTo(to)) return undefined;
   return journey.legs.some((leg) => leg.mode === "bus") ? "bus" : "walk";
 }
 
-function setOff(city: City, { party, activity, site }: Errand, offer: Offer): void {
+function setOff(city: City, { party, activity, site }: Errand, offer: Offer, leaves: number): void {
   const { world, parameters, state, sites } = city;
   const leader = party[0]!;
-  // Departures are spread over the tick, as the moments at which activities really ended were.
-  const leaves = world.now + world.random("city.leaves", leader).below(MINUTE * parameters.tickMinutes);
   const journey = new Journey(city, state.site[leader]!, leaves);
   const mode = lay(city, journey, leader, site, offer);
 
@@ -109,12 +122,14 @@ function setOff(city: City, { party, activity, site }: Errand, offer: Offer): vo
 /** Everyone chooses a mode on the traffic and taxis that they find, and then all set off. Needs must be up to date. */
 export function* travel(city: City, errands: Errand[]): Step {
   if (errands.length === 0) return;
-  const { world, state, sites, traffic, conditions } = city;
+  const { world, parameters, state, sites, traffic, conditions } = city;
   traffic.survey(world.now, conditions.roadSpeed);
   const situation = situationOf(city);
   const cases = errands.map(({ party, site }) => {
     const agent = party[0]!;
-    const options = offersFor(city, agent, site);
+    // Departures are spread over the tick, as the moments at which activities really ended were.
+    const leaves = world.now + world.random("city.leaves", agent).below(MINUTE * parameters.tickMinutes);
+    const options = offersFor(city, agent, site, leaves);
     const offers = options.map(({ mode, minutes, minutesOutdoors, cost }) => ({
       mode,
       minutes,
@@ -122,12 +137,17 @@ export function* travel(city: City, errands: Errand[]): Step {
       cost,
     }));
     const metres = sites.metresBetween(state.site[agent]!, site);
-    return { agent, options, features: { ...situation, place: sites.name(site, agent), metres, offers } };
+    return {
+      agent,
+      leaves,
+      options,
+      features: { ...situation, place: sites.name(site, agent), metres, offers },
+    };
   });
   const chosen = yield* chooseAmong(city, howToGetThere, cases);
   for (const [index, errand] of errands.entries()) {
     const offer = chosen[index];
-    if (offer !== undefined) setOff(city, errand, offer);
+    if (offer !== undefined) setOff(city, errand, offer, cases[index]!.leaves);
     else for (const agent of errand.party) begin(city, agent, "wait");
   }
 }
