@@ -90,6 +90,10 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
     [`${id}.start`, `${title} at time 0`],
     [`${id}.end`, `${title} at the end`],
   ]);
+  const facts = systems.flatMap(({ events }) => events.filter(({ describesAgent }) => describesAgent));
+  const fields = facts.flatMap(({ id, data }) =>
+    Object.entries(data.shape).map(([name, field]) => [`${id}.${name}`, String(field.description)]),
+  );
   return {
     name: "agents",
     columns: {
@@ -101,7 +105,7 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
         "Index of the agent's household within the run. Modelled, unless the population gives it",
       "occupation.modelled": "worker, student or none",
       ...Object.fromEntries(columns.map(({ id, title }) => [id, `${title}, as coded in the survey`])),
-      ...(Object.fromEntries(ends) as Record<string, string>),
+      ...(Object.fromEntries([...fields, ...ends]) as Record<string, string>),
     },
     *rows({ file, header }) {
       const { people } = file.cast(header);
@@ -114,6 +118,14 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
           "occupation.modelled": occupation,
         };
         for (const { id } of columns) row[id] = people.attribute(agent, id);
+        for (const { type, data } of file.view.eventsOf(
+          agent,
+          facts.map(({ id }) => id),
+          Number.MAX_SAFE_INTEGER,
+          facts.length,
+        )) {
+          for (const [name, value] of Object.entries(data as Row)) row[`${type}.${name}`] = value;
+        }
         for (const { id } of variables) {
           const changes = file.view.changes(id, agent, Number.MAX_SAFE_INTEGER);
           row[`${id}.start`] = changes[0]?.value;

@@ -4,10 +4,11 @@ import { colouringOf } from "../analysis/map/colouring.ts";
 import { dayOf } from "../analysis/map/day.ts";
 import { flowsAt } from "../analysis/map/flows.ts";
 import { frameAt } from "../analysis/map/frame.ts";
+import { hoursToSeconds } from "../kernel/calendar.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 import { fieldsIn } from "../study/declarations.ts";
 import { valueAt } from "../study/paths.ts";
-import type { Study } from "../study/schema.ts";
+import { INTERVENTIONS, type Study } from "../study/schema.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
 
 const run = identifier;
@@ -21,6 +22,19 @@ function drawingsOf(study: Study) {
   }));
 }
 
+/** When each warning, order or closure first happens. The weather shows for itself. */
+function announcementsOf({ timeline }: Study) {
+  const entries = timeline.filter(
+    ({ action, share }) => share > 0 && action.startsWith("city.") && action !== "city.weather",
+  );
+  return entries
+    .map(({ action, atHour }) => ({
+      title: INTERVENTIONS.find((kind) => kind.action === action)!.title,
+      time: hoursToSeconds(atHour),
+    }))
+    .sort((a, b) => a.time - b.time);
+}
+
 export const mapHandlers = {
   /** Reads what the run has added since the last call. Frames reach as far as `latestTime`. */
   mapRun: handler({ run }, async ({ engine }, input) => {
@@ -32,6 +46,8 @@ export const mapHandlers = {
       city: header.city!,
       latestTime: movements.latestTime,
       names: cast.people.members.map(({ name }) => name),
+      hasOwnHomes: cast.people.columns.some(({ role }) => role === "longitude"),
+      timeline: announcementsOf(header.study),
       drawings: drawingsOf(header.study),
       columns: cast.people.columns
         .filter(({ role }) => role === undefined || role === "age")

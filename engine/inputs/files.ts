@@ -30,7 +30,7 @@ export function decodeText(file: Pick<InputFile, "name">, bytes: Uint8Array): st
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw badFile(file, "is not text in UTF-8. Save it with that encoding.");
+    throw badFile(file, "is not text in UTF-8. Save it with that encoding, which Excel calls “CSV UTF-8”.");
   }
 }
 

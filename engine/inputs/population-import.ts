@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { median } from "simple-statistics";
-import type { Column } from "../kernel/people.ts";
+import { ADULT_AGE, type Column } from "../kernel/people.ts";
 import { badFile, count, readText, type InputFile } from "./files.ts";
 import type { PopulationDescription } from "./population.ts";
 import { readTable, type TableRow } from "./table.ts";
@@ -8,6 +8,8 @@ import { readTable, type TableRow } from "./table.ts";
 const LARGEST_FILE_BYTES = 200e6;
 const MOST_ROWS = 1_000_000;
 const MOST_COLUMNS = 200;
+const LARGEST_HOUSEHOLD = 100;
+const UNREAD_BY_THE_WORLD = /(^|_)(cars?|vehicles?|occupation|job|employed|employment)($|_)/;
 const PERSONA = "You are {{name}}.{{#facts}} {{title}}: {{label}}.{{/facts}}";
 /** These come before a population's own columns in exports, or have a meaning in the persona's template. */
 const RESERVED_IDS = [
@@ -23,8 +25,10 @@ const RESERVED_IDS = [
   "__proto__",
 ];
 const MISSING = /^(na|n\/a|null|nan)?$/i;
-const NUMBER = /^[-+−]?\d+([.,]\d+)?$/;
-/** 1,234 and 1.234 may each be a thousand or about one. */
+const NUMBER = /^[-+−]?\d+([.,]\d+)?(e[-+]?\d{1,2})?$/i;
+/** Thousands that cannot be decimals: set off by spaces, more than once, or before another mark. */
+const GROUPED = /^[-+−]?\d{1,3}(?:(\s)\d{3}|([.,])\d{3}(?=[.,]))(?:(?:\1\2)\d{3})*(?:(?!\1\2)[.,]\d+)?$/;
+/** 1,234 may be a thousand or about one, so its column stays text. */
 const MAY_BE_THOUSANDS = /^[-+−]?[1-9]\d{0,2},\d{3}$/;
 
 const ROLES = {
@@ -50,6 +54,32 @@ interface Source {
 }
 
 const toNumber = (cell: string) => Number(cell.replace(",", ".").replace("−", "-"));
+
+function withoutGrouping(cell: string): string {
+  const [, space, mark] = GROUPED.exec(cell) ?? [];
+  return cell.replaceAll(space ?? mark ?? "", "");
+}
+
+/** A column of kinds of household, such as “couple”, would otherwise put strangers under one roof. */
+function countHouseholds(
+  file: InputFile,
+  rows: TableRow[],
+  household: Source,
+  home: (Source | undefined)[],
+): number {
+  const homeOf = (row: number) => home.map((source) => source?.cells[row] ?? "").join("");
+  const groups = Map.groupBy(rows.keys(), (row) => household.cells[row] || row);
+  for (const [name, members] of groups) {
+    const homes = new Set(members.map(homeOf).filter(Boolean)).size;
+    if (homes <= 1 && members.length <= LARGEST_HOUSEHOLD) continue;
+    const what = homes > 1 ? `${count(homes)} different homes` : `${count(members.length)} members`;
+    throw badFile(
+      file,
+      `gives the household “${name}” ${what}. If ${household.title} holds no ids of households, rename it.`,
+    );
+  }
+  return groups.size;
+}
 
 function sourcesOf(file: InputFile, header: string[], rows: TableRow[]): Source[] {
   const ids = new Set(RESERVED_IDS);
@@ -86,8 +116,9 @@ function sourcesOf(file: InputFile, header: string[], rows: TableRow[]): Source[
 
 /** Describes a column, and rewrites its numbers in the one form that is stored. */
 function columnOf(file: InputFile, source: Source, rows: TableRow[]): Column {
-  const { id, title, role, cells } = source;
+  const { id, title, role } = source;
   if (role === "household") return { id, title, role };
+  const cells = source.cells.map(withoutGrouping);
   const limits = role && LIMITS[role];
   if (limits) {
     const bad = cells.findIndex(
@@ -151,10 +182,19 @@ export function importPopulation(file: InputFile, title: string) {
     persona: PERSONA,
     columns,
   };
+  const household = withRole("household");
+  const households =
+    household && countHouseholds(file, rows, household, [withRole("longitude"), withRole("latitude")]);
+  const children = withRole("age")?.cells.filter((age) => age !== "" && Number(age) < ADULT_AGE).length ?? 0;
+  const unread = columns.filter(({ id }) => UNREAD_BY_THE_WORLD.test(id)).map((column) => column.title);
   const warnings = [
+    children > 0 &&
+      `Children, who in a city neither drive nor vote, but otherwise go about alone like adults: ${count(children)}.`,
+    unread.length > 0 &&
+      `Cars and jobs are drawn from the study's shares. These columns only join the persona: ${unread.join(", ")}.`,
     table.titleRows > 0 && `Rows above the header, which are passed over: ${table.titleRows}.`,
     homes === 0 &&
-      "No columns named longitude and latitude give homes, so a city will draw them from its map.",
+      "No columns named longitude and latitude give homes, so a city will draw them from its map. If yours are called X and Y, rename them.",
     homes > 0 &&
       homes < rows.length &&
       `People with no home coordinates, who get a home from the map: ${count(rows.length - homes)}.`,
@@ -163,7 +203,7 @@ export function importPopulation(file: InputFile, title: string) {
   return {
     description,
     content: Buffer.from(stringify([["source_id", ...sources.map(({ id }) => id)], ...records])),
-    counts: { people: rows.length, homes, columns: columns.length },
+    counts: { people: rows.length, homes, columns: columns.length, ...(households && { households }) },
     warnings: warnings.filter((warning) => warning !== false),
   };
 }

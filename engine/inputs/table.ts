@@ -35,15 +35,16 @@ function layoutWith(delimiter: string, sample: string) {
   const header = rows[headerAt] ?? [];
   const agreeing = rows.filter((cells) => cells.length === header.length && filled(cells) > 1).length;
   const above = rows.slice(0, headerAt).filter((cells) => filled(cells) > 0).length;
-  return { delimiter, headerAt, header, above, score: agreeing * usual };
+  return { delimiter, headerAt, header, above, agreeing };
 }
 
 /** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
-export function readTable(file: Pick<InputFile, "name">, text: string): Table {
+export function readTable(file: Pick<InputFile, "name">, saved: string): Table {
+  const text = saved.replaceAll("\r\n", "\n");
   const sample = text.slice(0, SAMPLE_CHARACTERS);
   const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
   const { delimiter, headerAt, header, above } = layouts.reduce((best, next) =>
-    next.score > best.score ? next : best,
+    (next.agreeing - best.agreeing || next.header.length - best.header.length) > 0 ? next : best,
   );
   if (headerAt < 0) throw badFile(file, "has no header row.");
   const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
@@ -58,6 +59,8 @@ export function readTable(file: Pick<InputFile, "name">, text: string): Table {
         if (errors[0] !== undefined) throw badFile(file, `is broken in row ${number}: ${errors[0].message}.`);
         if (filled(data.slice(width)) > 0)
           throw badFile(file, `has more cells in row ${number} than in its header.`);
+        if (data.length === 1 && width > 2)
+          throw badFile(file, `has only one cell in row ${number}. Remove any note from the table.`);
         visit({ number, cells: data.slice(0, width).map((cell) => cell.trim()) });
       };
       Papa.parse<string[]>(text, { delimiter, step });

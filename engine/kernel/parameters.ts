@@ -14,6 +14,8 @@ export interface Meaning {
   names?: "column" | "model" | "metric" | "population" | "city" | "area";
   /** The value is used only while a neighbouring setting has this value. */
   onlyWhen?: [setting: string, value: string];
+  /** What to call the empty value, where the form offers names. */
+  whenEmpty?: string;
   /** The value is a list of shapes on the study's map. */
   draws?: "areas" | "spots";
   /** Folded away in the form until asked for. */
@@ -99,14 +101,26 @@ interface JsonSchema extends Partial<Meaning> {
 }
 
 function flatten(node: JsonSchema, path: string[], around: Field["group"] = null): Field[] {
-  const { title, description, unit, readBy, names, onlyWhen, draws, advanced, options, properties } = node;
+  const {
+    title,
+    description,
+    unit,
+    readBy,
+    names,
+    whenEmpty,
+    onlyWhen,
+    draws,
+    advanced,
+    options,
+    properties,
+  } = node;
   if (properties !== undefined) {
     const inner = title === undefined ? around : { title, description: description ?? "" };
     return Object.entries(properties).flatMap(([key, child]) => flatten(child, [...path, key], inner));
   }
   if (title === undefined || description === undefined) return [];
   const type = (node.type === "array" ? "list" : node.type) as Field["type"];
-  const meaning = { title, description, unit, readBy, names, onlyWhen, draws, advanced, options };
+  const meaning = { title, description, unit, readBy, names, whenEmpty, onlyWhen, draws, advanced, options };
   const range = { default: node.default, min: node.minimum, max: node.maximum ?? node.maxLength };
   return [{ path: path.join("."), group: around, type, ...meaning, ...range }];
 }

@@ -52,6 +52,8 @@ export type Question<Features = unknown, Parameters = unknown> =
 export interface Case<Features> {
   agent: number;
   features: Features;
+  /** Keys the draw in place of the time, so that arms which ask the same thing at other times stay paired. */
+  round?: number;
 }
 
 export interface AskedCase<Features> extends Case<Features> {

@@ -30,6 +30,8 @@ export interface EventKind<Data = unknown, Parameters = unknown> {
   description: string;
   /** The event's fields, each described for the codebook. */
   data: z.ZodObject & z.ZodType<Data>;
+  /** It happens once to an agent at most, and its fields join the table of agents. */
+  describesAgent?: boolean;
   /** How the agent remembers it. Without this, the event is recorded and not remembered. */
   memory?(event: RecordedEvent<Data>, parameters: Parameters, people: People): string;
 }
@@ -48,6 +50,8 @@ export interface Intervention<Context, Settings = unknown> {
   title: string;
   description: string;
   settings: z.ZodType<Settings>;
+  /** It changes the world and not people, so it has no share that it reaches. */
+  isForEveryone?: boolean;
   apply(context: Context, settings: Settings, targets: number[]): Step | void;
 }
 

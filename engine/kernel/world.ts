@@ -156,9 +156,9 @@ export class World {
     if (cases.length === 0) return [];
     const { seed, mind } = this.#setting;
     const time = this.#now;
-    const asked = cases.map(({ agent, features }) => {
+    const asked = cases.map(({ agent, features, round }) => {
       const occurrence = this.#nextOccurrence(question.id, agent);
-      const draw = new Random(seed, question.id, agent, time, occurrence).next();
+      const draw = new Random(seed, question.id, agent, round ?? time, occurrence).next();
       return { agent, features, occurrence, draw };
     });
     const memoriesOf = (agent: number) => this.#records.memory.of(agent);

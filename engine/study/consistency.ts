@@ -15,9 +15,11 @@ const entriesOf = (study: Study, system: string) =>
 function* timelineIssues(study: Study): Iterable<Issue> {
   for (const entry of study.timeline) {
     const at = (field: string) => `timeline.${entry.id}.${field}`;
-    const { system } = INTERVENTIONS.find(({ action }) => action === entry.action)!;
+    const { system, isForEveryone } = INTERVENTIONS.find(({ action }) => action === entry.action)!;
     if (study.systems[system] === undefined)
       yield { path: at("action"), message: `needs the ${system} system` };
+    if (isForEveryone && entry.share < 1)
+      yield { path: at("share"), message: "must be 1, since this happens to everyone" };
     if (entry.everyHours > 0 && entry.everyHours < SHORTEST_REPEAT_HOURS) {
       yield { path: at("everyHours"), message: `must be 0, or at least ${SHORTEST_REPEAT_HOURS}` };
     }

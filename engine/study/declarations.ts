@@ -35,13 +35,18 @@ const SYSTEM_FORMS = SYSTEMS.map(({ id, parameters, metrics }) => ({
   metrics,
 }));
 
-const INTERVENTION_FORMS = INTERVENTIONS.map(({ action, system, title, description, settings }) => ({
-  action,
-  system,
-  title,
-  description,
-  fields: [...fieldsOf(settings, "settings"), ...fieldsOf(z.object(timingSettings))],
-}));
+const INTERVENTION_FORMS = INTERVENTIONS.map(
+  ({ action, system, title, description, settings, isForEveryone }) => ({
+    action,
+    system,
+    title,
+    description,
+    fields: [
+      ...fieldsOf(settings, "settings"),
+      ...fieldsOf(z.object(timingSettings)).filter(({ path }) => !(isForEveryone && path === "share")),
+    ],
+  }),
+);
 
 /** All that the study form is generated from. */
 export function declarations() {

@@ -33,7 +33,7 @@ export function TimeAxis({ end }: { end: number }) {
       ticks={ticks}
       tickFormatter={(time: number) => String(time / seconds)}
       height={42}
-      label={{ value: `Simulated time (${name})`, position: "insideBottom", ...TEXT }}
+      label={{ value: `Simulated ${name} since the start`, position: "insideBottom", ...TEXT }}
     />
   );
 }

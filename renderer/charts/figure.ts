@@ -74,7 +74,7 @@ class Sheet {
             heading,
           ),
         );
-        x = widthOf(heading, SIZES.legend, 600) + 14;
+        x = widthOf(heading, SIZES.legend, 600) * 1.1 + 14;
       }
       const width = SWATCH + 5 + widthOf(label, SIZES.legend);
       if (x > 0 && x + width > this.#width) [x, this.y] = [0, this.y + LINE];
@@ -138,6 +138,21 @@ function layOut(figure: Figure, area: HTMLElement): { svg: Blob; areaTop: number
 
 export const figureSvg = (figure: Figure, area: HTMLElement) => layOut(figure, area).svg;
 
+function drawScaleBar(
+  context: OffscreenCanvasRenderingContext2D,
+  label: string,
+  left: number,
+  bottom: number,
+  width: number,
+): void {
+  context.fillStyle = "#ffffffcc";
+  context.fillRect(left, bottom - LINE, width, LINE);
+  context.fillStyle = INK;
+  context.fillRect(left, bottom - 2, width, 2);
+  context.font = `${SIZES.caption}px ${FONT}`;
+  context.fillText(label, left + 4, bottom - 5);
+}
+
 /** Canvases in the area, such as a map's, are copied as they are on screen. */
 export async function figurePng(figure: Figure, area: HTMLElement): Promise<Blob> {
   const { svg, areaTop } = layOut(figure, area);
@@ -153,6 +168,16 @@ export async function figurePng(figure: Figure, area: HTMLElement): Promise<Blob
     for (const drawn of area.querySelectorAll("canvas")) {
       const { left, top, width, height } = drawn.getBoundingClientRect();
       context.drawImage(drawn, MARGIN + left - frame.left, areaTop + top - frame.top, width, height);
+    }
+    for (const scale of area.querySelectorAll(".maplibregl-ctrl-scale")) {
+      const { left, bottom, width } = scale.getBoundingClientRect();
+      drawScaleBar(
+        context,
+        scale.textContent,
+        MARGIN + left - frame.left,
+        areaTop + bottom - frame.top,
+        width,
+      );
     }
     return await canvas.convertToBlob({ type: "image/png" });
   } finally {

@@ -1,6 +1,6 @@
 import { PathLayer, ScatterplotLayer } from "@deck.gl/layers";
 import AddIcon from "@mui/icons-material/Add";
-import { Alert, Box, Button, Stack, TextField } from "@mui/material";
+import { Alert, Box, Button, Paper, Stack, TextField } from "@mui/material";
 import { useState } from "react";
 import {
   declaredFields,
@@ -127,47 +127,50 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
   ];
 
   return (
-    <Box sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 220px", gap: 2 }}>
-      <Stack spacing={1}>
-        <Box sx={{ height: 420, display: "flex" }}>
-          {basemap && !error ? (
-            <MapCanvas
-              label="Drawing map"
-              basemap={basemap}
-              layers={layers}
-              cursor={sketch && "crosshair"}
-              onClick={click}
-            />
-          ) : (
-            <Waiting error={error} />
-          )}
-        </Box>
-        <Box sx={{ minHeight: 32 }}>
-          <Row>
-            <Hint>
-              {!active && "Choose Draw or Place, then click on the map."}
-              {active &&
-                (active.field.draws === "areas" ? "Click each corner in turn." : "Click where it is.")}
-            </Hint>
-            {active?.field.draws === "areas" && (
-              <Button
-                size="small"
-                variant="contained"
-                disabled={corners.length < FEWEST_CORNERS}
-                onClick={() => finish({ outline: corners })}
-              >
-                Finish
-              </Button>
-            )}
+    <Box
+      onKeyDown={({ key }) => key === "Escape" && setSketch(undefined)}
+      sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 220px", gap: 2 }}
+    >
+      <Box sx={{ height: 420, display: "flex" }}>
+        {basemap && !error ? (
+          <MapCanvas
+            label="Drawing map"
+            basemap={basemap}
+            layers={layers}
+            cursor={sketch && "crosshair"}
+            onClick={click}
+          >
             {active && (
-              <Button size="small" onClick={() => setSketch(undefined)}>
-                Cancel
-              </Button>
+              <Paper
+                variant="outlined"
+                sx={{ position: "absolute", zIndex: 2, top: 8, left: 8, py: 0.5, px: 1 }}
+              >
+                <Row>
+                  <Hint>
+                    {active.field.draws === "areas" ? "Click each corner in turn." : "Click where it is."}
+                  </Hint>
+                  {active.field.draws === "areas" && (
+                    <Button
+                      size="small"
+                      variant="contained"
+                      disabled={corners.length < FEWEST_CORNERS}
+                      onClick={() => finish({ outline: corners })}
+                    >
+                      Finish
+                    </Button>
+                  )}
+                  <Button size="small" onClick={() => setSketch(undefined)}>
+                    Cancel
+                  </Button>
+                </Row>
+              </Paper>
             )}
-          </Row>
-        </Box>
-      </Stack>
-      <Stack spacing={1.5} sx={{ maxHeight: 460, overflowY: "auto" }}>
+          </MapCanvas>
+        ) : (
+          <Waiting error={error} />
+        )}
+      </Box>
+      <Stack spacing={1.5} sx={{ maxHeight: 420, overflowY: "auto" }}>
         {inputs.map((input, index) => (
           <ShapeList
             key={input.field.path}

@@ -31,7 +31,7 @@ const SOURCES: Partial<Record<NonNullable<Field["names"]>, { to: string; label: 
 
 export const isProse = ({ type, names, max = 0 }: Field) => type === "string" && !names && max > LONGEST_LINE;
 
-function useOptions({ options, names }: Field): [string, string][] | undefined {
+function useOptions({ options, names, whenEmpty = "None" }: Field): [string, string][] | undefined {
   const form = useForm();
   const { study, inputs, models } = form;
   const population = inputs.populations.find(({ id }) => id === study.population.source);
@@ -45,7 +45,7 @@ function useOptions({ options, names }: Field): [string, string][] | undefined {
     case "city":
       return inputs.cities.map(({ id, title }) => [id, title]);
     case "area":
-      return [["", "No zone"], ...zoneNames(form).map((name): [string, string] => [name, name])];
+      return [["", whenEmpty], ...zoneNames(form).map((name): [string, string] => [name, name])];
     case "column":
       return (population?.columns ?? [])
         .filter(({ middle }) => middle !== undefined)

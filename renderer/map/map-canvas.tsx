@@ -1,6 +1,6 @@
 import type { LayersList, PickingInfo } from "@deck.gl/core";
 import { MapLibreOverlay } from "@deck.gl/maplibre";
-import { Alert, Box, Typography } from "@mui/material";
+import { Alert, Box, LinearProgress, Typography } from "@mui/material";
 import { Map as MapLibre, NavigationControl, ScaleControl, setWorkerUrl } from "maplibre-gl";
 import "maplibre-gl/dist/maplibre-gl.css";
 import workerUrl from "maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url";
@@ -124,6 +124,12 @@ export function MapCanvas({
       <div ref={container} style={{ position: "absolute", inset: 0 }} />
       {opened instanceof Error && (
         <Alert severity="error">The map needs WebGL 2, which could not be started: {opened.message}</Alert>
+      )}
+      {!isDrawn && map && (
+        <LinearProgress
+          aria-label="Drawing the map"
+          sx={{ position: "absolute", zIndex: 3, inset: "0 0 auto" }}
+        />
       )}
       {children}
       <Typography

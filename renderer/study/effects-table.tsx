@@ -46,7 +46,7 @@ function OutcomeRows({
         </TableCell>
         <TableCell align="right">
           {measure(arm.outcomes[outcome.id]!.estimate, unit)}
-          {unit !== "share" && ` ${unit}`}
+          {unit !== "share" && arm.outcomes[outcome.id]!.estimate !== null && ` ${unit}`}
         </TableCell>
         {withValues(results).map(({ label, values }) => (
           <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>

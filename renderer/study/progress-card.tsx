@@ -29,14 +29,12 @@ function Reading({ label, value }: { label: string; value: string }) {
   );
 }
 
-/** The live view of a study that has not ended. */
-export function ProgressCard({ status }: { status: Status }) {
+export function RunControls({ status }: { status: Status }) {
   const pause = useAction("pauseStudy");
   const resume = useAction("resumeStudy");
   const cancel = useAction("cancelStudy");
   const input = { study: status.id };
-  const { decisionsPerSecond: speed, secondsLeft, runs } = status;
-  const actions = (
+  return (
     <>
       {isLive(status) ? (
         <Button
@@ -71,8 +69,13 @@ export function ProgressCard({ status }: { status: Status }) {
       </Confirm>
     </>
   );
+}
+
+/** The live view of a study that has not ended. */
+export function ProgressCard({ status }: { status: Status }) {
+  const { decisionsPerSecond: speed, secondsLeft, runs } = status;
   return (
-    <Section title="Progress" actions={actions}>
+    <Section title="Progress" actions={<RunControls status={status} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
       {status.status === "interrupted" && (
         <Alert severity="info">

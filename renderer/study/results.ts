@@ -39,11 +39,17 @@ export function chartEnd({ study, arms }: Results): number {
 }
 
 /** Says whose decisions a chart shows, and how many runs it rests on. */
-export function provenance({ arms }: Results): string {
+export function provenance({ arms, effects, intervalMeaning }: Results): string {
   const distinct = (values: (string | number)[]) => [...new Set(values)].join(" or ");
   const finished = arms.map(({ finishedRuns }) => finishedRuns);
   const [fewest, most] = [Math.min(...finished), Math.max(...finished)];
   const replicates = fewest === most ? plural(most, "replicate") : `${fewest} to ${most} replicates`;
   const unfinished = fewest === 0 ? " An arm with no finished run is shown as far as its first has got." : "";
-  return `Decisions by ${distinct(arms.map(({ mind }) => mind))}; ${distinct(arms.map(({ agents }) => agents))} agents; ${replicates} per arm.${unfinished}`;
+  const blind = arms.filter(({ id }) =>
+    effects.some(({ arm, note }) => arm === id && note !== intervalMeaning),
+  );
+  const copies = blind
+    .map(({ title }) => ` Rules cannot read, so ${title} repeats the arm that it is compared with.`)
+    .join("");
+  return `Decisions by ${distinct(arms.map(({ mind }) => mind))}; ${distinct(arms.map(({ agents }) => agents))} agents; ${most === 0 ? "no finished run yet" : `${replicates} per arm`}.${unfinished}${copies}`;
 }

@@ -6,7 +6,7 @@ import { useParams } from "react-router";
 import { AgentPanel } from "../agent/agent-panel.tsx";
 import { exportStudy } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
-import { HOUR } from "../app/format.ts";
+import { HOUR, percent } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { Guide } from "../design/guide.tsx";
@@ -14,7 +14,7 @@ import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
 import { Dashboard } from "./dashboard.tsx";
-import { ProgressCard } from "./progress-card.tsx";
+import { ProgressCard, RunControls } from "./progress-card.tsx";
 import type { AgentChoice, Status } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
@@ -55,8 +55,12 @@ function StudyScreen({ study }: { study: string }) {
   const SystemTab = systemTabs.find(({ title }) => title === tab)?.View;
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
+  const isUnfinished = !["done", "cancelled"].includes(status.status);
+  // A system's tab needs the room, so it shows progress in the heading unless something is wrong.
+  const isCompact = isUnfinished && SystemTab !== undefined && status.cause === null;
   const actions = (
     <>
+      {isCompact && <RunControls status={status} />}
       <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
       <Button
         variant="outlined"
@@ -77,12 +81,13 @@ function StudyScreen({ study }: { study: string }) {
           <Row>
             <StatusChip status={status.status} />
             {study}
+            {isCompact && ` · ${percent(status.share)} done`}
           </Row>
         }
         actions={actions}
         fillsWindow={SystemTab !== undefined}
       >
-        {!["done", "cancelled"].includes(status.status) && <ProgressCard status={status} />}
+        {isUnfinished && !isCompact && <ProgressCard status={status} />}
         <Tabs
           value={tab}
           onChange={(_, next: typeof tab) => setTab(next)}

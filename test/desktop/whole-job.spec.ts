@@ -78,7 +78,7 @@ test("a researcher picks a model, runs a study, reads it, interviews an agent an
       "a carbon tax &lt;b&gt;&amp;",
       "10 completely in favour",
       "Like-minded",
-      "Simulated time (hours)",
+      "Simulated hours since the start",
     ])
       expect(svg).toContain(words);
     expect(svg.match(/recharts-area-area/g)).toHaveLength(3 * 11);

@@ -1,12 +1,12 @@
 import { mean } from "simple-statistics";
 import { describe, expect, test } from "vitest";
-import { isInside } from "../../engine/geo/geometry.ts";
+import { isInside, Projection } from "../../engine/geo/geometry.ts";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import type { LonLat } from "../../engine/kernel/city-map.ts";
 import { checkStudy, parseStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import { conferred, settled, warned } from "../../engine/systems/city/events.ts";
+import { conferred, counted, settled, warned } from "../../engine/systems/city/events.ts";
 import { verdictOf } from "../../engine/systems/city/hazards/evacuation.ts";
 import { live } from "../support/city-life.ts";
 import { stageOf } from "../support/lab.ts";
@@ -54,12 +54,35 @@ describe("an evacuation", async () => {
     const safe = new Set(flights.filter(({ arrives }) => arrives <= 19 * HOUR).map(({ agent }) => agent));
     const leftBehind = (group: typeof subjects) => mean(group.map(({ agent }) => Number(!safe.has(agent))));
     expect(life.last("city.leftBehind")).toBeCloseTo(leftBehind(subjects));
+    expect(mean(life.of(counted).map((fate) => Number(fate.leftBehind)))).toBeCloseTo(leftBehind(subjects));
     expect(life.last("city.leftBehindByCar:No car")).toBeCloseTo(
       leftBehind(subjects.filter(({ hasCar }) => !hasCar)),
     );
     const cleared = 14 * HOUR + HOUR * life.last("city.clearance");
     const shareBy = (time: number) => mean(flights.map(({ arrives }) => Number(arrives <= time)));
     expect([shareBy(cleared + 0.5) >= 0.9, shareBy(cleared - 0.5) < 0.9]).toEqual([true, true]);
+  });
+
+  test("gets the same first votes when it is ordered a little earlier", async () => {
+    const firstVotes = ({ of }: typeof life) =>
+      new Map(
+        of(conferred)
+          .reverse()
+          .map(({ agent, vote }) => [agent, vote]),
+      );
+    expect(
+      firstVotes(await live(stageOf(withValues(study, { "timeline.order.atHour": 13.9 }), "standard"))),
+    ).toEqual(firstVotes(life));
+  });
+
+  test("closes its zones to visitors when the danger arrives", () => {
+    const projection = new Projection(life.stage.map!.origin);
+    const visits = life.trips.filter(
+      ({ place, legs }) =>
+        place !== "home" &&
+        zones.some(({ outline }) => isInside([outline], projection.toLonLat(legs.at(-1)![3]))),
+    );
+    expect([visits.length > 0, visits.filter(({ time }) => time >= 19 * HOUR)]).toEqual([true, []]);
   });
 
   test("that reaches nobody leaves everyone behind, with no time to clear", async () => {

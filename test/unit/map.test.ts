@@ -56,7 +56,7 @@ describe("a finished run", async () => {
   });
 
   test("has trails that end at their agents", async () => {
-    const { trails, positions } = await frameAt(8 * HOUR);
+    const { trails, positions } = await frameAt(9 * HOUR);
     expect(trails.agents.length).toBeGreaterThan(3);
     for (const [trail, agent] of trails.agents.entries()) {
       const end = 2 * trails.starts[trail + 1]!;
@@ -97,6 +97,16 @@ describe("a finished run", async () => {
       own.map(({ place }) => place),
     );
     expect([entries[0]!.title, entries.at(-1)!.time <= 13 * HOUR]).toEqual(["Sleep", true]);
+  });
+
+  test("exports each agent's home and car", () => {
+    const owners = readCsv(folder, "agents.csv").filter((row) => row["city.settled.hasCar"] === "true");
+    const drivers = new Set(trips.filter(({ mode }) => mode === "drive").map(({ agent }) => agent));
+    expect([drivers.size > 0, drivers.isSubsetOf(new Set(owners.map(({ agent }) => agent)))]).toEqual([
+      true,
+      true,
+    ]);
+    expect(Number(owners[0]!["city.settled.latitude"])).toBeCloseTo(-34.9, 0);
   });
 
   test("exports each trip as a line of its own length", () => {

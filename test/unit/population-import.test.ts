@@ -49,9 +49,12 @@ test("a file with semicolons, decimal commas and a title gives the same populati
   const saved = `\uFEFFOur town;;;;;;\r\n\r\n${PEOPLE.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n")}\r\n;;;;;;\r\n`;
   expect(read(saved)).toEqual({
     ...read(PEOPLE),
-    warnings: ["Rows above the header, which are passed over: 1."],
+    warnings: expect.arrayContaining([
+      ...read(PEOPLE).warnings,
+      "Rows above the header, which are passed over: 1.",
+    ]),
   });
-  expect(read(PEOPLE).counts).toEqual({ people: 4, homes: 4, columns: 5 });
+  expect(read(PEOPLE).counts).toEqual({ people: 4, homes: 4, columns: 5, households: 3 });
 });
 
 test.each([
@@ -59,6 +62,8 @@ test.each([
   [PEOPLE.replace("Latitude", "Y"), "both a longitude and a latitude"],
   [PEOPLE.replace("{{Job}}", "lat"), "two columns for latitude"],
   [`${PEOPLE},extra`, "more cells in row 5"],
+  [PEOPLE.replace("h2", "h1"), "gives the household “h1” 2 different homes"],
+  [`${PEOPLE}\nSource: our survey`, "only one cell in row 6"],
   ["age\n30\n", "at least two rows"],
 ])("a wrong file is refused with the cause", (text, cause) => {
   expect(() => read(text)).toThrow(InputError);
@@ -99,6 +104,14 @@ test("imported people live at their own coordinates, in their own households", a
     "none",
   ]);
   expect(stage.narrator.persona(ana)).toBe("You are Ana. Age: 34. {{Job}}: nurse.");
+});
+
+test("numbers are read with their thousands set off, unless that is ambiguous", () => {
+  const middleOf = (income: string) =>
+    read(`id;income\n1;${income}\n2;${income}\n`).description.columns[0]!.middle;
+  expect(
+    ["52,000.5", "52.000,5", "52 000,5", "1,234,567", "5.2E+04", "52,000", "1.2.3"].map(middleOf),
+  ).toEqual([52_000.5, 52_000.5, 52_000.5, 1_234_567, 52_000, undefined, undefined]);
 });
 
 test("a first column with no heading, as R and pandas write, holds the ids", () => {

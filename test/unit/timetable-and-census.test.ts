@@ -77,6 +77,7 @@ describe("census zones", () => {
         [square(-1, -1, 5.5, 12), { NAME: "West", Population: 900 }],
         [square(5.5, -1, 12, 5.5), { name: "East", population: "100" }],
         [square(50, 50, 60, 60), { name: "Far", population: 7 }],
+        [square(7, 7, 9, 9), { name: "Lake", population: null }],
       ]),
     );
     const residents = map.districts.map((_, district) =>
@@ -89,7 +90,7 @@ describe("census zones", () => {
       ["East", 100],
       ["West", 900],
     ]);
-    expect(description.warnings.join(" ")).toContain("left out: 1, with 7 residents. The first is Far.");
+    expect(description.warnings.join(" ")).toMatch(/no count.*Lake.*their 7 residents: 1. The first is Far./);
   });
 
   test.each([

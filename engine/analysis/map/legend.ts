@@ -21,6 +21,7 @@ export const MOTIVE_TITLES: Record<Motive, string> = {
 };
 
 export const ACTIVITY_LEGEND = ACTIVITIES.map((name) => ({
+  name,
   title: ACTIVITY[name].title,
   motive: ACTIVITY[name].motive,
 }));

@@ -45,7 +45,8 @@ type Properties = Record<string, unknown>;
 
 export interface Zone {
   name: string;
-  residents: number;
+  /** `null` where the count is withheld. */
+  residents: number | null;
   rings: LonLat[][];
 }
 
@@ -95,8 +96,9 @@ export function readZones(file: InputFile, countProperty?: string): Zone[] {
         `has no property “${wanted}” for ${name}. Name the one that counts residents. It has: ${known}.`,
       );
     }
-    const residents = residentsIn(properties[key]);
-    if (!(residents >= 0)) {
+    const residents =
+      properties[key] === null || properties[key] === "" ? null : residentsIn(properties[key]);
+    if (residents !== null && !(residents >= 0)) {
       throw badFile(
         file,
         `gives ${name} ${JSON.stringify(properties[key])} for ${key}, which is no plain count.`,
@@ -148,7 +150,7 @@ export function withZones(
   const outside: Zone[] = [];
   const cut: Zone[] = [];
   const extent = boundsOf(corners.map(({ at }) => at));
-  for (const zone of zones.filter((each) => each.residents > 0)) {
+  for (const zone of zones.filter((each) => each.residents)) {
     const rings = zone.rings.map((ring) => ring.map((corner) => projection.toPoint(corner)));
     const [west, south, east, north] = boundsOf(rings.flat());
     const middle: Point = [(west + east) / 2, (south + north) / 2];
@@ -164,7 +166,7 @@ export function withZones(
     const total = sites.reduce((sum, site) => sum + site.residents, 0);
     const scaled = sites.map((site) => ({
       at: site.at,
-      residents: (share * zone.residents * site.residents) / total,
+      residents: (share * zone.residents! * site.residents) / total,
     }));
     if (sites.length === 0) outside.push(zone);
     else groups.set(zone.name, (groups.get(zone.name) ?? []).concat(scaled));
@@ -172,11 +174,14 @@ export function withZones(
   if (groups.size === 0) {
     throw badFile(file, "has no inhabited zone on this map. Check that longitude comes before latitude.");
   }
-  const leftOut = outside.reduce((sum, zone) => sum + zone.residents, 0);
-  const warning = `Zones with no street on this map are left out: ${count(outside.length)}, with ${count(leftOut)} residents. The first is ${outside[0]?.name}.`;
-  const scaling = `Zones that reach beyond the map, and count only by the share of their area that is on it: ${count(cut.length)}. The first is ${cut[0]?.name}.`;
-  return {
-    map: { ...map, ...packHomes(groups) },
-    warnings: [...(outside.length > 0 ? [warning] : []), ...(cut.length > 0 ? [scaling] : [])],
-  };
+  const leftOut = count(outside.reduce((sum, zone) => sum + zone.residents!, 0));
+  const notes: [Zone[], string][] = [
+    [zones.filter((zone) => zone.residents === null), "Zones with no count, which are left out"],
+    [outside, `Zones with no street on this map, which are left out with their ${leftOut} residents`],
+    [cut, "Zones that reach beyond the map, and count only by the share of their area that is on it"],
+  ];
+  const warnings = notes.flatMap(([listed, what]) =>
+    listed[0] ? [`${what}: ${count(listed.length)}. The first is ${listed[0].name}.`] : [],
+  );
+  return { map: { ...map, ...packHomes(groups) }, warnings };
 }

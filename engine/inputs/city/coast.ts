@@ -1,5 +1,5 @@
 import { polygonArea } from "d3-polygon";
-import { boundsOf, type Projection } from "../../geo/geometry.ts";
+import { between, boundsOf, type Projection } from "../../geo/geometry.ts";
 import type { Bounds, Point } from "../../kernel/city-map.ts";
 import { isClosed, joinLines } from "../osm/features.ts";
 import type { OsmData } from "../osm/osm-data.ts";
@@ -7,6 +7,8 @@ import type { OsmData } from "../osm/osm-data.ts";
 /** A coastline is a fragment if its ends are further from the map's edge than this share of how far it reaches. */
 const NEAR_THE_EDGE = 0.5;
 const SIDES = 4;
+/** The sea is carried on to this many times the map's size, so that it does not end in view. */
+const OUT_TO_SEA = 5;
 
 /** Where a point meets the edge, counted in sides clockwise from the north-west corner. */
 function onEdge([west, south, east, north]: Bounds, [x, y]: Point) {
@@ -53,6 +55,8 @@ export function seaOf(data: OsmData, projection: Projection, edge: Bounds): Poin
     [west, south],
   ];
 
+  const beyond = (point: Point) => between([(west + east) / 2, (south + north) / 2], point, OUT_TO_SEA);
+
   const seas: Point[][] = [];
   for (const start of unused) {
     let ring: Point[] = [];
@@ -62,9 +66,12 @@ export function seaOf(data: OsmData, projection: Projection, edge: Bounds): Poin
       const { turn } = coast.last;
       const ahead = ({ first }: typeof start) => (first.turn - turn + SIDES) % SIDES;
       const next = [start, ...unused].reduce((best, other) => (ahead(other) < ahead(best) ? other : best));
-      ring = ring.concat([coast.first.point], coast.points, [coast.last.point]);
+      ring = ring.concat([beyond(coast.first.point), coast.first.point], coast.points, [
+        coast.last.point,
+        beyond(coast.last.point),
+      ]);
       for (let corner = Math.ceil(turn); corner < turn + ahead(next); corner++)
-        ring.push(corners[corner % SIDES]!);
+        ring.push(beyond(corners[corner % SIDES]!));
       coast = next;
     } while (coast !== start);
     seas.push([...ring, ring[0]!]);

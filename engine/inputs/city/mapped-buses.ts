@@ -43,17 +43,20 @@ function isBusStop(tags: Tags): boolean {
   return tags.highway === "bus_stop" || (tags.public_transport === "platform" && !isRail);
 }
 
+export function mappedStops(features: Feature[], network: BusNetwork): Set<number> {
+  return new Set(
+    features.filter(({ tags }) => isBusStop(tags)).flatMap(({ centre }) => network.stopAt(centre) ?? []),
+  );
+}
+
 /**
  * Invents lines where only stops are mapped. Each runs both ways between the two unserved stops that are
  * furthest apart, drawn toward other unserved stops, until all are served.
  */
-export function linesFromStops(features: Feature[], network: BusNetwork): BusLine[] {
+export function linesFromStops(stops: Set<number>, network: BusNetwork): BusLine[] {
   const { streets, router } = network;
   const pointOf = (node: number) => nodePoint(streets, node);
-  const mapped = features
-    .filter(({ tags }) => isBusStop(tags))
-    .flatMap(({ centre }) => network.stopAt(centre) ?? []);
-  const unserved = new Set(mapped);
+  const unserved = new Set(stops);
   const index = new PointIndex([...unserved], pointOf);
   const furthestFrom = (point: Point) =>
     [...unserved].reduce((a, b) => (distance(pointOf(b), point) > distance(pointOf(a), point) ? b : a));

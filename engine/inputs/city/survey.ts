@@ -2,12 +2,12 @@ import { boundsOf, extentOf, KILOMETRE, overlap, Projection } from "../../geo/ge
 import { Router } from "../../geo/router.ts";
 import { PLACE_KINDS, type Bounds, type CityMap, type Point } from "../../kernel/city-map.ts";
 import { badFile, count, type InputFile } from "../files.ts";
-import { featuresOf } from "../osm/features.ts";
+import { featuresOf, type Feature } from "../osm/features.ts";
 import { CUT_SMALLER, type OsmData } from "../osm/osm-data.ts";
 import { BusNetwork } from "./bus-network.ts";
 import type { CityDescription } from "./city.ts";
 import { assumedHomes, byDistrict, mappedHomes, packHomes } from "./homes.ts";
-import { linesFromRelations, linesFromStops } from "./mapped-buses.ts";
+import { linesFromRelations, linesFromStops, mappedStops } from "./mapped-buses.ts";
 import { buildPlaces, kindOf } from "./places.ts";
 import { buildScenery, type Scenery } from "./scenery.ts";
 import { buildStreets, streetWaysOf, type StreetWay } from "./street-network.ts";
@@ -16,6 +16,7 @@ const WIDEST_KILOMETRES = 200;
 const FEWEST_NODES = 10;
 const FEWEST_PLACES = 3;
 const FURTHEST_DOOR_METRES = 300;
+const LEAST_SHARE_OF_STOPS_LISTED = 0.25;
 const NOTABLE_SHARE = 0.02;
 const RESIDENTS_PER_PLACE_AT_MOST = 500;
 
@@ -41,26 +42,27 @@ function boundsOfWays(file: InputFile, data: OsmData, ways: StreetWay[]): Bounds
   throw badFile(file, `spans more than the limit of ${WIDEST_KILOMETRES} km.${CUT_SMALLER}`);
 }
 
-function busesOf(
-  ...[data, projection, network, features]: [
-    ...Parameters<typeof linesFromRelations>,
-    Parameters<typeof linesFromStops>[0],
-  ]
-) {
+function busesOf(data: OsmData, projection: Projection, network: BusNetwork, features: Feature[]) {
   const assumed = "They run at the headway and speed that the study sets.";
+  const stops = mappedStops(features, network);
   const related = linesFromRelations(data, projection, network);
-  if (related.length > 0) {
+  const listed = new Set(related.flatMap((line) => line.stops)).size;
+  if (listed > 0 && listed >= LEAST_SHARE_OF_STOPS_LISTED * stops.size) {
     const warning = `Bus lines follow the map's route relations, which may be incomplete and have no timetable. ${assumed}`;
     return { buses: "relations", busLines: related, warning } as const;
   }
-  const invented = linesFromStops(features, network);
+  const invented = linesFromStops(stops, network);
   if (invented.length === 0)
     return {
       buses: "none",
       busLines: invented,
       warning: "The map has no bus stops, so no buses run.",
     } as const;
-  const warning = `Bus lines are reconstructed from the stops, and are not the real ones. ${assumed}`;
+  const why =
+    listed > 0
+      ? ` The map's route relations list only ${count(listed)} of its ${count(stops.size)} stops.`
+      : "";
+  const warning = `Bus lines are reconstructed from the stops, and are not the real ones.${why} ${assumed}`;
   return { buses: "reconstructed", busLines: invented, warning } as const;
 }
 

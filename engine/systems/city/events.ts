@@ -55,7 +55,7 @@ function kind<Shape extends z.ZodRawShape>(
 
 export type DataOf<Kind> = Kind extends EventKind<infer Data> ? Data : never;
 
-export const settled = kind(
+const settling = kind(
   "settled",
   "The agent was given a home at the start.",
   {
@@ -70,6 +70,8 @@ export const settled = kind(
     `You live in ${district}, ${members === 1 ? "alone" : `in a household of ${members}`}, with ${hasCar ? "a" : "no"} car.` +
     (workplace === null ? "" : ` On weekdays you are due at ${workplace}.`),
 );
+
+export const settled: typeof settling = { ...settling, describesAgent: true };
 
 export const began = kind(
   "began",
@@ -138,3 +140,17 @@ export const conferred = kind(
     `${stamp(time)} your household decided to ${VERDICT_WORDS[verdict]}.` +
     (vote === null || vote === verdict ? "" : ` You had wanted to ${VERDICT_WORDS[vote]}.`),
 );
+
+const fate = z.object({
+  zone: z.string().describe("The evacuated zone of the agent's home"),
+  complied: z.boolean().describe("Whether their household decided to leave"),
+  safeAt: z.int().nullable().describe("Simulated second of reaching a shelter or exit"),
+  leftBehind: z.boolean().describe("Whether they had reached none when the danger came"),
+});
+
+export const counted: EventKind<z.output<typeof fate>> = {
+  id: "city.counted",
+  description: "At the end, how an agent whose home lay under an order fared.",
+  data: fate,
+  describesAgent: true,
+};

@@ -4,9 +4,9 @@ import type { System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { equip, type City } from "./city.ts";
 import { measure, start, tick } from "./day.ts";
-import { began, blocked, conferred, departed, settled, warned, weatherTurned } from "./events.ts";
+import { began, blocked, conferred, counted, departed, settled, warned, weatherTurned } from "./events.ts";
 import { leaveOrStay, whichRefuge } from "./hazards/evacuation-questions.ts";
-import { interventions } from "./hazards/interventions.ts";
+import { closeZones, interventions } from "./hazards/interventions.ts";
 import { NEED_VARIABLES } from "./life/needs.ts";
 import { howFar, whatKindOfPlace, whatNext, whichPlace } from "./life/questions.ts";
 import { METRICS } from "./measures/metrics.ts";
@@ -50,9 +50,6 @@ function problems({ drawn }: Parameters, timeline: TimelineEntry[]) {
 }
 
 function warnings({ drawn }: Parameters, endTime: number, timeline: TimelineEntry[]) {
-  const forEveryone = timeline.filter(
-    ({ action, share }) => share < 1 && ["city.weather", "city.close"].includes(action),
-  );
   const unfinished = ordersIn(timeline).filter(
     ({ settings }) => hoursToSeconds(Number(settings.dangerHour)) > endTime,
   );
@@ -66,7 +63,6 @@ function warnings({ drawn }: Parameters, endTime: number, timeline: TimelineEntr
     ...unsafe.map(
       ({ name }) => `“${name}” lies in a zone that is evacuated, yet whoever reaches it counts as safe.`,
     ),
-    ...forEveryone.map(({ id }) => `“${id}” affects the whole city, so its share reached has no effect.`),
     ...unfinished.map(
       ({ id }) => `The run ends before the danger of “${id}”, so those left behind are counted at the end.`,
     ),
@@ -77,12 +73,12 @@ export const city: System<Parameters, State, City> = {
   id: "city",
   parameters,
   questions: [whatNext, whatKindOfPlace, howFar, whichPlace, howToGetThere, leaveOrStay, whichRefuge],
-  events: [settled, began, departed, blocked, weatherTurned, warned, conferred],
+  events: [settled, began, departed, blocked, weatherTurned, warned, conferred, counted],
   metrics: METRICS,
   variables: NEED_VARIABLES,
   initialState,
   equip,
-  actions: { start, tick, measure },
+  actions: { start, tick, measure, closeZones },
   interventions,
   problems,
   warnings,

@@ -6,6 +6,7 @@ import { AreaChart } from "./area-chart.tsx";
 import { PartsChart } from "./parts-chart.tsx";
 import { VisitsChart } from "./visits-chart.tsx";
 
+const LONG_TRIP_MINUTES = 35;
 const EVACUATION = ["compliance", "clearance", "leftBehind"].flatMap((name) => [
   `city.${name}ByZone`,
   `city.${name}ByCar`,
@@ -25,6 +26,9 @@ export function CityView({ results }: { results: Results }) {
   );
   const isUnheeded =
     isOrdered && !hasEvacuation && results.arms.every(({ finishedRuns }) => finishedRuns > 0);
+  const tripMinutes = Math.max(
+    ...results.arms.map(({ series }) => series["city.tripMinutes"]?.at(-1)?.estimate ?? 0),
+  );
   const hasDays = results.arms.some(({ series }) => (series["city.visits"]?.length ?? 0) > 1);
   const city = results.arms.find((arm) => arm.city)?.city;
   return (
@@ -32,6 +36,13 @@ export function CityView({ results }: { results: Results }) {
       {city?.buses === "reconstructed" && (
         <Alert severity="info">
           The bus lines of {city.title} are reconstructed from its stops, and are not the real ones.
+        </Alert>
+      )}
+      {tripMinutes > LONG_TRIP_MINUTES && (
+        <Alert severity="warning">
+          Trips take {Math.round(tripMinutes)} minutes on average, which few people would put up with. The
+          share of households with a car does not follow the city: in a spread-out town, raise it. A map with
+          few places also gives long trips and queues.
         </Alert>
       )}
       {isUnheeded && (

@@ -34,6 +34,7 @@ export function PartsChart({ results, metric }: { results: Results; metric: Metr
     }),
   );
   const isSlanted = data.reduce((letters, { part }) => letters + part.length, 0) > LONGEST_UPRIGHT_LABELS;
+  const hasSurvey = results.study.references.some(({ figures }) => "city.modeShare" in figures);
   const hasIntervals = rows.some(({ low }) => typeof low === "number");
   const bar = { isAnimationActive: false, maxBarSize: 48 };
 
@@ -44,7 +45,7 @@ export function PartsChart({ results, metric }: { results: Results; metric: Metr
         metric.description,
         hasIntervals && "Whiskers are 95% intervals.",
         provenance(results),
-        published?.words,
+        published?.words ?? (hasSurvey && "The published source has no figure for this."),
       ]
         .filter(Boolean)
         .join(" ")}

@@ -13,6 +13,7 @@ const WEEKDAY = new Intl.DateTimeFormat("en", { weekday: "short", timeZone: "UTC
 export function VisitsChart({ results }: { results: Results }) {
   const published = publishedFor(results, METRIC);
   const series = results.arms.map((arm) => arm.series[METRIC] ?? []);
+  const isByRules = results.arms.some(({ decisions }) => decisions.rules > 0);
   const busiest = Math.max(...series.flat().map(({ estimate }) => estimate!)) || 1;
   const scaled = (value: number | null | undefined) => (typeof value === "number" ? value / busiest : null);
   const days = [...new Set(series.flat().map(({ time }) => Math.ceil(time / DAY)))].sort((a, b) => a - b);
@@ -38,7 +39,7 @@ export function VisitsChart({ results }: { results: Results }) {
   return (
     <ChartCard
       title="Daily visits"
-      caption={`Trips to places other than homes, as a share of the busiest day of any arm, with 95% intervals. ${provenance(results)} ${published?.words ?? ""}`}
+      caption={`Trips to places other than homes, as a share of the busiest day of any arm, with 95% intervals. ${provenance(results)} ${published?.words ?? ""}${isByRules ? " Under the default rules outings replace commutes, so days off show hardly any dip." : ""}`}
       legend={[...armLegend(results), ...(published ? [published.legend] : [])]}
       rows={data.flatMap(({ byArm, published: figure }) =>
         byArm.map((row) => ({ ...row, published: figure })),

@@ -14,6 +14,8 @@ export interface Ordered {
   first: Order;
   heard: Order;
   stage: "unaware" | "weighing" | "staying" | "gathering" | "packing" | "away" | "back";
+  /** How often it has voted, on any order. */
+  votes: number;
   /** When it next confers, or has finished packing. */
   nextAt: number;
   /** When it reaches a shelter or an exit. */
@@ -29,7 +31,15 @@ export const isLeaving = (ordered: Ordered | undefined) =>
 
 /** A danger that comes after an earlier one has passed is counted afresh. Those who are still leaving, or away, go on. */
 export function newEmergency(zone: string, order: Order, earlier: Ordered | undefined): Ordered {
-  const fresh: Ordered = { zone, first: order, heard: order, stage: "unaware", nextAt: 0, safeAt: Infinity };
+  const fresh: Ordered = {
+    zone,
+    first: order,
+    heard: order,
+    stage: "unaware",
+    votes: earlier?.votes ?? 0,
+    nextAt: 0,
+    safeAt: Infinity,
+  };
   if (earlier?.stage === "away")
     return { ...fresh, stage: "away", safeAt: Math.max(order.issuedAt, earlier.safeAt) };
   return earlier && isLeaving(earlier) ? { ...fresh, stage: earlier.stage, nextAt: earlier.nextAt } : fresh;

@@ -36,7 +36,7 @@ function* confer(city: City, households: Household[]): Step {
   const leavingShares = new Map(
     [...zones].map(([zone, all]) => [zone, all.filter(hasComplied).length / all.length]),
   );
-  const cases = households.flatMap(({ voters, hasCar, ordered: { heard, zone } }) => {
+  const cases = households.flatMap(({ voters, hasCar, ordered: { heard, zone, votes: round } }) => {
     const { text, urgency, dangerAt } = heard;
     const hoursLeft = (dangerAt - world.now) / HOUR;
     const features = {
@@ -47,13 +47,13 @@ function* confer(city: City, households: Household[]): Step {
       hasCar,
       leavingShare: leavingShares.get(zone)!,
     };
-    return voters.map((agent) => ({ agent, features }));
+    return voters.map((agent) => ({ agent, features, round }));
   });
   const answers = (yield* world.choose(leaveOrStay, parameters, cases)).values();
 
   for (const { members, voters, ordered } of households) {
     const votes = voters.map(() => answers.next().value ?? null);
-    const verdict = verdictOf(votes, world.random("city.verdict", members[0]!).next());
+    const verdict = verdictOf(votes, world.trait(`city.verdict.${ordered.votes++}`, members[0]!).next());
     ordered.stage = ({ leave: "gathering", wait: "weighing", stay: "staying" } as const)[verdict];
     ordered.nextAt = world.now + MINUTE * parameters.evacuation.reconsiderMinutes;
     for (const [index, agent] of members.entries()) {
@@ -121,7 +121,7 @@ export function* evacuate(city: City): Step {
     ordered.stage = "packing";
     ordered.nextAt =
       world.now +
-      world.random("city.packing", members[0]!).exponential(MINUTE * parameters.evacuation.prepareMinutes);
+      world.trait("city.packing", members[0]!).exponential(MINUTE * parameters.evacuation.prepareMinutes);
   }
 
   const leaving = at("packing").filter(isDue).filter(areAll("gather"));

@@ -8,6 +8,7 @@ import { Conditions } from "../conditions.ts";
 import { warned } from "../events.ts";
 import { interrupt, isOut } from "../life/doing.ts";
 import { alarm } from "../life/needs.ts";
+import type { Closure } from "./closures.ts";
 import { hasComplied, newEmergency, type Order } from "./evacuation-state.ts";
 import { weatherAt } from "./weather.ts";
 
@@ -16,7 +17,14 @@ const LONGEST_TEXT = 2000;
 
 const hours = (title: string, description: string, initial: number) =>
   quantity({ title, description, unit: "hours", min: 0, max: LAST_HOUR, default: initial });
-const zone = (description: string) => text({ title: "Zone", description, names: "area", default: "" });
+const zone = (description: string, whenEmpty: string) =>
+  text({
+    title: "Zone",
+    description: `${description} Empty means: ${whenEmpty.toLowerCase()}.`,
+    names: "area",
+    whenEmpty,
+    default: "",
+  });
 const wording = (initial: string) =>
   text({
     title: "Wording",
@@ -41,6 +49,20 @@ function intervention<Settings extends z.ZodType>(
       apply(city, values, targets);
     },
   };
+}
+
+/** An empty name closes every zone. Whoever is at a place in it decides again. */
+export function closeZones(city: City, { zone: name, until }: Closure): void {
+  const { world, state, sites, zones } = city;
+  const closed = zones.named(name);
+  state.closures = [
+    ...state.closures.filter((closure) => closure.until > world.now),
+    ...closed.map((each) => ({ zone: each, until })),
+  ];
+  for (const [agent, site] of state.site.entries()) {
+    if (sites.place(site) && closed.some((each) => zones.contains(each, sites.point(site))))
+      interrupt(city, agent);
+  }
 }
 
 const weather = intervention(
@@ -87,7 +109,7 @@ const warn = intervention(
     "Only those whom it reaches know of it. They feel less safe, and going out seems harder.",
     {
       text: wording("A severe storm is coming. Stay indoors and avoid all travel."),
-      zone: zone("It reaches those who live there or are there. With no zone, anyone in the city."),
+      zone: zone("It reaches those who live there or are there.", "The whole city"),
       threat: quantity({
         title: "Threat",
         description: "How grave it sounds, on the scale of the weather's severity.",
@@ -125,22 +147,12 @@ const close = intervention(
     "An area closes",
     "Its places shut, its stops are skipped, and only trips that start or end in it may use its streets.",
     {
-      zone: zone("With no zone, all that are drawn."),
+      zone: zone("As drawn on the map.", "All drawn zones"),
       hours: hours("Closed for", "Trips that are under way are finished.", 24),
     },
   ),
-  (city, settings) => {
-    const { world, state, sites, zones } = city;
-    const closed = zones.named(settings.zone);
-    state.closures = state.closures.filter(({ until }) => until > world.now);
-    state.closures.push(
-      ...closed.map((name) => ({ zone: name, until: world.now + hoursToSeconds(settings.hours) })),
-    );
-    for (const [agent, site] of state.site.entries()) {
-      if (sites.place(site) && closed.some((name) => zones.contains(name, sites.point(site))))
-        interrupt(city, agent);
-    }
-  },
+  (city, settings) =>
+    closeZones(city, { zone: settings.zone, until: city.world.now + hoursToSeconds(settings.hours) }),
 );
 
 const evacuate = intervention(
@@ -149,7 +161,7 @@ const evacuate = intervention(
     "Households in the zone that hear of it, through any member, decide together whether to go.",
     {
       text: wording("Flooding is expected in your area. Leave now, for a shelter or out of town."),
-      zone: zone("With no zone, all that are drawn."),
+      zone: zone("As drawn on the map.", "All drawn zones"),
       urgency: quantity({
         title: "Chance of leaving",
         description:
@@ -161,7 +173,7 @@ const evacuate = intervention(
       }),
       dangerHour: hours(
         "Danger arrives at",
-        "Hours after the start of the run. Whoever is not safe by then is left behind.",
+        "Hours after the start of the run. The zone then closes, and residents who are not at a shelter or exit are left behind.",
         20,
       ),
       liftedHour: hours("Lifted at", "When evacuees go home. 0 means not within the run.", 0),
@@ -177,6 +189,7 @@ const evacuate = intervention(
     // A repeat that comes after the danger is too late to be an order.
     if (world.now >= times.dangerAt) return;
     const order: Order = { text: words, urgency, ...times };
+    city.queue(order.dangerAt, "closeZones", { zone: name, until: order.liftedAt } satisfies Closure);
     const reached = new Set(targets);
     const households = state.evacuation;
     for (const [household, members] of world.people.households.entries()) {
@@ -195,4 +208,9 @@ const evacuate = intervention(
   },
 );
 
-export const interventions = { weather, warn, close, evacuate };
+export const interventions = {
+  weather: { ...weather, isForEveryone: true },
+  warn,
+  close: { ...close, isForEveryone: true },
+  evacuate,
+};

@@ -11,6 +11,8 @@ import { hazardOf, levelOf } from "./needs.ts";
 import { howFar, RADII_METRES, whatKindOfPlace, whichPlace } from "./questions.ts";
 
 const SHORTLIST_DRAWS = 3;
+/** For someone with no car at hand. */
+const FURTHEST_FRIEND_METRES = 5000;
 /** With nothing open within their radius, people look this many times further. */
 const WIDENING = [1, 3, 10, 100];
 
@@ -28,9 +30,13 @@ function friendsHomes(city: City, agent: number): number[] {
     !isOut(city, friend) &&
     !state.isTravelling[friend] &&
     ["pastime", "rest", "eat"].includes(activityOf(city, friend));
+  const reach = state.carSite[agent] === state.site[agent] ? Infinity : FURTHEST_FRIEND_METRES;
   const homes = world.ties[agent]!.filter(isIn).map((friend) => sites.homeOf(friend));
   return homes.filter(
-    (home) => home !== sites.homeOf(agent) && !city.conditions.barriers.cover(sites.point(home)),
+    (home) =>
+      home !== sites.homeOf(agent) &&
+      sites.metresBetween(state.site[agent]!, home) <= reach &&
+      !city.conditions.barriers.cover(sites.point(home)),
   );
 }
 

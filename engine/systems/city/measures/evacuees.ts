@@ -1,17 +1,20 @@
 import { HOUR } from "../../../kernel/calendar.ts";
+import { OUTSIDER } from "../../../kernel/people.ts";
 import type { City } from "../city.ts";
+import { counted } from "../events.ts";
 import { hasComplied, type Ordered } from "../hazards/evacuation-state.ts";
 import { CAR_OWNERSHIP, EVACUATED, EVACUATION } from "./metrics.ts";
 
 const CLEARED_SHARE = 0.9;
 
 /** One agent whose home lies under an order. */
-type Subject = Ordered & { car: string };
+type Subject = Ordered & { agent: number; car: string };
 
 function subjectsOf({ world, state }: City): Subject[] {
   return [...state.evacuation].flatMap(([household, ordered]) =>
-    world.people.households[household]!.map(() => ({
+    world.people.households[household]!.map((agent) => ({
       ...ordered,
+      agent,
       car: CAR_OWNERSHIP[state.homes.hasCar[household]!]!,
     })),
   );
@@ -41,11 +44,20 @@ export function measureEvacuation(city: City): void {
   const { world } = city;
   const everyone = subjectsOf(city);
   if (everyone.length === 0) return;
+  const isLeftBehind = ({ safeAt, first }: Subject) => safeAt > Math.min(world.now, first.dangerAt);
+  for (const subject of everyone) {
+    const { agent, zone, safeAt } = subject;
+    world.record(counted, agent, OUTSIDER, {
+      zone,
+      complied: hasComplied(subject),
+      safeAt: safeAt < Infinity ? safeAt : null,
+      leftBehind: isLeftBehind(subject),
+    });
+  }
   const measures: Record<keyof typeof EVACUATION, (subjects: Subject[]) => number | undefined> = {
     compliance: (subjects) => shareOf(subjects, hasComplied),
     clearance: clearanceHours,
-    leftBehind: (subjects) =>
-      shareOf(subjects, ({ safeAt, first }) => safeAt > Math.min(world.now, first.dangerAt)),
+    leftBehind: (subjects) => shareOf(subjects, isLeftBehind),
   };
   for (const [name, { all, byZone, byCar }] of Object.entries(EVACUATION)) {
     const groups = [

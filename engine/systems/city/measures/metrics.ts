@@ -144,7 +144,7 @@ export const EVACUATION = {
     "leftBehind",
     "Left behind",
     "share",
-    "Share of agents under an order who were not safe when the danger came, or the run ended.",
+    "Share of agents under an order who were not at a shelter or exit when the danger came, or the run ended.",
   ),
 };
 

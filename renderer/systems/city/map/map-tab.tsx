@@ -71,7 +71,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
   const legend = legendOf(shown, first.data, first.palette);
   const { city } = first.data;
   const note = city.buses === "reconstructed" ? " Bus lines are reconstructed from the stops." : "";
-  const caption = `${city.title}. Decisions by ${results.arms.find(({ id }) => id === run.arm)!.mind}. The agents are not its real residents.${note}`;
+  const caption = `${city.title}. Decisions by ${results.arms.find(({ id }) => id === run.arm)!.mind}.${first.data.hasOwnHomes ? "" : " The agents are not its real residents."}${note}`;
 
   const pick = (next: Run) => {
     setPicked(next.id);
@@ -82,7 +82,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
     setFollowing(!isFollowing);
   };
   const savePng = () => {
-    const title = `${panes.map(({ of }) => armOf(of).title).join(" and ")}: ${moment(Math.min(clock.get(), latest))}`;
+    const title = `${second ? `${armOf(run).title} (left) and ${armOf(second).title} (right)` : armOf(run).title}: ${moment(Math.min(clock.get(), latest))}`;
     const items = legend.flatMap((group) =>
       group.items.map((item, index) => (index === 0 ? { ...item, heading: group.title } : item)),
     );
@@ -93,7 +93,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
   };
 
   return (
-    <Stack spacing={1.25} sx={{ flex: 1, minHeight: 460 }}>
+    <Stack spacing={1.25} sx={{ flex: 1 }}>
       <Row wrap>
         {status.runs.length > 1 && <RunPicker runs={runs} results={results} run={run} onPick={pick} />}
         {results.arms.length > 1 && (
@@ -144,7 +144,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
           }}
         />
       </Row>
-      <Box ref={maps} sx={{ flex: 1, minHeight: 260, display: "flex", gap: 1 }}>
+      <Box ref={maps} sx={{ flex: 1, minHeight: 340, display: "flex", gap: 1 }}>
         {panes.map(({ data, error, palette, of }, index) =>
           data ? (
             <RunMap
@@ -166,13 +166,15 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
         latest={latest}
         end={run.status === "done" ? latest : Math.max(latest, results.study.durationDays * DAY)}
       />
-      {legend.map(({ title, items }) => (
-        <Legend key={title} items={items}>
-          <Typography variant="body2" sx={{ fontWeight: 600 }}>
-            {title}
-          </Typography>
-        </Legend>
-      ))}
+      <Box sx={{ display: "flex", flexWrap: "wrap", columnGap: 4, rowGap: 0.5 }}>
+        {legend.map(({ title, items }) => (
+          <Legend key={title} items={items}>
+            <Typography variant="body2" sx={{ fontWeight: 600 }}>
+              {title}
+            </Typography>
+          </Legend>
+        ))}
+      </Box>
       <Hint>Click an agent to see their day and interview them. {caption}</Hint>
     </Stack>
   );

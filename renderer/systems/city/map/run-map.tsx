@@ -1,5 +1,6 @@
 import { Box, Typography } from "@mui/material";
 import { useEffect, useMemo } from "react";
+import { ACTIVITY_LEGEND } from "../../../../engine/api/shared.ts";
 import { useEngine } from "../../../api/queries.ts";
 import { count, moment } from "../../../app/format.ts";
 import { useIsDark } from "../../../app/theme.ts";
@@ -83,6 +84,18 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
     isChosenHere && chosenLayers(positionOf(frame, chosen), day?.legs ?? [], isDark ? "white" : "black"),
   ];
   const moving = frame.states.filter((_, agent) => isMoving(frame, agent)).length;
+  const evacuated = frame.activities.filter(
+    (code, agent) => ACTIVITY_LEGEND[code]!.name === "shelter" && !isMoving(frame, agent),
+  ).length;
+  const notes = [
+    `${count(moving)} of ${count(frame.states.length)} travelling`,
+    evacuated > 0 && `${count(evacuated)} evacuated`,
+    frame.weather !== "fair" && `Weather: ${frame.weather}`,
+    ...run.timeline
+      .filter(({ time: since }) => since <= frame.time)
+      .slice(-1)
+      .map((entry) => `${entry.title} (${moment(entry.time)})`),
+  ];
   return (
     <MapCanvas
       label={`Map of ${arm.title}`}
@@ -101,8 +114,8 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
           top: 8,
           left: 8,
           maxWidth: "calc(100% - 64px)",
-          px: 1.25,
-          py: 0.75,
+          px: 1,
+          py: 0.5,
           bgcolor: "background.paper",
           borderRadius: 1,
           border: 1,
@@ -111,13 +124,12 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
       >
         <Row>
           <Swatch colour={arm.colour} />
-          <Typography variant="h3">{arm.title}</Typography>
-          <Typography variant="body2" sx={{ fontVariantNumeric: "tabular-nums" }}>
-            {frame.weekday} · {moment(frame.time)}
+          <Typography variant="body2" noWrap sx={{ fontVariantNumeric: "tabular-nums" }}>
+            <b>{arm.title}</b> · {frame.weekday.slice(0, 3)} · {moment(frame.time)}
           </Typography>
         </Row>
-        <Typography variant="caption" sx={{ color: "text.secondary" }}>
-          {count(moving)} of {count(frame.states.length)} travelling · weather {frame.weather}
+        <Typography variant="caption" component="div" sx={{ color: "text.secondary", lineHeight: 1.3 }}>
+          {notes.filter(Boolean).join(" · ")}
         </Typography>
       </Box>
     </MapCanvas>

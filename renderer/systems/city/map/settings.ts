@@ -17,8 +17,8 @@ export function colouringsOf({ columns }: MapRun): [string, string][] {
   return [
     [":mode", "Mode of travel"],
     [":need", "Need being met"],
-    [":car", "Car ownership"],
-    [":occupation", "Occupation"],
+    [":car", "Car (modelled)"],
+    [":occupation", "Occupation (modelled)"],
     [":district", "Home district"],
     ...columns.map(({ id, title }): [string, string] => [id, title]),
   ];
