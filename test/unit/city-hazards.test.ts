@@ -9,14 +9,7 @@ import { withValues } from "../../engine/study/paths.ts";
 import { rehearse } from "../../engine/study/rehearsal.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import {
-  began,
-  conferred,
-  readLeg,
-  settled,
-  warned,
-  weatherTurned,
-} from "../../engine/systems/city/events.ts";
+import { began, readLeg, settled, warned, weatherTurned } from "../../engine/systems/city/events.ts";
 import { severityOf, weatherAt, weatherInWords } from "../../engine/systems/city/hazards/weather.ts";
 import { live, type Life } from "../support/city-life.ts";
 import { stageOf } from "../support/lab.ts";
