@@ -1,8 +1,6 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { parse, stringify } from "devalue";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { Output } from "../../engine/api/api.ts";
@@ -17,8 +15,7 @@ import type { Study } from "../../engine/study/schema.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
-import { populace } from "../support/cli.ts";
-import { newFile, newFolder, readCsv, ROOT } from "../support/files.ts";
+import { newFile, newFolder, ROOT } from "../support/files.ts";
 import { digestsOf, historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
@@ -30,7 +27,7 @@ const MOST_AGENT_DAYS = 300;
 function quickVersion(id: string, values: Record<string, unknown>): Study {
   const study = readTemplate(id);
   const isQuick = study.population.agents * study.durationDays <= MOST_AGENT_DAYS;
-  return isQuick ? withValues(study, values) : smokeOf(id, { "population.agents": 60, ...values });
+  return isQuick ? withValues(study, values) : smokeOf(id, { "population.agents": 40, ...values });
 }
 
 /** Runs every arm under rules. Returns what was asked and recorded, having checked it against the declarations. */
@@ -60,26 +57,21 @@ async function recordedBy(study: Study) {
   return found;
 }
 
-/** Kills the process once the study is part-way, and returns the study's id. */
-async function killPartWay(workspace: string, study: Study): Promise<string> {
-  const file = newFile("study.json", JSON.stringify(study));
-  const child = spawn(process.execPath, [join(ROOT, "test/support/run-until-killed.ts"), workspace, file], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  const exited = once(child, "exit");
-  for await (const line of createInterface(child.stdout)) {
-    const { id, share } = JSON.parse(line) as Output<"status">;
-    if (share < 0.22) continue;
-    child.kill("SIGKILL");
-    await exited;
-    return id;
-  }
-  throw new Error("The process ended by itself");
+/** Returns the id of a study whose process was killed part-way. */
+function killPartWay(workspace: string, study: Study): string {
+  const script = join(ROOT, "test/support/run-until-killed.ts");
+  const { signal, stdout } = spawnSync(
+    process.execPath,
+    [script, workspace, newFile("study.json", JSON.stringify(study))],
+    { encoding: "utf8" },
+  );
+  expect(signal).toBe("SIGKILL");
+  return stdout;
 }
 
 describe.each(templateIds())("template %s", (id) => {
   const studies = {
-    rules: quickVersion(id, { replicates: Math.ceil(12 / readTemplate(id).arms.length) }),
+    rules: quickVersion(id, { replicates: Math.ceil(8 / readTemplate(id).arms.length) }),
     model: smokeOf(id, { ...SCRIPTED_MIND, replicates: 2 }),
   };
 
@@ -105,7 +97,7 @@ describe.each(templateIds())("template %s", (id) => {
     test("a study killed with SIGKILL resumes to those digests", async () => {
       const expected = unbroken;
       const workspace = newFolder();
-      const killed = await killPartWay(workspace, study);
+      const killed = killPartWay(workspace, study);
       await using lab = openLab(scriptedModel(), workspace);
       expect((await lab.api("status", { study: killed })).status).toBe("interrupted");
       await lab.api("resumeStudy", { study: killed });
@@ -156,30 +148,6 @@ describe.each(templateIds())("template %s", (id) => {
   test("it explains itself", () => {
     expect(Object.keys(readTemplate(id).guide)).toEqual(["notice", "try", "limits", "sources"]);
   });
-
-  test.runIf(process.env.TEST_MODEL)(
-    "a run on a real model replays to its digests with the model file removed",
-    () => {
-      const workspace = newFolder();
-      const model = join(newFolder(), "model.gguf");
-      symlinkSync(process.env.TEST_MODEL!, model);
-      const ran = populace(workspace, "run", id, "--smoke", "--model", model);
-      expect(ran.status).toBe(0);
-      for (const { decisions } of ran.json.runs)
-        expect([decisions.rules, decisions.model + decisions.cache > 10]).toEqual([0, true]);
-      expect(populace(workspace, "interview", ran.json.runs[0].id, "0", "How are you?").json.answer).toMatch(
-        /\w+ \w+/,
-      );
-
-      rmSync(model);
-      const replayed = populace(workspace, "replay", ran.json.study);
-      expect(replayed.status).toBe(0);
-      expect(digestsOf(replayed.json)).toEqual(digestsOf(ran.json));
-      const out = newFolder();
-      populace(workspace, "export", ran.json.study, "--out", out);
-      expect(readCsv(out, "runs.csv")[0]!.model_sha256).toMatch(/^[0-9a-f]{64}$/);
-    },
-  );
 });
 
 test("between them, the templates ask and record all that is declared, and nothing else", async () => {

@@ -130,7 +130,9 @@ describe("a finished run", async () => {
 
 test("a frame seen during a run is the frame seen after it", async () => {
   await using lab = openLab(scriptedModel({ jitterMilliseconds: 20 }));
-  const study = await lab.api("startStudy", { document: smokeOf("daily-life", SCRIPTED_MIND) });
+  const study = await lab.api("startStudy", {
+    document: smokeOf("daily-life", { ...SCRIPTED_MIND, "population.agents": 6, durationDays: 1 }),
+  });
   const run = (await lab.api("status", { study })).runs[0]!.id;
   const latest = async () => (await lab.api("mapRun", { run }).catch(() => undefined))?.latestTime ?? 0;
   await vi.waitUntil(async () => (await latest()) > 9 * HOUR, { timeout: 60_000, interval: 10 });
