@@ -12,7 +12,17 @@ test.runIf(process.env.TEST_MODEL).each(templateIds())(
     const workspace = newFolder();
     const model = join(newFolder(), "model.gguf");
     symlinkSync(process.env.TEST_MODEL!, model);
-    const ran = populace(workspace, "run", id, "--smoke", "--model", model);
+    // One order of the options takes a third of the time. The desktop tests ask in every order.
+    const ran = populace(
+      workspace,
+      "run",
+      id,
+      "--smoke",
+      "--model",
+      model,
+      "--set",
+      "mind.correctPositionBias=false",
+    );
     expect(ran.status).toBe(0);
     for (const { decisions } of ran.json.runs)
       expect([decisions.rules, decisions.model + decisions.cache > 3]).toEqual([0, true]);
