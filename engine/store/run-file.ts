@@ -12,6 +12,8 @@ import { commitDurably, insertAll, openDatabase, type Connection } from "./datab
 import { RUN_FORMAT } from "./formats.ts";
 import { HistoryView } from "./history-view.ts";
 
+const CACHE_KILOBYTES = 64_000;
+
 /** With the agents and the ledger, all that is needed to run it again. */
 export interface RunHeader extends PlannedRun {
   /** The study with this arm's overrides applied. */
@@ -41,6 +43,8 @@ export class RunFile {
 
   constructor(path: string, options: { mustExist: boolean }) {
     this.#database = openDatabase(path, RUN_FORMAT, { fileMustExist: options.mustExist });
+    // A commit touches pages all over the indexes by agent.
+    this.#database.pragma(`cache_size = -${CACHE_KILOBYTES}`);
     this.view = new HistoryView(this.#database);
   }
 

@@ -37,13 +37,16 @@ function StudyScreen({ study }: { study: string }) {
     { poll: (status) => isLive(status) && STATUS_POLL_MILLISECONDS },
   );
   const status = live.data;
+  const [tab, setTab] = useState("results");
   const version = status && versionOf(status, live.dataUpdatedAt);
   const { data: results, error } = useEngine(
     "results",
     { study },
-    { version, enabled: status !== undefined },
+    {
+      version: tab === "results" || tab === "runs" ? version : status?.status,
+      enabled: status !== undefined,
+    },
   );
-  const [tab, setTab] = useState("results");
   const [clock] = useState(() => createStore(FIRST_MOMENT));
   const [chosen, setChosen] = useState<AgentChoice | null>(null);
   const openDraft = useOpenDraft();

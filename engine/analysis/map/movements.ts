@@ -20,7 +20,7 @@ import {
 import type { Activity } from "../../systems/city/life/activities.ts";
 
 /** Reading this many takes a few milliseconds, after which frames get their turn. */
-const EVENTS_AT_A_TIME = 2000;
+const EVENTS_AT_A_TIME = 500;
 /** Two arms side by side, and the one just left. */
 const RUNS_KEPT = 3;
 

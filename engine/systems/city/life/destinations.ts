@@ -78,9 +78,13 @@ function openPlaces(
 function shortlistOf({ world, parameters, state, sites }: City, agent: number, candidates: number[]) {
   const here = sites.point(state.site[agent]!);
   const metresTo = (site: number) => distance(here, sites.point(site));
-  const weights = candidates.map((site) =>
-    pull(sites.place(site)?.attractiveness ?? 1, metresTo(site), parameters.plans.distanceDecay),
-  );
+  const { distanceDecay } = parameters.plans;
+  const weights = candidates.map((site) => {
+    const place = sites.place(site);
+    if (place === undefined) return pull(1, metresTo(site), distanceDecay);
+    const [east, north] = [place.x - here[0], place.y - here[1]];
+    return pull(place.attractiveness, Math.sqrt(east * east + north * north), distanceDecay);
+  });
   const random = world.random("city.gravity", agent);
   const drawn = Array.from(
     { length: candidates.length > 0 ? SHORTLIST_DRAWS : 0 },

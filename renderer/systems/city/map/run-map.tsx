@@ -72,6 +72,8 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
     if (isFollowing && isChosenHere) camera.centreOn(positionOf(frame, chosen));
   }, [camera, frame, chosen, isChosenHere, isFollowing]);
   const drawings = useMemo(() => drawingLayers(run.drawings), [run.drawings]);
+  // The screen is drawn again at every report of progress, and the agents need not be.
+  const agents = useMemo(() => frame && agentLayers(frame, palette), [frame, palette]);
   if (!basemap || !frame || error) return <Waiting error={error ?? frameError ?? null} />;
 
   const layers = [
@@ -79,7 +81,7 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
     shown.includes("load") && flows && loadLayer(flows.loads),
     shown.includes("places") && placeLayer(basemap.places),
     drawings,
-    shown.includes("agents") && agentLayers(frame, palette),
+    shown.includes("agents") && agents,
     shown.includes("arcs") && flows && arcLayer(flows.arcs),
     isChosenHere && chosenLayers(positionOf(frame, chosen), day?.legs ?? [], isDark ? "white" : "black"),
   ];
