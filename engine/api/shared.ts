@@ -12,3 +12,4 @@ export { Projection } from "../geo/geometry.ts";
 export { PLACE_KINDS, type Bounds, type LonLat } from "../kernel/city-map.ts";
 export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 export { metricOf, partId, type Metric } from "../kernel/metric.ts";
+export { count, titleOf } from "../wording.ts";

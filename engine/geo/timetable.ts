@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from "../kernel/calendar.ts";
 import type { BusLine, ServiceDay, Streets } from "../kernel/city-map.ts";
+import { firstWhere } from "../kernel/search.ts";
 import { distance } from "./geometry.ts";
 import { lengthOf, nodePoint } from "./streets.ts";
 
@@ -69,13 +70,7 @@ export class Timetable {
   /** The first departure that is at this position of the line at or after a time. */
   nextDeparture(line: number, position: number, time: number): number | undefined {
     const departures = this.#times[line]!.length / this.#lines[line]!.stops.length;
-    let low = 0;
-    let high = departures;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.timeAt(line, middle, position) >= time) high = middle;
-      else low = middle + 1;
-    }
-    return low < departures ? low : undefined;
+    const next = firstWhere(departures, (departure) => this.timeAt(line, departure, position) >= time);
+    return next < departures ? next : undefined;
   }
 }

@@ -1,13 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "../errors.ts";
+import { count } from "../wording.ts";
 
 /** A file of the user's. `name` is what they know it by, which an uploaded copy's path is not. */
 export interface InputFile {
   path: string;
   name: string;
 }
-
-export const count = (value: number) => Math.round(value).toLocaleString("en");
 
 export function badFile({ name }: Pick<InputFile, "name">, problem: string): InputError {
   return new InputError("bad-file", `${name} ${problem}`);

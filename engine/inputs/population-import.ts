@@ -1,7 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { median } from "simple-statistics";
 import { ADULT_AGE, type Column } from "../kernel/people.ts";
-import { badFile, count, readText, type InputFile } from "./files.ts";
+import { badFile, readText, type InputFile } from "./files.ts";
+import { count } from "../wording.ts";
 import type { PopulationDescription } from "./population.ts";
 import { readTable, type TableRow } from "./table.ts";
 

@@ -1,3 +1,5 @@
+import { firstWhere } from "./search.ts";
+
 /** Seeds that are handed on, to a replicate or to a model, are whole numbers below this. */
 export const SEED_RANGE = 2 ** 31;
 
@@ -112,13 +114,7 @@ export class Lottery {
 
   /** As `pick` does. */
   pick(draw: number): number {
-    let low = 0;
-    let high = this.#runningTotals.length - 1;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.#runningTotals[middle]! > draw * this.total) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+    const totals = this.#runningTotals;
+    return firstWhere(totals.length - 1, (index) => totals[index]! > draw * this.total);
   }
 }

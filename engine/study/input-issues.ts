@@ -2,7 +2,7 @@ import type { Issue } from "../errors.ts";
 import { boundsOf, overlap } from "../geo/geometry.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
-import { count } from "../inputs/files.ts";
+import { count } from "../wording.ts";
 import { rowsOf } from "../inputs/population.ts";
 import type { Bounds, LonLat } from "../kernel/city-map.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";

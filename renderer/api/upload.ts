@@ -14,7 +14,3 @@ export async function upload(file: File): Promise<{ upload: string; name: string
   }
   return { upload: id, name: file.name };
 }
-
-/** A first title for what a file holds. */
-export const titleOf = ({ name }: { name: string }) =>
-  name.split(/[.,]/)[0]!.slice(0, 100).trim() || "Imported";

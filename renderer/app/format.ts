@@ -1,8 +1,10 @@
+import { count } from "../../engine/api/shared.ts";
+
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 const MINUTE = 60;
 
-export const count = (value: number) => Math.round(value).toLocaleString("en");
+export { count };
 
 export function plural(amount: number, noun: string): string {
   return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;

@@ -1,8 +1,9 @@
 import { Button, Divider, TextField, ToggleButton, ToggleButtonGroup } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { titleOf } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
-import { titleOf, upload } from "../api/upload.ts";
+import { upload } from "../api/upload.ts";
 import { FileButton } from "../widgets/file-button.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
@@ -52,7 +53,7 @@ export function CityImportForm({ shipped }: { shipped: { id: string; title: stri
     file: files[name],
     onChange: (file: File | undefined) => {
       setFiles({ ...files, [name]: file });
-      if (name === "map" && file) setSuggested(titleOf(file));
+      if (name === "map" && file) setSuggested(titleOf(file.name));
     },
   });
 
@@ -85,7 +86,7 @@ export function CityImportForm({ shipped }: { shipped: { id: string; title: stri
           box={box}
           onChange={(next, name) => {
             setBox(next);
-            if (name) setSuggested(titleOf({ name }));
+            if (name) setSuggested(titleOf(name));
           }}
         />
       )}

@@ -1,9 +1,10 @@
 import { Alert, Box, Button, Divider, Typography } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { Fragment, useState, type ReactNode } from "react";
+import { titleOf } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { useAction, useEngine } from "../api/queries.ts";
-import { titleOf, upload } from "../api/upload.ts";
+import { upload } from "../api/upload.ts";
 import { count, plural } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { FileButton } from "../widgets/file-button.tsx";
@@ -53,7 +54,7 @@ export function DataPage() {
   const [shown, setShown] = useState<string>();
   const addPeople = useMutation({
     mutationFn: async (file: File) =>
-      call("addPopulation", { title: titleOf(file), file: await upload(file) }),
+      call("addPopulation", { title: titleOf(file.name), file: await upload(file) }),
     meta: { showsItsError: true },
   });
   if (!data) return <Waiting error={error} />;

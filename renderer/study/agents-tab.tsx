@@ -6,7 +6,7 @@ import { useEngine } from "../api/queries.ts";
 import { difference, measure } from "../app/format.ts";
 import { Hint, Row, Section, Waiting } from "../widgets/layout.tsx";
 import type { AgentChoice, Results, Status } from "./results.ts";
-import { begunRuns, RunPicker, type Run } from "./run-picker.tsx";
+import { begunRuns, RunPicker, sameAgentIn, type Run } from "./run-picker.tsx";
 
 const PAGE_SIZE = 15;
 
@@ -99,8 +99,7 @@ export function AgentsTab({ status, results, chosen, onChoose, version }: Props)
 
   const pick = (next: Run) => {
     setPicked(next.id);
-    // Within a replicate an index is the same person in every arm, so the panel can follow them.
-    if (chosen) onChoose(next.replicate === run.replicate ? { ...chosen, run: next.id } : null);
+    onChoose(sameAgentIn(next, run, chosen));
   };
 
   return (

@@ -1,9 +1,14 @@
 import { Select } from "../widgets/select.tsx";
-import type { Results, Status } from "./results.ts";
+import type { AgentChoice, Results, Status } from "./results.ts";
 
 export type Run = Status["runs"][number];
 
 export const begunRuns = ({ runs }: Status) => runs.filter(({ share }) => share > 0);
+
+/** Within a replicate an index is the same person in every arm, so the panel can follow them. */
+export function sameAgentIn(next: Run, current: Run, chosen: AgentChoice | null): AgentChoice | null {
+  return chosen && next.replicate === current.replicate ? { ...chosen, run: next.id } : null;
+}
 
 interface Props {
   runs: Run[];

@@ -4,6 +4,7 @@ import { courseOf, endOf, positionOn, type Course } from "../../geo/course.ts";
 import { Projection, toWholeMetres } from "../../geo/geometry.ts";
 import type { CityMap, Point } from "../../kernel/city-map.ts";
 import type { RecordedEvent } from "../../kernel/history.ts";
+import { firstWhere } from "../../kernel/search.ts";
 import { RunFile } from "../../store/run-file.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { Stage } from "../../study/stage.ts";
@@ -44,14 +45,7 @@ export interface Whereabouts {
 
 /** The index of the last item that begins at or before a time, or −1. */
 export function lastBefore(items: { time: number }[], time: number): number {
-  let low = 0;
-  let high = items.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (items[middle]!.time <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+  return firstWhere(items.length, (index) => items[index]!.time > time) - 1;
 }
 
 /** Where everyone in one run was at any moment, held in memory so that a frame costs no query. */

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { Argument, InvalidArgumentError, Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
 import type { Bounds } from "../../kernel/city-map.ts";
+import { titleOf } from "../../wording.ts";
 import { table } from "./report.ts";
 import { inSession, printable, showProgress, type Session } from "./session.ts";
 
@@ -21,7 +22,7 @@ function box(text: string): Bounds {
   return numbers as Bounds;
 }
 
-const titleFrom = (name: string) => basename(name).split(/[.,]/)[0]!.slice(0, 100).trim() || "Imported";
+const titleFrom = (path: string) => titleOf(basename(path));
 
 async function boxOf({ api }: Session, name: string): Promise<Bounds> {
   const [match] = await api("searchPlaces", { name });

@@ -12,7 +12,8 @@ import {
 import { Router } from "../../geo/router.ts";
 import { nodePoint } from "../../geo/streets.ts";
 import type { Bounds, CityMap, LonLat, Point } from "../../kernel/city-map.ts";
-import { badFile, count, readText, type InputFile } from "../files.ts";
+import { badFile, readText, type InputFile } from "../files.ts";
+import { count } from "../../wording.ts";
 import { packHomes, type Home } from "./homes.ts";
 
 const LARGEST_FILE_BYTES = 200e6;

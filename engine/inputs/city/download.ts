@@ -8,7 +8,7 @@ import { InputError, messageOf, PopulaceError } from "../../errors.ts";
 import { extentOf } from "../../geo/geometry.ts";
 import { mapServerAddresses, VERSION } from "../../installation.ts";
 import type { Bounds } from "../../kernel/city-map.ts";
-import { count } from "../files.ts";
+import { count } from "../../wording.ts";
 import { LARGEST_MAP_BYTES } from "../osm/read.ts";
 
 const LARGEST_SQUARE_KILOMETRES = 500;

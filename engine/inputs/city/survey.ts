@@ -1,7 +1,8 @@
 import { boundsOf, extentOf, KILOMETRE, overlap, Projection } from "../../geo/geometry.ts";
 import { Router } from "../../geo/router.ts";
 import { PLACE_KINDS, type Bounds, type CityMap, type Point } from "../../kernel/city-map.ts";
-import { badFile, count, type InputFile } from "../files.ts";
+import { badFile, type InputFile } from "../files.ts";
+import { count } from "../../wording.ts";
 import { featuresOf, type Feature } from "../osm/features.ts";
 import { CUT_SMALLER, type OsmData } from "../osm/osm-data.ts";
 import { BusNetwork } from "./bus-network.ts";

@@ -1,7 +1,8 @@
 import type { Projection } from "../../geo/geometry.ts";
 import { SERVICE_DAYS, type BusLine, type Point, type ServiceDay } from "../../kernel/city-map.ts";
 import type { BusNetwork } from "../city/bus-network.ts";
-import { badFile, count, type InputFile } from "../files.ts";
+import { badFile, type InputFile } from "../files.ts";
+import { count } from "../../wording.ts";
 import { Feed } from "./feed.ts";
 import { typicalDays, type TypicalDay } from "./service-days.ts";
 import { fillTimes, readTrips, type Trip } from "./trips.ts";

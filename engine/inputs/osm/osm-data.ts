@@ -1,5 +1,6 @@
 import type { Bounds, LonLat } from "../../kernel/city-map.ts";
-import { badFile, count, type InputFile } from "../files.ts";
+import { badFile, type InputFile } from "../files.ts";
+import { count } from "../../wording.ts";
 
 /** Fifteen times Las Palmas, a city of 380,000. */
 const MOST_NODES = 6_000_000;

@@ -8,7 +8,7 @@ import { DAY, moment } from "../../../app/format.ts";
 import { armColour } from "../../../app/theme.ts";
 import { figurePng } from "../../../charts/figure.ts";
 import { Camera } from "../../../map/camera.ts";
-import { begunRuns, RunPicker, type Run } from "../../../study/run-picker.tsx";
+import { begunRuns, RunPicker, sameAgentIn, type Run } from "../../../study/run-picker.tsx";
 import { ExportMenu } from "../../../widgets/export-menu.tsx";
 import { Hint, Legend, Row, Waiting } from "../../../widgets/layout.tsx";
 import { Select } from "../../../widgets/select.tsx";
@@ -75,7 +75,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
 
   const pick = (next: Run) => {
     setPicked(next.id);
-    if (chosen) onChoose(next.replicate === run.replicate ? { ...chosen, run: next.id } : null);
+    onChoose(sameAgentIn(next, run, chosen));
   };
   const follow = () => {
     if (!isFollowing) camera.closeIn();
