@@ -1,5 +1,5 @@
 /** Wording that the engine and the window share. */
-const LONGEST_TITLE = 100;
+export const LONGEST_TITLE = 100;
 
 export const count = (value: number) => Math.round(value).toLocaleString("en");
 

@@ -5,7 +5,7 @@ function entry(file: string, column: string, value: string | null, meaning: stri
   return { file: `${file}.csv`, column, value, meaning, unit };
 }
 
-function* codedValues({ study, systems, columns }: ExportedStudy): Iterable<Row> {
+function* codedValues({ study, systems, variables, columns }: ExportedStudy): Iterable<Row> {
   for (const { id, title } of study.arms) yield entry("runs", "arm", id, title || id);
   for (const { id, title, metric, summary } of study.outcomes) {
     const { unit } = metricOf(
@@ -17,11 +17,10 @@ function* codedValues({ study, systems, columns }: ExportedStudy): Iterable<Row>
   for (const { id, labels = {} } of columns) {
     for (const [code, label] of Object.entries(labels)) yield entry("agents", id, code, label);
   }
+  for (const { id, description, unit } of variables) yield entry("states", "variable", id, description, unit);
   for (const system of systems) {
     for (const { id, by, description, unit } of system.metrics)
       yield entry("metrics", "metric", by ? partId(id, `<${by.title}>`) : id, description, unit);
-    for (const { id, description, unit } of system.variables)
-      yield entry("states", "variable", id, description, unit);
     for (const { id, title } of system.questions) yield entry("decisions", "question", id, title);
     for (const { id, description, data } of system.events) {
       const fields = Object.entries(data.shape).map(([name, field]) => ` ${name}: ${field.description}.`);

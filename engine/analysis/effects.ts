@@ -17,13 +17,18 @@ export interface Effect extends Interval {
 }
 
 export type Finished = Pick<StoredRun, "arm" | "replicate"> & {
-  result: { outcomes: Record<string, number | null> } | null;
+  result: { outcomes: Record<string, number | null>; byHand?: number } | null;
 };
 export type ModelNamer = (reference: string) => string;
 
 export function mindName(resolved: Study, nameOf: ModelNamer): string {
   const model = modelOf(resolved);
   return model === null ? "rules" : nameOf(model);
+}
+
+/** What the user did to a run by hand is no part of the design, so by default such runs count for no effect. */
+export function untouched<Run extends Finished>(runs: Run[]): Run[] {
+  return runs.filter(({ result }) => !result?.byHand);
 }
 
 /** By replicate, for the finished runs of one arm. */

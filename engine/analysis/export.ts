@@ -4,22 +4,34 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
 import { InputError, messageOf } from "../errors.ts";
+import { roundOf } from "../fieldwork/orders.ts";
+import { fieldworkTables } from "../fieldwork/tables.ts";
+import { variablesOf } from "../kernel/system.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
 import { codebookOf } from "./codebook.ts";
 import { CSV_OPTIONS } from "./csv.ts";
-import { effectsOf, type ModelNamer } from "./effects.ts";
+import { COGNITION_TABLES } from "./inner-life/tables.ts";
+import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
 import { tablesOf, type ExportedRun, type Row, type Table } from "./tables.ts";
 
 const TRIP_LINES = "trips.geojson";
+/** More would not pass to the window in one piece. */
+const LARGEST_SINGLE_FILE_BYTES = 50_000_000;
+const TABLE_OF_ROUND = {
+  survey: "answers",
+  interview: "interviews",
+  comparison: "interviews",
+  coding: "codes",
+};
 
 /** Each run's file is open until the next is asked for. */
 function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun> {
   for (const run of runs) {
     using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
-    yield { ...run, file, header: file.header()!, interviews: workspace.transcripts.ofRun(run.id) };
+    yield { ...run, file, header: file.header()! };
   }
 }
 
@@ -31,12 +43,16 @@ function* rowsOf({ rows }: Table, runs: Iterable<ExportedRun>): Iterable<Row> {
   }
 }
 
-async function writeTable(table: Table, runs: Iterable<ExportedRun>, folder: string): Promise<string> {
-  const name = `${table.name}.csv`;
+function csvOf(table: Table, runs: Iterable<ExportedRun>) {
   // Rows go in as lists, because the library reads a dot in an object's key as a path.
   const columns = Object.keys(table.columns);
   const records = Iterator.from(rowsOf(table, runs)).map((row) => columns.map((column) => row[column]));
-  await pipeline(records, stringify({ ...CSV_OPTIONS, columns }), createWriteStream(join(folder, name)));
+  return [records, stringify({ ...CSV_OPTIONS, columns })] as const;
+}
+
+async function writeTable(table: Table, runs: Iterable<ExportedRun>, folder: string): Promise<string> {
+  const name = `${table.name}.csv`;
+  await pipeline(...csvOf(table, runs), createWriteStream(join(folder, name)));
   return name;
 }
 
@@ -67,14 +83,25 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
   const columns = new Map(
     headers.flatMap(({ population }) => population.columns.map((column) => [column.id, column])),
   );
+  const variables = new Map(
+    headers.flatMap((header) =>
+      variablesOf(activeSystems(header.study)).map(({ variable }) => [variable.id, variable]),
+    ),
+  );
   const exported = {
     study,
     systems: [...systems],
+    variables: [...variables.values()],
     columns: [...columns.values()],
-    effects: effectsOf(study, runs, nameOf),
+    effects: effectsOf(study, untouched(runs), nameOf),
   };
   const hasTrips = headers.some(({ city }) => city !== null);
-  const tables = [...tablesOf(exported), ...(hasTrips ? [TRIPS_TABLE] : [])];
+  const tables = [
+    ...tablesOf(exported),
+    ...fieldworkTables(workspace, studyId),
+    ...(hasTrips ? [TRIPS_TABLE] : []),
+    ...(headers.some((header) => "cognition" in header.study.systems) ? COGNITION_TABLES : []),
+  ];
 
   const files: string[] = [];
   for (const table of [...tables, codebookOf(exported, tables)])
@@ -100,4 +127,28 @@ export async function exportTrips(workspace: Workspace, runId: string, folder: s
     runs: 1,
     unfinishedRuns: 0,
   };
+}
+
+/** One wave or round as the export has it, from every run that has begun. */
+export async function sourceCsv(workspace: Workspace, studyId: string, source: string) {
+  const round = roundOf(source);
+  const name = TABLE_OF_ROUND[round === undefined ? "survey" : workspace.rounds.get(round).order.kind];
+  const table = fieldworkTables(workspace, studyId, source).find((each) => each.name === name);
+  if (table === undefined) throw new InputError("nothing-to-export", `${source} has no answers yet.`);
+  const begun = workspace
+    .runs(studyId)
+    .filter(({ progress, result }) => progress !== null || result !== null);
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  await pipeline(...csvOf(table, opened(workspace, begun)), async (output: AsyncIterable<Buffer>) => {
+    for await (const chunk of output) {
+      chunks.push(chunk);
+      if ((bytes += chunk.length) <= LARGEST_SINGLE_FILE_BYTES) continue;
+      throw new InputError(
+        "too-many-answers",
+        `These are over ${LARGEST_SINGLE_FILE_BYTES / 1e6} MB. Export CSVs writes them all to ${name}.csv.`,
+      );
+    }
+  });
+  return { name: `${name}.csv`, text: Buffer.concat(chunks).toString() };
 }

@@ -8,7 +8,14 @@ import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { resolveArm } from "../study/arms.ts";
 import { metricsOf } from "../study/declarations.ts";
 import { sumDecisions } from "../study/status.ts";
-import { effectsOf, INTERVAL_MEANING, mindName, outcomeValues, type ModelNamer } from "./effects.ts";
+import {
+  effectsOf,
+  INTERVAL_MEANING,
+  mindName,
+  outcomeValues,
+  untouched,
+  type ModelNamer,
+} from "./effects.ts";
 import { meanInterval, type Interval } from "./intervals.ts";
 
 /** More than a chart has pixels for. Exports have every point. */
@@ -72,9 +79,11 @@ export class Results {
     return reading;
   }
 
-  of(studyId: string) {
+  /** `withTouched` also counts the runs in which the user intervened by hand. */
+  of(studyId: string, withTouched = false) {
     const study = this.#workspace.study(studyId).document;
-    const allRuns = this.#workspace.runs(studyId);
+    const everyRun = this.#workspace.runs(studyId);
+    const allRuns = withTouched ? everyRun : untouched(everyRun);
     const problems: string[] = [];
     const readable = (run: StoredRun) => {
       try {
@@ -99,7 +108,7 @@ export class Results {
         id,
         title: title || id,
         mind: mindName(resolved, this.#nameOf),
-        agents: resolved.population.agents,
+        agents: resolved.population.agents + resolved.population.characters.length,
         systems: resolved.systems,
         city: readings[0]?.city ?? null,
         finishedRuns: finished.length,
@@ -116,6 +125,17 @@ export class Results {
     });
     const effects = effectsOf(study, allRuns, this.#nameOf);
     const metrics = new Set(study.arms.flatMap(({ id }) => metricsOf(resolveArm(study, id))));
-    return { study, metrics: [...metrics], arms, effects, intervalMeaning: INTERVAL_MEANING, problems };
+    const touchedRuns = everyRun.length - untouched(everyRun).length;
+    return {
+      id: studyId,
+      study,
+      touchedRuns,
+      withTouched,
+      metrics: [...metrics],
+      arms,
+      effects,
+      intervalMeaning: INTERVAL_MEANING,
+      problems,
+    };
   }
 }

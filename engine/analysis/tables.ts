@@ -1,9 +1,12 @@
+import { hoursToSeconds } from "../kernel/calendar.ts";
 import { OUTSIDER } from "../kernel/people.ts";
-import type { AnySystem } from "../kernel/system.ts";
+import { faded } from "../kernel/self/levels.ts";
+import { variablesOf, type AnySystem, type Variable } from "../kernel/system.ts";
 import { userMessage } from "../minds/language-model.ts";
 import type { RunFile, RunHeader } from "../store/run-file.ts";
-import type { Exchange } from "../store/transcripts.ts";
 import type { StoredRun } from "../store/workspace.ts";
+import { activeSystems } from "../study/declarations.ts";
+import { endTimeOf } from "../study/stage.ts";
 import type { Study } from "../study/schema.ts";
 import { outcomeOf } from "./agents.ts";
 import type { Cell } from "./csv.ts";
@@ -12,12 +15,12 @@ import type { Effect } from "./effects.ts";
 export interface ExportedRun extends StoredRun {
   file: RunFile;
   header: RunHeader;
-  interviews: Exchange[];
 }
 
 export interface ExportedStudy {
   study: Study;
   systems: AnySystem[];
+  variables: Variable[];
   /** The population's columns, over all arms. */
   columns: RunHeader["population"]["columns"];
   effects: Effect[];
@@ -39,7 +42,7 @@ export const RUN = {
   replicate: "Replicate, from 0. It has the same seed in every arm",
   seed: "Seed of the run",
 };
-const TIME = { time: "Simulated seconds since the start" };
+export const TIME = { time: "Simulated seconds since the start" };
 export const AGENT = { agent: "Index of the agent within its run, from 0" };
 
 const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
@@ -63,6 +66,8 @@ function runsTable({ study }: ExportedStudy): Table {
       decisions_failed: "Answers that failed. The agent then kept their state",
       digest: "Hash of the run's events and metrics, which a replay must reproduce",
       engine_version: "Version of Populace",
+      embedder: "The embedding model that retrieved memories, if any",
+      by_hand: "Interventions that the user made during pauses. With any, the run is left out of effects.csv",
     },
     rows: ({ arm, header, result }) => {
       const levels = Object.entries(study.arms.find(({ id }) => id === arm)!.factors);
@@ -74,7 +79,9 @@ function runsTable({ study }: ExportedStudy): Table {
         model: header.model?.name,
         model_sha256: header.model?.sha256,
         device: header.model?.device,
-        agents: header.study.population.agents,
+        agents: header.study.population.agents + header.study.population.characters.length,
+        embedder: header.embedder?.name,
+        by_hand: result!.byHand,
         city: header.city?.title,
         digest: result!.digest,
         engine_version: header.engineVersion,
@@ -84,8 +91,7 @@ function runsTable({ study }: ExportedStudy): Table {
   };
 }
 
-function agentsTable({ columns, systems }: ExportedStudy): Table {
-  const variables = systems.flatMap((system) => system.variables);
+function agentsTable({ columns, systems, variables }: ExportedStudy): Table {
   const ends = variables.flatMap(({ id, title }) => [
     [`${id}.start`, `${title} at time 0`],
     [`${id}.end`, `${title} at the end`],
@@ -99,16 +105,19 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
     columns: {
       ...RUN,
       ...AGENT,
-      source_id: "The respondent's id in the survey",
+      source_id: "The respondent's id in the survey, or a character's id",
       name: "Modelled, unless the population has names",
       "household.index":
         "Index of the agent's household within the run. Modelled, unless the population gives it",
       "occupation.modelled": "worker, student or none",
-      ...Object.fromEntries(columns.map(({ id, title }) => [id, `${title}, as coded in the survey`])),
+      ...Object.fromEntries(
+        columns.map(({ id, title }) => [id, `${title}, as coded in the survey, at the start`]),
+      ),
       ...(Object.fromEntries([...fields, ...ends]) as Record<string, string>),
     },
     *rows({ file, header }) {
       const { people } = file.cast(header);
+      const own = variablesOf(activeSystems(header.study));
       for (const [agent, { sourceId, name, household, occupation }] of people.members.entries()) {
         const row: Row = {
           agent,
@@ -126,10 +135,13 @@ function agentsTable({ columns, systems }: ExportedStudy): Table {
         )) {
           for (const [name, value] of Object.entries(data as Row)) row[`${type}.${name}`] = value;
         }
-        for (const { id } of variables) {
+        for (const { variable, parameters } of own) {
+          const { id } = variable;
           const changes = file.view.changes(id, agent, Number.MAX_SAFE_INTEGER);
+          const [last, fading] = [changes.at(-1), variable.fades?.(parameters)];
           row[`${id}.start`] = changes[0]?.value;
-          row[`${id}.end`] = changes.at(-1)?.value;
+          row[`${id}.end`] =
+            last && fading ? faded(last.value, endTimeOf(header.study) - last.time, fading) : last?.value;
         }
         yield row;
       }
@@ -226,7 +238,13 @@ export function tablesOf(exported: ExportedStudy): Table[] {
     agentsTable(exported),
     {
       name: "states",
-      columns: { ...RUN, ...TIME, ...AGENT, variable: "What changed", value: "Its value from this time on" },
+      columns: {
+        ...RUN,
+        ...TIME,
+        ...AGENT,
+        variable: "What changed",
+        value: "Its value from this time on. An emotion fades from it",
+      },
       rows: ({ file }) => file.view.allStates(),
     },
     {
@@ -239,19 +257,24 @@ export function tablesOf(exported: ExportedStudy): Table[] {
       rows: ({ file, header }) =>
         file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
     },
-    eventsTable(exported),
-    decisionsTable,
     {
-      name: "interviews",
+      name: "by-hand",
       columns: {
         ...RUN,
-        time: "The simulated second as of which the agent answered",
-        ...AGENT,
-        question: "What the researcher asked",
-        answer: "The model's account after the fact. It is not the cause of any decision",
-        model: "The model that wrote the answer",
+        ...TIME,
+        action: "The kind of intervention",
+        entry: "JSON: all of it, as an entry of a timeline",
       },
-      rows: ({ interviews }) => interviews.map((exchange) => ({ ...exchange, model: exchange.modelName })),
+      rows: ({ file }) =>
+        file
+          .byHand()
+          .map((entry) => ({
+            time: hoursToSeconds(entry.atHour),
+            action: entry.action,
+            entry: JSON.stringify(entry),
+          })),
     },
+    eventsTable(exported),
+    decisionsTable,
   ];
 }

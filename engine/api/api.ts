@@ -1,7 +1,9 @@
 import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
+import { agentHandlers } from "./agent-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
+import { fieldworkHandlers } from "./fieldwork-handlers.ts";
 import type { Call, Handler } from "./handler.ts";
 import { hostHandlers } from "./host-handlers.ts";
 import { inputHandlers } from "./input-handlers.ts";
@@ -14,6 +16,8 @@ const pageHandlers = {
   ...inputHandlers,
   ...designHandlers,
   ...studyHandlers,
+  ...agentHandlers,
+  ...fieldworkHandlers,
   ...mapHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };

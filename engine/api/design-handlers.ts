@@ -3,6 +3,7 @@ import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../study/check.ts";
 import { declarations } from "../study/declarations.ts";
 import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
+import { labelsIn, namesIn } from "../study/names.ts";
 import { previewPrompts } from "../study/preview.ts";
 import { quickSize } from "../study/quick.ts";
 import type { Study } from "../study/schema.ts";
@@ -43,7 +44,15 @@ export const designHandlers = {
 
   templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
 
-  checkStudy: handler({ document }, ({ engine }, input) => checkStudy(input.document, engine.catalogue)),
+  /** With what the study's settings can name, unless the document does not fit the schema. */
+  checkStudy: handler({ document }, ({ engine: { catalogue } }, input) => {
+    const checked = checkStudy(input.document, catalogue);
+    const { study } = checked;
+    return {
+      ...checked,
+      names: study && { ...namesIn(study, catalogue), labels: labelsIn(study, catalogue) },
+    };
+  }),
 
   /** Opens a file that fits the schema. What else is wrong with it is for the form to show. */
   readStudyFile: handler({ name: pathOrAddress, base64: z.string() }, (_, { name, base64 }) => {

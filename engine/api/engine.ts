@@ -1,6 +1,7 @@
-import { AgentViews } from "../analysis/agents.ts";
 import { MovementShelf } from "../analysis/map/movements.ts";
+import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
+import { Fieldwork } from "../fieldwork/fieldwork.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { defaultMapServers, MapDownloads, type MapServers } from "../inputs/city/download.ts";
 import { modelsFolder } from "../installation.ts";
@@ -26,7 +27,8 @@ export class Engine {
   readonly slot: ModelSlot;
   readonly queue: RunQueue;
   readonly results: Results;
-  readonly agents: AgentViews;
+  readonly runs: RunShelf;
+  readonly fieldwork: Fieldwork;
   readonly movements: MovementShelf;
   readonly catalogue: Catalogue;
   readonly mapDownloads: MapDownloads;
@@ -42,7 +44,8 @@ export class Engine {
     this.slot = new ModelSlot(this.models);
     this.queue = new RunQueue(this.workspace, this.slot);
     this.results = new Results(this.workspace, this.modelName);
-    this.agents = new AgentViews(this.workspace);
+    this.runs = new RunShelf(this.workspace);
+    this.fieldwork = new Fieldwork(this.workspace.rounds);
     this.movements = new MovementShelf(this.workspace);
     this.catalogue = new Catalogue(this.workspace.inputs);
     this.mapDownloads = new MapDownloads(options.mapServers ?? defaultMapServers());
@@ -53,10 +56,11 @@ export class Engine {
   async close(): Promise<void> {
     await Promise.allSettled([
       this.queue.stopAll(),
+      this.fieldwork.stopAll(),
       this.library.downloads.stopAll(),
       this.imports.discardCity(),
     ]);
-    await this.slot.unload();
+    await this.slot.close();
     this.workspace.close();
   }
 }

@@ -22,3 +22,6 @@ export function handler<Shape extends z.ZodRawShape, Output>(
 export const identifier = z.string().min(1).max(200);
 export const pathOrAddress = z.string().min(1).max(4096);
 export const wholeNumber = z.int().nonnegative();
+
+const LARGEST_PAGE = 100;
+export const page = { offset: wholeNumber, limit: z.int().min(1).max(LARGEST_PAGE) };

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { effectsOf } from "../analysis/effects.ts";
+import { effectsOf, untouched } from "../analysis/effects.ts";
 import { exportStudy, exportTrips } from "../analysis/export.ts";
 import { unwrap } from "../errors.ts";
 import { replayStudy } from "../study/replay.ts";
 import { describeStudy } from "../study/status.ts";
-import { handler, identifier, pathOrAddress } from "./handler.ts";
+import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
 import { box, countProperty, title } from "./input-handlers.ts";
 import { jobs } from "./study-handlers.ts";
 
@@ -21,6 +21,17 @@ export const hostHandlers = {
   importPopulation: handler({ title, file }, ({ engine }, input) =>
     engine.imports.addPopulation(input.file, input.title),
   ),
+
+  importQuestionnaire: handler({ title: title.optional(), file }, ({ engine }, input) => {
+    const { id, counts, warnings } = engine.imports.addQuestionnaire(input.file, input.title);
+    return { id, counts, warnings };
+  }),
+
+  /** Waits until the round has ended or stopped. */
+  awaitRound: handler({ round: wholeNumber }, async ({ engine: { fieldwork, workspace } }, { round }) => {
+    await fieldwork.ended(round);
+    return fieldwork.describe(workspace.rounds.get(round));
+  }),
 
   importCity: handler(
     { title, map: z.union([file, box]), gtfs: file.optional(), zones: file.optional(), countProperty },
@@ -53,18 +64,22 @@ export const hostHandlers = {
         status,
         cause,
         runs,
-        effects: effectsOf(stored.document, workspace.runs(study), modelName),
+        effects: effectsOf(stored.document, untouched(workspace.runs(study)), modelName),
       };
     },
   ),
 
   replayStudy: handler({ study: identifier, jobs }, async ({ engine: { workspace, modelName } }, input) => {
     const runs = await replayStudy(workspace, input.study, input.jobs);
-    const replayed = runs.map(({ arm, replicate, outcomes }) => ({ arm, replicate, result: { outcomes } }));
+    const replayed = runs.map(({ arm, replicate, outcomes, byHand }) => ({
+      arm,
+      replicate,
+      result: { outcomes, byHand },
+    }));
     return {
       study: input.study,
       runs,
-      effects: effectsOf(workspace.study(input.study).document, replayed, modelName),
+      effects: effectsOf(workspace.study(input.study).document, untouched(replayed), modelName),
     };
   }),
 };

@@ -8,9 +8,11 @@ import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import
 import type { InputFile } from "../inputs/files.ts";
 import { LARGEST_MAP_BYTES } from "../inputs/osm/read.ts";
 import { importPopulation } from "../inputs/population-import.ts";
+import { importQuestionnaire } from "../inputs/surveyjs.ts";
 import type { Bounds } from "../kernel/city-map.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
 import { RunThread } from "../study/run-thread.ts";
+import { LONGEST_TITLE, titleOf } from "../wording.ts";
 
 export type CityRequest = Omit<CityOrder, "map"> & { map: InputFile | Bounds };
 
@@ -22,7 +24,7 @@ export type CityImportState =
 
 type Previewed = BuiltCity & { description: CityDescription };
 
-/** Brings cities and populations into a workspace. Nothing is stored until an import has wholly succeeded. */
+/** Brings cities, populations and questionnaires into a workspace. Nothing is stored until an import has wholly succeeded. */
 export class Imports {
   state: CityImportState = { status: "idle" };
   /** A city that has been built, and that the user has neither kept nor discarded. */
@@ -78,6 +80,19 @@ export class Imports {
       const id = idFor(title, "people");
       this.#workspace.inputs.add("population", { description: { ...description, id }, content });
       return { id, counts, warnings };
+    } finally {
+      this.#forgetUploads([file]);
+    }
+  }
+
+  /** With no title, it takes the file's own, or else its name. */
+  addQuestionnaire(file: InputFile, given?: string) {
+    try {
+      const { items, warnings, ...read } = importQuestionnaire(file);
+      const title = given ?? read.title?.slice(0, LONGEST_TITLE) ?? titleOf(file.name);
+      const description = { id: idFor(title, "survey"), title, items };
+      this.#workspace.inputs.add("survey", { description, content: new Uint8Array() });
+      return { ...description, counts: { questions: items.length }, warnings };
     } finally {
       this.#forgetUploads([file]);
     }

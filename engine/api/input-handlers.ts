@@ -31,6 +31,7 @@ function requireUnneeded({ workspace }: Engine, id: string): void {
 export const inputHandlers = {
   inputs: handler({}, ({ engine: { catalogue } }) => ({
     cities: catalogue.list("city").map((city) => ({ ...city, isShipped: isShipped("city", city.id) })),
+    questionnaires: catalogue.list("survey"),
     populations: catalogue
       .list("population")
       .map((each) => ({ ...each, isShipped: isShipped("population", each.id) })),
@@ -47,6 +48,10 @@ export const inputHandlers = {
 
   addPopulation: handler({ title, file: uploaded }, ({ engine: { imports } }, input) =>
     imports.addPopulation(imports.uploaded(input.file), input.title),
+  ),
+
+  addQuestionnaire: handler({ file: uploaded }, ({ engine: { imports } }, input) =>
+    imports.addQuestionnaire(imports.uploaded(input.file)),
   ),
 
   /** Sends the name to Nominatim. */

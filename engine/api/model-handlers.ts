@@ -42,7 +42,8 @@ export const modelHandlers = {
     requireListed(engine, input.reference);
     engine.library.downloads.fetch(input.reference).then(
       () => {
-        const isReady = engine.library.downloads.state(input.reference).status === "ready";
+        const listed = engine.library.list().find((model) => model.reference === input.reference);
+        const isReady = listed?.status === "ready" && listed.kind === "chat";
         if (isReady && !engine.workspace.models.preferred()) engine.workspace.models.prefer(input.reference);
       },
       () => undefined,

@@ -1,13 +1,14 @@
 import { z } from "zod";
-import { interview } from "../analysis/interview.ts";
-import { modelsOf, planRuns } from "../study/arms.ts";
+import { InputError } from "../errors.ts";
+import { RunFile } from "../store/run-file.ts";
+import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
+import { interveneByHand } from "../study/by-hand.ts";
 import { parseStudy } from "../study/check.ts";
 import { describeStudy } from "../study/status.ts";
-import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
+import { handler, identifier } from "./handler.ts";
 
 const MOST_JOBS = 256;
-const LARGEST_PAGE = 100;
-const LONGEST_QUESTION = 2000;
+const MOST_RUNS = 200_000;
 
 const study = identifier;
 export const jobs = z
@@ -15,8 +16,6 @@ export const jobs = z
   .min(1, "must be at least 1")
   .max(MOST_JOBS, `must be at most ${MOST_JOBS}`)
   .optional();
-const agentMoment = { run: identifier, agent: wholeNumber, time: wholeNumber.optional() };
-const page = { offset: wholeNumber, limit: z.int().min(1).max(LARGEST_PAGE) };
 
 export const studyHandlers = {
   studies: handler({}, ({ engine: { workspace, queue, modelName } }) =>
@@ -27,7 +26,7 @@ export const studyHandlers = {
       return {
         ...status,
         models,
-        agents: population.agents,
+        agents: population.agents + population.characters.length,
         arms: arms.length,
         replicates,
         runs: runs.length,
@@ -38,6 +37,7 @@ export const studyHandlers = {
   startStudy: handler({ document: z.unknown(), jobs }, async ({ engine }, input) => {
     const document = parseStudy(input.document, engine.catalogue);
     for (const reference of modelsOf(document)) await engine.models.check(reference);
+    for (const reference of embeddersOf(document)) await engine.models.check(reference, "embedder");
     const id = engine.workspace.addStudy(document, planRuns(document));
     engine.queue.enqueue(id, input.jobs);
     return id;
@@ -47,7 +47,9 @@ export const studyHandlers = {
     describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
   ),
 
-  results: handler({ study }, ({ engine }, input) => engine.results.of(input.study)),
+  results: handler({ study, withTouched: z.boolean().default(false) }, ({ engine }, input) =>
+    engine.results.of(input.study, input.withTouched),
+  ),
 
   pauseStudy: handler({ study }, ({ engine }, input) => engine.queue.stop(input.study, "paused")),
 
@@ -57,44 +59,34 @@ export const studyHandlers = {
 
   deleteStudy: handler({ study }, async ({ engine }, input) => {
     await engine.queue.stop(input.study, "cancelled");
+    await engine.fieldwork.stopAll(input.study);
     engine.workspace.deleteStudy(input.study);
   }),
 
-  agents: handler(
-    {
-      run: identifier,
-      time: agentMoment.time,
-      search: z.string().max(200),
-      sortBy: z.enum(["agent", "name", "first", "current", "change"]),
-      descending: z.boolean(),
-      ...page,
-    },
-    ({ engine }, { run, ...query }) => {
-      using view = engine.agents.open(run);
-      return view.page(query);
+  /** Takes effect when the study resumes. `entry` is as on a timeline, without its id and times. */
+  intervene: handler(
+    { study, runs: z.array(identifier).min(1).max(MOST_RUNS), entry: z.looseObject({}) },
+    ({ engine }, input) => {
+      const { workspace, queue, catalogue } = engine;
+      if (queue.sittingOf(input.study)) throw new InputError("study-running", "Pause the study first.");
+      if (workspace.study(input.study).state === "cancelled")
+        throw new InputError("study-cancelled", `${input.study} was cancelled.`);
+      const stray = input.runs.find((run) => workspace.run(run).study !== input.study);
+      if (stray) throw new InputError("no-such-run", `${stray} is not a run of ${input.study}.`);
+      return queue.whileIdle(input.study, () =>
+        interveneByHand(workspace, catalogue, input.runs, input.entry),
+      );
     },
   ),
 
-  agent: handler(agentMoment, ({ engine }, { run, agent, time }) => {
-    using view = engine.agents.open(run);
-    return view.detail(agent, time);
-  }),
-
-  decisions: handler({ ...agentMoment, ...page }, ({ engine }, { run, agent, time, offset, limit }) => {
-    using view = engine.agents.open(run);
-    return view.decisions(agent, time, offset, limit);
-  }),
-
-  transcript: handler({ run: identifier, agent: wholeNumber }, ({ engine }, { run, agent }) =>
-    engine.workspace.transcripts.ofAgent(run, agent),
-  ),
-
-  interview: handler(
-    {
-      ...agentMoment,
-      question: z.string().trim().min(1, "must not be empty").max(LONGEST_QUESTION),
-      model: pathOrAddress,
-    },
-    ({ engine, stream }, input) => interview(engine, input, stream),
+  /** What has been done by hand in each run that has begun, and the moment at which more would happen. */
+  interventions: handler({ study }, ({ engine: { workspace } }, input) =>
+    workspace
+      .runs(input.study)
+      .filter(({ progress, result }) => progress !== null || result?.byHand)
+      .map(({ id }) => {
+        using file = new RunFile(workspace.runPath(id), { mustExist: true });
+        return { run: id, nextTime: file.firstOpenTime(), entries: file.byHand() };
+      }),
   ),
 };

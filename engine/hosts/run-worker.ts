@@ -1,11 +1,13 @@
 import { parentPort } from "node:worker_threads";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { settle, unwrap } from "../errors.ts";
+import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
 import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
 import { executeRun, replayRun } from "../study/run.ts";
 
-const model: LanguageModel = {
+const model: LanguageModel & Embedder = {
+  embed: async (texts) => unwrap(await host.embed(texts)),
   weigh: async (request) => unwrap(await host.weigh(request)),
   write: async (request) => unwrap(await host.write(request)),
 };

@@ -16,7 +16,10 @@ const SHIPPED = {
   city: { folder: "cities", ending: ".osm.pbf", content: (id: string) => shippedCity(id).content },
 };
 
+type ShippedKind = keyof typeof SHIPPED;
+
 function shippedIds(kind: InputKind): string[] {
+  if (kind === "survey") return [];
   const { folder, ending } = SHIPPED[kind];
   const files = readdirSync(assetPath(folder)).filter((file) => file.endsWith(ending));
   return files.map((file) => file.slice(0, -ending.length));
@@ -33,7 +36,8 @@ export class Catalogue {
   }
 
   list<Kind extends InputKind>(kind: Kind): Descriptions[Kind][] {
-    const read = (id: string) => readFileSync(assetPath(SHIPPED[kind].folder, `${id}.json`), "utf8");
+    const read = (id: string) =>
+      readFileSync(assetPath(SHIPPED[kind as ShippedKind].folder, `${id}.json`), "utf8");
     const shipped = shippedIds(kind).map((id) => JSON.parse(read(id)) as Descriptions[Kind]);
     return [...shipped, ...(this.#records?.list(kind) ?? [])];
   }
@@ -44,7 +48,7 @@ export class Catalogue {
       throw new InputError(`no-such-${kind}`, `There is no ${kind} “${id}” in this workspace.`);
     return {
       description,
-      content: isShipped(kind, id) ? SHIPPED[kind].content(id) : this.#records!.content(id),
+      content: isShipped(kind, id) ? SHIPPED[kind as ShippedKind].content(id) : this.#records!.content(id),
     };
   }
 

@@ -1,7 +1,8 @@
 import type { CityDescription } from "./city/city.ts";
 import type { PopulationDescription } from "./population.ts";
+import type { QuestionnaireDescription } from "./surveyjs.ts";
 
-/** A population or a city, built in or imported. */
+/** A population, a city or a questionnaire, built in or imported. */
 export interface Input<Description> {
   description: Description;
   content: Uint8Array;
@@ -10,6 +11,7 @@ export interface Input<Description> {
 export interface Descriptions {
   population: PopulationDescription;
   city: CityDescription;
+  survey: QuestionnaireDescription;
 }
 
 export type InputKind = keyof Descriptions;

@@ -5,6 +5,7 @@ import names from "../../assets/populations/names.json" with { type: "json" };
 import { count, group, quantity, text, toggle } from "../kernel/parameters.ts";
 import { ADULT_AGE, People, type Attribute, type Column, type Occupation } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
+import { characterSettings } from "./characters.ts";
 import type { Input } from "./input.ts";
 
 const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
@@ -52,6 +53,7 @@ export const populationSettings = group("People", "The survey respondents whom t
     ...share,
     default: 0.72,
   }),
+  characters: characterSettings,
 });
 type Settings = z.output<typeof populationSettings>;
 

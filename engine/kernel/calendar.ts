@@ -33,6 +33,11 @@ export function clockTime(time: number): string {
   return `${twoDigits((time % DAY) / HOUR)}:${twoDigits((time % HOUR) / MINUTE)}`;
 }
 
+/** For example "Day 2, 08:00". */
+export function dayAndTime(time: number): string {
+  return `Day ${Math.floor(time / DAY) + 1}, ${clockTime(time)}`;
+}
+
 /** Local time with no zones and no daylight saving: every day has 24 hours. */
 export class Calendar {
   readonly #startMilliseconds: number;

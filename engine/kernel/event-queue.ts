@@ -18,8 +18,8 @@ export interface SavedQueue {
   nextSequence: number;
 }
 
-/** Interventions land before the systems act, so that a tick at the same time sees them. */
-export const PRIORITY = { start: 0, intervention: 10, action: 20 };
+/** Interventions land before the systems act, so that a tick at the same time sees them. Surveys see the result. */
+export const PRIORITY = { start: 0, intervention: 10, byHand: 11, action: 20, measurement: 30 };
 
 function inOrder(a: QueuedEvent, b: QueuedEvent): number {
   return a.time - b.time || a.priority - b.priority || a.sequence - b.sequence;

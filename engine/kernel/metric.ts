@@ -8,7 +8,7 @@ export interface Metric {
   /** Metrics that are the parts of one whole name it here, and are charted together. */
   partOf?: string;
   /** Measured once for each part, such as each mode of travel. The parts are listed unless the study decides them. */
-  by?: { title: string; parts?: readonly string[]; names?: "area" };
+  by?: { title: string; parts?: readonly string[] };
 }
 
 /** The name under which one part of a metric is recorded. */

@@ -28,21 +28,55 @@ export interface Person {
   occupation: Occupation;
   /** One value for each column. */
   attributes: Attribute[];
+  /** Only for someone whom the user wrote. Their id is the `sourceId`. */
+  character?: { persona: string; isOrganisation: boolean };
 }
 
 /** The agents of a run, who are known everywhere by their index here. */
 export class People {
   readonly columns: readonly Column[];
-  readonly members: readonly Person[];
   /** The members of each household. */
   readonly households: readonly (readonly number[])[];
+  readonly #members: Person[];
   readonly #columnIndex: Map<string, number>;
 
   constructor(columns: readonly Column[], members: readonly Person[]) {
     this.households = [...Map.groupBy(members.keys(), (agent) => members[agent]!.household).values()];
     this.columns = columns;
-    this.members = members;
+    this.#members = [...members];
     this.#columnIndex = new Map(columns.map((column, index) => [column.id, index]));
+  }
+
+  get members(): readonly Person[] {
+    return this.#members;
+  }
+
+  /** The same people, whose traits can change without changing these. */
+  copy(): People {
+    return new People(this.columns, this.#members);
+  }
+
+  setAttribute(agent: number, columnId: string, value: Attribute): void {
+    const person = this.#members[agent]!;
+    this.#members[agent] = {
+      ...person,
+      attributes: person.attributes.with(this.#columnIndex.get(columnId)!, value),
+    };
+  }
+
+  /** The agent that a number or a character's id names, if there is one. */
+  find(name: string): number | undefined {
+    const agent = /^\d+$/.test(name)
+      ? Number(name)
+      : this.#members.findLastIndex(
+          ({ character, sourceId }) => character !== undefined && sourceId === name,
+        );
+    return agent >= 0 && agent < this.size ? agent : undefined;
+  }
+
+  /** An organisation has no body, and no place in a sample of people. */
+  isPerson(agent: number): boolean {
+    return this.#members[agent]!.character?.isOrganisation !== true;
   }
 
   get size(): number {
@@ -82,3 +116,6 @@ export function labelOf(column: Column, value: Attribute): string | null {
 
 /** Who knows whom: for each agent, the agents they are tied to. */
 export type Ties = readonly (readonly number[])[];
+
+/** Ends words with a full stop, unless they end in a name that has its own. */
+export const sentence = (words: string) => (words.endsWith(".") ? words : `${words}.`);

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { RecordedEvent } from "./history.ts";
+import type { Self } from "./self/selves.ts";
 
 /** A kind of decision that a system puts to agents. Any mind can answer it. */
 interface QuestionBase<Features, Parameters> {
@@ -12,6 +12,8 @@ interface QuestionBase<Features, Parameters> {
   words(features: Features, parameters: Parameters): Record<string, string | boolean>;
   /** The rule in a sentence, shown wherever rules made the decisions. */
   ruleInWords: string;
+  /** Its prompt says how the agent stands on every variable, as an interview's does. */
+  isAboutTheSelf?: boolean;
 }
 
 export interface ChoiceQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
@@ -31,7 +33,7 @@ export interface Scale {
 
 export interface RatingQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
   form: "rating";
-  scale(parameters: Parameters): Scale;
+  scale(parameters: Parameters, features: Features): Scale;
   /** A point on the scale, which may be fractional, or a weight for each whole point. */
   rule(features: Features, parameters: Parameters): number | readonly number[];
 }
@@ -68,7 +70,8 @@ export interface Batch<Features = unknown, Parameters = unknown> {
   parameters: Parameters;
   time: number;
   cases: AskedCase<Features>[];
-  memoriesOf(agent: number): readonly RecordedEvent[];
+  /** Not for an outsider. */
+  selfOf: (agent: number) => Self;
 }
 
 /** A point on a scale, a distribution, or wording. `null` is a failed answer. */

@@ -1,25 +1,24 @@
 import { EventQueue, PRIORITY, type QueuedEvent, type SavedQueue } from "./event-queue.ts";
-import { History, type HistoryRows, type RecordedEvent } from "./history.ts";
-import { WorkingMemory } from "./memory.ts";
+import { History, type HistoryRows } from "./history.ts";
+import type { People } from "./people.ts";
 import { noDecisions, type DecisionCounts } from "./question.ts";
-import type { AnySystem, Scope, Step } from "./system.ts";
+import { Selves, type Lived } from "./self/selves.ts";
+import type { ActiveSystem, AnySystem, Scope, Step } from "./system.ts";
 import { occurrenceTime, targetsOf, type TimelineEntry } from "./timeline.ts";
-import { World, type Setting } from "./world.ts";
+import { complete, World, type Setting } from "./world.ts";
 
 const TIMELINE = "timeline";
 
-export interface ActiveSystem {
-  system: AnySystem;
-  parameters: unknown;
-}
-
 export interface Plan extends Setting {
   systems: ActiveSystem[];
+  people: People;
   timeline: TimelineEntry[];
+  /** Interventions that the user made during pauses, in order. Each happens once. */
+  byHand: TimelineEntry[];
   memoryCapacity: number;
 }
 
-/** What changes during a run, between two instants. Memories are left out, since the history has them. */
+/** What changes during a run, between two instants. Memories, traits and levels are left out, since the history has them. */
 export interface Checkpoint {
   time: number;
   digest: string;
@@ -28,10 +27,8 @@ export interface Checkpoint {
   states: Record<string, unknown>;
 }
 
-export interface Past {
+export interface Past extends Lived {
   checkpoint: Checkpoint;
-  /** All events up to the checkpoint, in order. */
-  events: Iterable<RecordedEvent>;
 }
 
 /** Runs the systems of one plan through their shared queue of events. */
@@ -48,13 +45,10 @@ export class Simulation {
     this.#plan = plan;
     this.#queue = new EventQueue(saved?.queue);
     this.#history = new History(saved?.digest);
-    const kinds = plan.systems.flatMap(({ system }) => system.events);
-    const memory = new WorkingMemory(plan.people.size, plan.memoryCapacity, kinds);
-    for (const event of past?.events ?? []) memory.notice(event);
     this.decisions = saved?.decisions ?? noDecisions();
     this.#world = new World(plan, {
       history: this.#history,
-      memory,
+      selves: new Selves(plan.people, plan.systems, plan.memoryCapacity, past),
       decisions: this.decisions,
     });
     this.#world.moveTo(saved?.time ?? 0);
@@ -66,6 +60,16 @@ export class Simulation {
       }
       for (const entry of plan.timeline) this.#queueIntervention(entry, 0);
     }
+    const queued = new Set(
+      saved?.queue.events.filter(({ owner }) => owner === TIMELINE).map(({ action }) => action),
+    );
+    for (const entry of plan.byHand) {
+      if (occurrenceTime(entry, 0)! > this.time && !queued.has(entry.id)) this.#queueIntervention(entry, 0);
+    }
+  }
+
+  get nextTime(): number {
+    return this.#queue.nextTime;
   }
 
   get time(): number {
@@ -86,9 +90,7 @@ export class Simulation {
     this.#world.moveTo(time);
     while (this.#queue.nextTime === time) {
       const step = this.#dispatch(this.#queue.pop()!);
-      if (step === undefined) continue;
-      let progress = step.next();
-      while (!progress.done) progress = step.next(await progress.value);
+      if (step !== undefined) await complete(step);
     }
     this.#history.sealInstant();
   }
@@ -138,7 +140,15 @@ export class Simulation {
   #queueIntervention(entry: TimelineEntry, count: number): void {
     const time = occurrenceTime(entry, count);
     if (time === null) return;
-    this.#enqueue({ time, priority: PRIORITY.intervention, owner: TIMELINE, action: entry.id, data: count });
+    const usual = this.#interventionOf(entry).intervention.isMeasurement ? "measurement" : "intervention";
+    const priority = PRIORITY[this.#plan.byHand.includes(entry) ? "byHand" : usual];
+    this.#enqueue({ time, priority, owner: TIMELINE, action: entry.id, data: count });
+  }
+
+  #interventionOf({ action }: TimelineEntry) {
+    const [systemId, name] = action.split(".") as [string, string];
+    const { system, context } = this.#running.get(systemId)!;
+    return { intervention: system.interventions[name]!, context };
   }
 
   #dispatch({ owner, action, data }: QueuedEvent): Step | void {
@@ -148,10 +158,9 @@ export class Simulation {
   }
 
   #intervene(entryId: string, count: number): Step | void {
-    const entry = this.#plan.timeline.find(({ id }) => id === entryId)!;
-    const [systemId, name] = entry.action.split(".") as [string, string];
-    const { system, context } = this.#running.get(systemId)!;
+    const entry = [...this.#plan.timeline, ...this.#plan.byHand].find(({ id }) => id === entryId)!;
+    const { intervention, context } = this.#interventionOf(entry);
     this.#queueIntervention(entry, count + 1);
-    return system.interventions[name]!.apply(context, entry.settings, targetsOf(entry, this.#world));
+    return intervention.apply(context, entry.settings, targetsOf(entry, this.#world, intervention), entry);
   }
 }

@@ -1,8 +1,10 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { RecordedEvent } from "./history.ts";
 import type { Metric } from "./metric.ts";
-import type { People } from "./people.ts";
-import type { Answer, Question } from "./question.ts";
+import type { Attribute, People } from "./people.ts";
+import type { Question } from "./question.ts";
+import type { Impact, Stirs } from "./self/impact.ts";
+import type { Memory, RetrievalSettings } from "./self/retrieval.ts";
 import type { TimelineEntry } from "./timeline.ts";
 import type { World } from "./world.ts";
 
@@ -10,7 +12,12 @@ import type { World } from "./world.ts";
  * Work that may wait for a mind: write `const answers = yield* world.rate(…)`. It is a generator
  * and not a promise so that, under rules, it runs straight through.
  */
-export type Step<Result = void> = Generator<Promise<Answer[]>, Result, Answer[]>;
+export type Step<Result = void> = Generator<Promise<unknown>, Result, unknown>;
+
+export interface Fading {
+  rest: number;
+  halfLifeSeconds: number;
+}
 
 /** A number about each agent, whose changes are kept. */
 export interface Variable<Parameters = unknown> {
@@ -19,9 +26,17 @@ export interface Variable<Parameters = unknown> {
   description: string;
   unit: string;
   range?: [low: number, high: number];
+  /** Variables that are charted together share a title here. */
+  partOf?: string;
   /** It changes gradually between its records, and not in steps. */
   isGradual?: boolean;
-  /** The value as a sentence addressed to the agent, for interviews. */
+  /** After each record it falls back toward a resting value. */
+  fades?(parameters: Parameters): Fading;
+  /** Its words enter every prompt, and not only those of surveys and interviews. */
+  isAlwaysInMind?: boolean;
+  /** What an hour at this value does to the emotions. */
+  strain?(value: number, parameters: Parameters): Stirs | undefined;
+  /** The value as a sentence addressed to the agent. Empty if it is not worth a word. */
   words(value: number, parameters: Parameters): string;
 }
 
@@ -32,9 +47,35 @@ export interface EventKind<Data = unknown, Parameters = unknown> {
   data: z.ZodObject & z.ZodType<Data>;
   /** It happens once to an agent at most, and its fields join the table of agents. */
   describesAgent?: boolean;
-  /** How the agent remembers it. Without this, the event is recorded and not remembered. */
+  /** How the agent remembers it. Without this, the event is recorded and not remembered, and the rest is unused. */
   memory?(event: RecordedEvent<Data>, parameters: Parameters, people: People): string;
+  /** A routine, if unset. */
+  impact?(event: RecordedEvent<Data>): Impact;
+  /** It stays in every later prompt, as a goal does. */
+  isLasting?: boolean;
+  /** The trait that it changes, and to what. */
+  trait?(event: RecordedEvent<Data>): [column: string, value: Attribute];
 }
+
+/** Declares a kind of event from the shape of its data. */
+export function eventKind<Shape extends z.ZodRawShape>({
+  shape,
+  ...kind
+}: Omit<EventKind<z.output<z.ZodObject<Shape>>>, "data"> & { shape: Shape }): EventKind<
+  z.output<z.ZodObject<Shape>>
+> {
+  return { ...kind, data: z.object(shape) as EventKind<z.output<z.ZodObject<Shape>>>["data"] };
+}
+
+/** An event that other systems hear, and that is not recorded. */
+export interface Signal<Data = unknown> {
+  id: string;
+  /** Never set. It carries the type. */
+  data?: z.ZodType<Data>;
+}
+
+export type DataOf<Kind> =
+  Kind extends EventKind<infer Data> ? Data : Kind extends Signal<infer Data> ? Data : never;
 
 /** What a system's code is handed. */
 export interface Scope<Parameters, State> {
@@ -50,16 +91,42 @@ export interface Intervention<Context, Settings = unknown> {
   title: string;
   description: string;
   settings: z.ZodType<Settings>;
-  /** It changes the world and not people, so it has no share that it reaches. */
+  /** It changes the world and not people, so it has no audience. */
   isForEveryone?: boolean;
-  apply(context: Context, settings: Settings, targets: number[]): Step | void;
+  /** It only asks. It comes after all else at its instant, and must change nothing. */
+  isMeasurement?: boolean;
+  apply(context: Context, settings: Settings, targets: number[], entry: TimelineEntry): Step | void;
 }
 
-/** How one system responds to an event of another, which is the only way that systems meet. */
+/** An intervention that takes its title and description from its group of settings. */
+export function intervention<Context, Settings extends z.ZodType>(
+  settings: Settings,
+  apply: Intervention<Context, z.output<Settings>>["apply"],
+): Intervention<Context, z.output<Settings>> {
+  const { title, description } = settings.meta()!;
+  return {
+    title: title!,
+    description: description!,
+    settings: settings as z.ZodType<z.output<Settings>>,
+    apply,
+  };
+}
+
+/** How one system responds to an event or signal of another. */
 export interface Reaction<Context, Data = unknown> {
-  to: Pick<EventKind<Data>, "id" | "data">;
+  to: Signal<Data>;
   react(context: Context, event: RecordedEvent<Data>): void;
 }
+
+export function reaction<Context, Data>(
+  to: Signal<Data>,
+  react: Reaction<Context, Data>["react"],
+): Reaction<Context, Data> {
+  return { to, react };
+}
+
+/** The kernel sends this whenever an event has become a long-term memory. */
+export const remembered: Signal<{ memory: Memory; impact: Impact }> = { id: "remembered" };
 
 interface Action<Context> {
   run(context: Context, data: never): Step | void;
@@ -68,11 +135,17 @@ interface Action<Context> {
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */
 export interface System<Parameters = unknown, State = unknown, Context = Scope<Parameters, State>> {
   id: string;
+  /** Every study has it, and it has no settings. */
+  isAlwaysOn?: boolean;
   parameters: z.ZodType<Parameters>;
   questions: Question<unknown, Parameters>[];
   events: EventKind<unknown, Parameters>[];
   metrics: Metric[];
-  variables: Variable<Parameters>[];
+  /** By metric, the parts that this study will measure, each with its title. `timeline` has all systems' entries. */
+  parts?(parameters: Parameters, timeline: TimelineEntry[]): Record<string, [part: string, title: string][]>;
+  variables(parameters: Parameters): Variable<Parameters>[];
+  /** Gives every agent a long-term memory. */
+  retrieval?(parameters: Parameters): RetrievalSettings;
   initialState(world: World, parameters: Parameters): State;
   /** Adds to the scope what can be rebuilt from it, such as indexes. The system's code is then handed the result. */
   equip?(scope: Scope<Parameters, State>): Context;
@@ -82,9 +155,23 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   reactions?: Reaction<Context>[];
   /** What cannot run, by the path of the setting at fault. `timeline` has the system's own entries. */
   problems?(parameters: Parameters, timeline: TimelineEntry[]): { path: string; message: string }[];
-  /** What is allowed but probably not meant. `timeline` has the system's own entries that fall within the run. */
-  warnings?(parameters: Parameters, endTime: number, timeline: TimelineEntry[]): string[];
+  /**
+   * What is allowed but probably not meant. `timeline` has the system's own entries that fall within the run,
+   * and `systems` the ids of all that are on.
+   */
+  warnings?(parameters: Parameters, endTime: number, timeline: TimelineEntry[], systems: string[]): string[];
 }
 
 /** A system of any types, as the kernel and the registry see it. */
 export type AnySystem = System<unknown, unknown, unknown>;
+
+export interface ActiveSystem {
+  system: AnySystem;
+  parameters: unknown;
+}
+
+export function variablesOf(systems: ActiveSystem[]) {
+  return systems.flatMap(({ system, parameters }) =>
+    system.variables(parameters).map((variable) => ({ variable, parameters })),
+  );
+}

@@ -1,8 +1,9 @@
+import { audienceSettings, membersOf, type Audience } from "./audience.ts";
 import { hoursToSeconds } from "./calendar.ts";
 import { quantity } from "./parameters.ts";
 import type { World } from "./world.ts";
 
-const LAST_HOUR = 1_000_000;
+export const LAST_HOUR = 1_000_000;
 
 /** When an intervention happens, and to whom. */
 export const timingSettings = {
@@ -32,15 +33,17 @@ export const timingSettings = {
   }),
   share: quantity({
     title: "Share reached",
-    description: "A random share of agents, the same ones each time and in every arm.",
+    description: "A random share of those chosen, the same ones each time and in every arm.",
     min: 0,
     max: 1,
     default: 1,
   }),
+  who: audienceSettings,
 };
 
-export interface TimelineEntry extends Record<keyof typeof timingSettings, number> {
+export interface TimelineEntry extends Record<Exclude<keyof typeof timingSettings, "who">, number> {
   id: string;
+  who: Audience;
   /** A system's id and one of its interventions, as in `opinion.persuade`. */
   action: string;
   settings: Record<string, unknown>;
@@ -55,8 +58,18 @@ export function occurrenceTime(entry: TimelineEntry, count: number): number | nu
 }
 
 /** A larger share reaches the agents of a smaller one, and more. */
-export function targetsOf(entry: TimelineEntry, world: World): number[] {
+export function targetsOf(
+  entry: TimelineEntry,
+  world: Pick<World, "people" | "level" | "trait">,
+  { isMeasurement = false },
+): number[] {
   const { size } = world.people;
-  const chosen = world.trait(`timeline.${entry.id}`, 0).sample(size, Math.round(size * entry.share));
-  return chosen.sort((a, b) => a - b);
+  const samplesPeople = isMeasurement && entry.who.agents.length === 0;
+  const chosen = new Set(
+    membersOf(entry.who, world).filter((agent) => !samplesPeople || world.people.isPerson(agent)),
+  );
+  // Everyone has a place in one order, so that who is reached changes little when the audience does.
+  const order = world.trait(`timeline.${entry.id}`, 0).sample(size, size);
+  const reached = order.filter((agent) => chosen.has(agent)).slice(0, Math.round(chosen.size * entry.share));
+  return reached.sort((a, b) => a - b);
 }

@@ -1,9 +1,8 @@
 import type { Calendar } from "./calendar.ts";
 import type { CityMap } from "./city-map.ts";
 import type { History, RecordedEvent } from "./history.ts";
-import type { WorkingMemory } from "./memory.ts";
 import { partId, type Metric } from "./metric.ts";
-import type { People, Ties } from "./people.ts";
+import { OUTSIDER, type People, type Ties } from "./people.ts";
 import type {
   Answer,
   Case,
@@ -16,7 +15,10 @@ import type {
 } from "./question.ts";
 import { pick, Random } from "./random.ts";
 import { turnsOf, type ScheduleSettings } from "./schedule.ts";
-import type { EventKind, Step, Variable } from "./system.ts";
+import type { Relevance } from "./self/relevance.ts";
+import { rank, type Retrieved } from "./self/retrieval.ts";
+import type { Selves } from "./self/selves.ts";
+import { remembered, type EventKind, type Signal, type Step, type Variable } from "./system.ts";
 
 /** What stays the same throughout a run. */
 export interface Setting {
@@ -24,23 +26,25 @@ export interface Setting {
   endTime: number;
   calendar: Calendar;
   schedule: ScheduleSettings;
-  people: People;
   ties: Ties;
   /** Only a study that names a city has one. */
   map?: CityMap;
   mind: Mind;
+  relevance: Relevance;
 }
 
-/** What the simulation keeps across a checkpoint, and lends to the world. */
+/** What the simulation keeps, and lends to the world. */
 interface Records {
   history: History;
-  memory: WorkingMemory;
+  selves: Selves;
   decisions: DecisionCounts;
 }
 
 /** All that a system can see and do: time, chance, people, questions and the record. */
 export class World {
   readonly people: People;
+  /** For reading. It changes only through what is recorded and tracked. */
+  readonly selves: Pick<Selves, "kinds" | "levels" | "streamOf">;
   readonly ties: Ties;
   readonly calendar: Calendar;
   readonly map: CityMap | undefined;
@@ -53,7 +57,8 @@ export class World {
   #now = 0;
 
   constructor(setting: Setting, records: Records) {
-    this.people = setting.people;
+    this.people = records.selves.people;
+    this.selves = records.selves;
     this.ties = setting.ties;
     this.calendar = setting.calendar;
     this.map = setting.map;
@@ -117,12 +122,46 @@ export class World {
   ): void {
     const event = { time: this.#now, type: kind.id, agent, other, data };
     this.#records.history.addEvent(event);
-    this.#records.memory.notice(event);
+    const formed = this.#records.selves.notice(event);
+    if (formed) this.signal(remembered, agent, formed);
     for (const listener of this.#listeners.get(kind.id) ?? []) listener(event);
+  }
+
+  /** Whether any system reacts to it, so that a signal which is costly to prepare can be left out. */
+  isHeard({ id }: Signal): boolean {
+    return this.#listeners.has(id);
+  }
+
+  signal<Data>({ id }: Signal<Data>, agent: number, data: Data): void {
+    for (const listener of this.#listeners.get(id) ?? []) {
+      listener({ time: this.#now, type: id, agent, other: OUTSIDER, data });
+    }
   }
 
   track(variable: Pick<Variable, "id">, agent: number, value: number): void {
     this.#records.history.addState([this.#now, variable.id, agent, finite(variable.id, value)]);
+    this.selves.levels.set(variable.id, agent, this.#now, value);
+  }
+
+  /** The agent's present value of any system's variable. Nothing, if that system is off. */
+  level({ id }: Pick<Variable, "id">, agent: number): number | undefined {
+    return this.selves.levels.at(id, agent, this.#now);
+  }
+
+  /** How far a fading variable such as an emotion is above its rest, from 0 to 1. It is 0 if its system is off. */
+  excess({ id }: Pick<Variable, "id">, agent: number): number {
+    return this.selves.levels.excess(id, agent, this.#now);
+  }
+
+  /** For each cue, the agent's long-term memories in the order in which they come to mind. */
+  *recall(agent: number, cues: string[]): Step<Retrieved[][]> {
+    const { memories, settings } = this.selves.streamOf(agent)!;
+    const reply = this.#setting.relevance(
+      cues,
+      memories.map(({ event }) => this.selves.kinds.words(event)),
+    );
+    const relevances = Array.isArray(reply) ? reply : ((yield reply) as number[][]);
+    return relevances.map((ofCue) => rank(memories, ofCue, this.#now, settings));
   }
 
   measure(metric: Metric, value: number, part?: string): void {
@@ -135,10 +174,23 @@ export class World {
     return this.#ask(question, parameters, cases, (answer, draw) => pick(answer as number[], draw));
   }
 
+  /** Each agent's option. Nobody is asked who has fewer than two. Nothing comes back where there is none, or the answer failed. */
+  *chooseAmong<F, P, Option>(
+    question: ChoiceQuestion<F, P>,
+    parameters: P,
+    cases: (Case<F> & { options: Option[] })[],
+  ): Step<(Option | undefined)[]> {
+    const asked = cases.filter(({ options }) => options.length > 1);
+    const answers = (yield* this.choose(question, parameters, asked)).values();
+    return cases.map(({ options }) => options[options.length > 1 ? (answers.next().value ?? -1) : 0]);
+  }
+
   /** Each agent's point on the scale, or `null` where the answer failed. */
   rate<F, P>(question: RatingQuestion<F, P>, parameters: P, cases: Case<F>[]): Step<(number | null)[]> {
-    return this.#ask(question, parameters, cases, (answer, draw) =>
-      typeof answer === "number" ? answer : question.scale(parameters).min + pick(answer as number[], draw),
+    return this.#ask(question, parameters, cases, (answer, draw, features) =>
+      typeof answer === "number"
+        ? answer
+        : question.scale(parameters, features).min + pick(answer as number[], draw),
     );
   }
 
@@ -151,7 +203,7 @@ export class World {
     question: Question<F, P>,
     parameters: P,
     cases: Case<F>[],
-    settle: (answer: Answer, draw: number) => Result,
+    settle: (answer: Answer, draw: number, features: F) => Result,
   ): Step<(Result | null)[]> {
     if (cases.length === 0) return [];
     const { seed, mind } = this.#setting;
@@ -161,17 +213,23 @@ export class World {
       const draw = new Random(seed, question.id, agent, round ?? time, occurrence).next();
       return { agent, features, occurrence, draw };
     });
-    const memoriesOf = (agent: number) => this.#records.memory.of(agent);
-    const reply = mind.answer(
-      { question, parameters, time, cases: asked, memoriesOf },
-      this.#records.decisions,
+    const selfOf = (agent: number) => this.#records.selves.of(agent, time);
+    const reply = mind.answer({ question, parameters, time, cases: asked, selfOf }, this.#records.decisions);
+    const answers = Array.isArray(reply) ? reply : ((yield reply) as Answer[]);
+    return answers.map((answer, index) =>
+      answer === null ? null : settle(answer, asked[index]!.draw, cases[index]!.features),
     );
-    const answers = Array.isArray(reply) ? reply : yield reply;
-    return answers.map((answer, index) => (answer === null ? null : settle(answer, asked[index]!.draw)));
   }
 }
 
 function finite(id: string, value: number): number {
   if (!Number.isFinite(value)) throw new RangeError(`${id} is ${value}, which cannot be recorded`);
   return value;
+}
+
+/** Runs a step to its end, waiting for the mind wherever it has to. */
+export async function complete<Result>(step: Step<Result>): Promise<Result> {
+  let progress = step.next();
+  while (!progress.done) progress = step.next(await progress.value);
+  return progress.value;
 }

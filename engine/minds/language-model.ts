@@ -1,3 +1,5 @@
+import type { Embedder } from "./embeddings.ts";
+
 /** Ordered from stable to changing, so that a model can keep what it has already read. */
 export interface Prompt {
   /** The system message. */
@@ -87,10 +89,19 @@ export interface LoadedModel extends LanguageModel {
   dispose(): Promise<void>;
 }
 
+export interface LoadedEmbedder extends Embedder {
+  identity: Pick<ModelIdentity, "name" | "sha256">;
+  dispose(): Promise<void>;
+}
+
+/** A chat model answers questions, and an embedder tells how alike two texts are. */
+export type ModelKind = "chat" | "embedder";
+
 /** Where the models that studies name come from. */
 export interface ModelSource {
   /** Throws, naming the cause, unless the model can be expected to load. */
-  check(reference: string): Promise<void>;
+  check(reference: string, kind?: ModelKind): Promise<void>;
+  loadEmbedder(reference: string): Promise<LoadedEmbedder>;
   load(reference: string, contextTokens: number): Promise<LoadedModel>;
 }
 

@@ -2,11 +2,12 @@ import pLimit from "p-limit";
 import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { PopulaceError } from "../errors.ts";
 import type { Answer, AskedCase, Batch, DecisionCounts, Mind } from "../kernel/question.ts";
-import { SEED_RANGE } from "../kernel/random.ts";
+import { Random, SEED_RANGE } from "../kernel/random.ts";
+import type { Relevance } from "../kernel/self/relevance.ts";
 import type { LanguageModel } from "./language-model.ts";
 import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
 import type { Narrator } from "./narrator.ts";
-import { present } from "./presentation.ts";
+import { compose } from "./presentation.ts";
 import { combine, readLabels, readSpeech, type Asking } from "./reading.ts";
 import type { MindSettings } from "./settings.ts";
 
@@ -18,6 +19,9 @@ export interface ModelMindParts {
   model: LanguageModel;
   settings: MindSettings;
   narrator: Narrator;
+  relevance: Relevance;
+  /** In place of those for playing a person. */
+  instructions?: string;
   ledger: Ledger;
   cohort: string;
   onAnswer?: () => void;
@@ -66,20 +70,20 @@ export class ModelMind implements Mind {
   }
 
   async #consult(batch: Batch, asked: AskedCase<unknown>): Promise<LedgerEntry> {
-    const { model, settings, narrator, cohort } = this.#parts;
+    const { model, settings, cohort, instructions = wording.instructions } = this.#parts;
     const { question, parameters } = batch;
     const { agent, features, draw } = asked;
-    const opening = {
-      instructions: wording.instructions,
-      context: narrator.context(agent, batch.memoriesOf(agent)),
-    };
+    const { context, options, presentations } = await compose(batch, asked, this.#parts);
+    const opening = { instructions, context };
     const seed = Math.floor(draw * SEED_RANGE);
     const asking: Asking = { model, mind: settings, opening, owner: { cohort, agent }, seed };
-    const { options, presentations } = present(question, features, parameters, settings);
 
     const readAll = async () => {
+      const drawn = new Random(seed, "order").below(presentations.length);
       const readings = await Promise.all(
-        presentations.map((presentation) => readLabels(asking, presentation)),
+        (settings.drawOneOrder ? [presentations[drawn]!] : presentations).map((presentation) =>
+          readLabels(asking, presentation),
+        ),
       );
       return { readings, verdict: combine(readings, settings) };
     };

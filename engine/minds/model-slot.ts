@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { PopulaceError } from "../errors.ts";
-import type { LoadedModel, ModelSource } from "./language-model.ts";
+import type { LoadedEmbedder, LoadedModel, ModelSource } from "./language-model.ts";
 
 export interface ModelNeed {
   reference: string;
@@ -14,6 +14,7 @@ export class ModelSlot {
   readonly #source: ModelSource;
   readonly #oneAtATime = pLimit(1);
   readonly #uses = new Set<Promise<unknown>>();
+  readonly #embedders = new Map<string, Promise<LoadedEmbedder>>();
   #held: { need: ModelNeed; model: LoadedModel } | undefined;
 
   constructor(source: ModelSource) {
@@ -35,6 +36,21 @@ export class ModelSlot {
     } finally {
       this.#uses.delete(working);
     }
+  }
+
+  /** Embedders are small, so they stay loaded beside the model. */
+  embedder(reference: string): Promise<LoadedEmbedder> {
+    if (!this.#embedders.has(reference)) {
+      const loading = this.#source.loadEmbedder(reference);
+      loading.catch(() => this.#embedders.delete(reference));
+      this.#embedders.set(reference, loading);
+    }
+    return this.#embedders.get(reference)!;
+  }
+
+  async close(): Promise<void> {
+    await this.unload();
+    await Promise.allSettled([...this.#embedders.values()].map(async (loading) => (await loading).dispose()));
   }
 
   async #load(need: ModelNeed): Promise<LoadedModel> {

@@ -1,6 +1,8 @@
 import wording from "../../assets/prompts/en.json" with { type: "json" };
-import type { Question, Scale } from "../kernel/question.ts";
-import { fill } from "./narrator.ts";
+import { OUTSIDER } from "../kernel/people.ts";
+import type { Batch, Case, Question, Scale } from "../kernel/question.ts";
+import type { Relevance } from "../kernel/self/relevance.ts";
+import { fill, type Narrator } from "./narrator.ts";
 import type { MindSettings } from "./settings.ts";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ".split("");
@@ -47,9 +49,31 @@ function layOut(question: Exclude<Question, { form: "speech" }>, features: unkno
     const options = question.options(features, parameters);
     return { options, layouts: rotations(options) };
   }
-  const scale = question.scale(parameters);
+  const scale = question.scale(parameters, features);
   const options = Array.from({ length: scale.max - scale.min + 1 }, (_, step) => String(scale.min + step));
   return { options, layouts: bothDirections(scale, options) };
+}
+
+function situationOf(question: Question, features: unknown, parameters: unknown): string {
+  return fill(question.prompt, question.words(features, parameters));
+}
+
+/** A case as a model gets it: the agent's context, and each presentation after their state of mind. */
+export async function compose(
+  { question, parameters, time, selfOf }: Batch,
+  { agent, features }: Case<unknown>,
+  { narrator, settings, relevance }: { narrator: Narrator; settings: MindSettings; relevance: Relevance },
+): Promise<Presented & { context: string }> {
+  if (agent === OUTSIDER) return { context: "", ...present(question, features, parameters, settings) };
+  const self = selfOf(agent);
+  const context = narrator.context(self);
+  const cue = situationOf(question, features, parameters);
+  const { text } = await narrator.stateOfMind(
+    self,
+    { time, cue, isAboutTheSelf: question.isAboutTheSelf === true },
+    relevance,
+  );
+  return { context, ...present(question, features, parameters, settings, text) };
 }
 
 /**
@@ -61,8 +85,9 @@ export function present(
   features: unknown,
   parameters: unknown,
   mind: MindSettings,
+  stateOfMind = "",
 ): Presented {
-  const situation = fill(question.prompt, question.words(features, parameters));
+  const situation = stateOfMind + situationOf(question, features, parameters);
   if (question.form === "speech") {
     return {
       options: [],

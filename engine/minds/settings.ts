@@ -38,6 +38,13 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     default: true,
     ...tuning,
   }),
+  drawOneOrder: toggle({
+    title: "Ask in one drawn order",
+    description:
+      "Correct the bias by asking each question in one of those orders, at random. Answers are distributed the same, in a fraction of the time, but the order gap goes unmeasured.",
+    default: false,
+    ...tuning,
+  }),
   useCache: toggle({
     title: "Reuse identical answers",
     description:

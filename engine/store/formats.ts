@@ -45,6 +45,24 @@ export const WORKSPACE_FORMAT: Format = {
      CREATE TABLE answer_cache (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT, WITHOUT ROWID;
      CREATE TABLE models (reference TEXT PRIMARY KEY) STRICT;
      CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
+    `ALTER TABLE models ADD COLUMN kind TEXT NOT NULL DEFAULT 'chat';
+     ALTER TABLE interviews ADD COLUMN memories TEXT NOT NULL DEFAULT '[]';
+     CREATE TABLE rounds (
+       id INTEGER PRIMARY KEY AUTOINCREMENT,
+       study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+       document TEXT NOT NULL,
+       total INTEGER NOT NULL,
+       mind TEXT NOT NULL,
+       state TEXT NOT NULL,
+       cause TEXT,
+       created_at TEXT NOT NULL
+     ) STRICT;
+     CREATE TABLE round_rows (
+       round INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
+       kind TEXT NOT NULL,
+       content TEXT NOT NULL
+     ) STRICT;
+     CREATE INDEX rows_by_round ON round_rows (round, kind);`,
   ],
 };
 
@@ -99,5 +117,8 @@ export const RUN_FORMAT: Format = {
        UNIQUE (agent, time, question, occurrence)
      ) STRICT;
      CREATE TABLE checkpoints (time INTEGER PRIMARY KEY, state TEXT NOT NULL) STRICT;`,
+    `ALTER TABLE agents ADD COLUMN character TEXT;
+     CREATE TABLE by_hand (entry TEXT NOT NULL) STRICT;
+     CREATE TABLE embeddings (text TEXT PRIMARY KEY, vector BLOB NOT NULL) STRICT;`,
   ],
 };

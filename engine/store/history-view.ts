@@ -1,4 +1,4 @@
-import type { RecordedEvent } from "../kernel/history.ts";
+import type { RecordedEvent, StateRow } from "../kernel/history.ts";
 import type { LedgerEntry } from "../minds/ledger.ts";
 import type { Connection } from "./database.ts";
 
@@ -68,13 +68,34 @@ export class HistoryView {
   }
 
   /** The agent's last events of these types up to a moment, oldest first. */
-  eventsOf(agent: number, types: string[], time: number, limit: number): RecordedEvent[] {
+  eventsOf(agent: number, types: string[], time: number, limit = -1): RecordedEvent[] {
     const sql = `${SELECT_EVENTS} WHERE agent = ? AND time <= ? AND type IN (SELECT value FROM json_each(?))
       ORDER BY sequence DESC LIMIT ?`;
     const rows = this.#database
       .prepare<unknown[], EventText>(sql)
       .all(agent, time, JSON.stringify(types), limit);
     return rows.map(toEvent).reverse();
+  }
+
+  /** Everyone's events of these types up to a moment, in order. It reads through the whole history. */
+  eventsOfType<Data = unknown>(types: string[], time = Number.MAX_SAFE_INTEGER): RecordedEvent<Data>[] {
+    const sql = `${SELECT_EVENTS} WHERE time <= ? AND type IN (SELECT value FROM json_each(?)) ORDER BY sequence`;
+    const rows = this.#database.prepare<unknown[], EventText>(sql).all(time, JSON.stringify(types));
+    return rows.map(toEvent) as RecordedEvent<Data>[];
+  }
+
+  /** A list of the last record of one agent's variable up to a moment, or an empty one. */
+  latestState(variable: string, agent: number, time: number): StateRow[] {
+    const sql = `SELECT time, variable, agent, value FROM states WHERE variable = ? AND agent = ? AND time <= ?
+      ORDER BY time DESC LIMIT 1`;
+    return this.#database.prepare<[string, number, number], StateRow>(sql).raw().all(variable, agent, time);
+  }
+
+  /** The last record of each agent's variables up to a moment. It starts reading only when iterated. */
+  *latestStates(time = Number.MAX_SAFE_INTEGER): Iterable<StateRow> {
+    const sql =
+      "SELECT max(time), variable, agent, value FROM states WHERE time <= ? GROUP BY variable, agent";
+    yield* this.#database.prepare<[number], StateRow>(sql).raw().iterate(time);
   }
 
   /** The agent's model decisions up to a moment, newest first. */

@@ -1,4 +1,5 @@
 import type { AnswerCache } from "../minds/answer-cache.ts";
+import type { ModelKind } from "../minds/language-model.ts";
 import type { Connection } from "./database.ts";
 
 /** How fast a model was on this computer, when last used. */
@@ -37,8 +38,16 @@ export class ModelRecords {
     return this.#database.prepare<[], string>("SELECT reference FROM models ORDER BY rowid").pluck().all();
   }
 
-  add(reference: string): void {
-    this.#database.prepare("INSERT OR IGNORE INTO models VALUES (?)").run(reference);
+  add(reference: string, kind: ModelKind): void {
+    const sql = "INSERT INTO models VALUES (?, ?) ON CONFLICT DO UPDATE SET kind = excluded.kind";
+    this.#database.prepare(sql).run(reference, kind);
+  }
+
+  kindOf(reference: string): ModelKind {
+    return this.#database
+      .prepare<[string], ModelKind>("SELECT kind FROM models WHERE reference = ?")
+      .pluck()
+      .get(reference)!;
   }
 
   forget(reference: string): void {

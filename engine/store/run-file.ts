@@ -4,10 +4,12 @@ import type { PopulationDescription } from "../inputs/population.ts";
 import type { HistoryRows } from "../kernel/history.ts";
 import { People, type Attribute, type Person, type Ties } from "../kernel/people.ts";
 import type { Checkpoint, Past } from "../kernel/simulation.ts";
-import type { ModelIdentity } from "../minds/language-model.ts";
+import type { TimelineEntry } from "../kernel/timeline.ts";
+import type { VectorStore } from "../minds/embeddings.ts";
+import type { LoadedEmbedder, ModelIdentity } from "../minds/language-model.ts";
 import type { Ledger, Recorded } from "../minds/ledger.ts";
 import type { PlannedRun } from "../study/arms.ts";
-import type { Study } from "../study/schema.ts";
+import { studySchema, type Study } from "../study/schema.ts";
 import { commitDurably, insertAll, openDatabase, type Connection } from "./database.ts";
 import { RUN_FORMAT } from "./formats.ts";
 import { HistoryView } from "./history-view.ts";
@@ -23,6 +25,7 @@ export interface RunHeader extends PlannedRun {
   city: CityDescription | null;
   inputHashes: Record<string, string>;
   model: ModelIdentity | null;
+  embedder: LoadedEmbedder["identity"] | null;
 }
 
 export interface Cast {
@@ -31,7 +34,8 @@ export interface Cast {
   packedMap: Uint8Array | undefined;
 }
 
-interface AgentRow extends Omit<Person, "attributes"> {
+interface AgentRow extends Omit<Person, "attributes" | "character"> {
+  character: string | null;
   attributes: string;
   contacts: string;
 }
@@ -51,15 +55,21 @@ export class RunFile {
   /** Nothing, if the run has not begun. */
   header(): RunHeader | undefined {
     const json = this.#database.prepare<[], string>("SELECT document FROM header").pluck().get();
-    return json === undefined ? undefined : (JSON.parse(json) as RunHeader);
+    if (json === undefined) return undefined;
+    const header = JSON.parse(json) as RunHeader;
+    // Settings that the study was stored without take their defaults.
+    return { ...header, study: studySchema.parse(header.study) };
   }
 
   begin(header: RunHeader, { people, ties, packedMap }: Cast): void {
-    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)");
+    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     this.#database.transaction(() => {
       this.#database.prepare("INSERT INTO header VALUES (?)").run(JSON.stringify(header));
       if (packedMap) this.#database.prepare("INSERT INTO map VALUES (?)").run(packedMap);
-      for (const [agent, { sourceId, name, household, occupation, attributes }] of people.members.entries()) {
+      for (const [
+        agent,
+        { sourceId, name, household, occupation, attributes, character },
+      ] of people.members.entries()) {
         addAgent.run(
           agent,
           sourceId,
@@ -68,6 +78,7 @@ export class RunFile {
           occupation,
           JSON.stringify(attributes),
           JSON.stringify(ties[agent]),
+          character ? JSON.stringify(character) : null,
         );
       }
     })();
@@ -75,14 +86,15 @@ export class RunFile {
 
   cast({ population }: RunHeader): Cast {
     const sql =
-      "SELECT source_id AS sourceId, name, household, occupation, attributes, contacts FROM agents ORDER BY agent";
+      "SELECT source_id AS sourceId, name, household, occupation, attributes, contacts, character FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
-    const members = rows.map(({ sourceId, name, household, occupation, attributes }) => ({
+    const members = rows.map(({ sourceId, name, household, occupation, attributes, character }) => ({
       sourceId,
       name,
       household,
       occupation,
       attributes: JSON.parse(attributes) as Attribute[],
+      ...(character !== null && { character: JSON.parse(character) as Person["character"] }),
     }));
     return {
       people: new People(population.columns, members),
@@ -101,7 +113,46 @@ export class RunFile {
     const state = this.#database.prepare<[], string>(sql).pluck().get();
     return state === undefined
       ? undefined
-      : { checkpoint: parse(state) as Checkpoint, events: this.view.allEvents() };
+      : {
+          checkpoint: parse(state) as Checkpoint,
+          events: this.view.allEvents(),
+          states: this.view.latestStates(),
+        };
+  }
+
+  /** The first second in which nothing has been decided yet. A model's answers may be ahead of the checkpoint. */
+  firstOpenTime(): number {
+    const answered = this.#database.prepare<[], number | null>("SELECT max(time) FROM ledger").pluck().get();
+    return Math.max(this.view.latestTime() ?? 0, answered ?? 0) + 1;
+  }
+
+  /** The interventions that the user made during pauses. */
+  byHand(): TimelineEntry[] {
+    const entries = this.#database
+      .prepare<[], string>("SELECT entry FROM by_hand ORDER BY rowid")
+      .pluck()
+      .all();
+    return entries.map((entry) => JSON.parse(entry) as TimelineEntry);
+  }
+
+  addByHand(entry: TimelineEntry): void {
+    commitDurably(this.#database, () =>
+      this.#database.prepare("INSERT INTO by_hand VALUES (?)").run(JSON.stringify(entry)),
+    );
+  }
+
+  vectors(): VectorStore {
+    const find = this.#database
+      .prepare<[string], Buffer>("SELECT vector FROM embeddings WHERE text = ?")
+      .pluck();
+    const add = this.#database.prepare("INSERT INTO embeddings VALUES (?, ?)");
+    return {
+      find(text) {
+        const bytes = find.get(text);
+        return bytes && new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+      },
+      add: (text, vector) => void add.run(text, Buffer.from(vector.buffer)),
+    };
   }
 
   /** Adds the history since the last checkpoint, and replaces that checkpoint. */

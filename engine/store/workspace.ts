@@ -4,12 +4,13 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf, type Failure } from "../errors.ts";
 import type { PlannedRun } from "../study/arms.ts";
 import type { RunProgress, RunResult } from "../study/run.ts";
-import type { Study } from "../study/schema.ts";
+import { studySchema, type Study } from "../study/schema.ts";
 import { commitDurably, openDatabase, type Connection } from "./database.ts";
 import { WORKSPACE_FORMAT } from "./formats.ts";
 import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
 import { ModelRecords } from "./model-records.ts";
+import { Rounds } from "./rounds.ts";
 import { Transcripts } from "./transcripts.ts";
 
 /** `active` means that nobody stopped it: it is running if its lock is held, and else was interrupted. */
@@ -45,7 +46,8 @@ const LOCK_WAIT_MILLISECONDS = 200;
 const parse = (json: string | null) => JSON.parse(json ?? "null") as never;
 const toStudy = (row: StudyRow): StoredStudy => ({
   ...row,
-  document: parse(row.document),
+  // Settings that the study was stored without take their defaults.
+  document: studySchema.parse(parse(row.document)),
   cause: parse(row.cause),
 });
 const toRun = (row: RunRow): StoredRun => ({
@@ -70,6 +72,7 @@ export class Workspace {
   readonly inputs: InputRecords;
   readonly models: ModelRecords;
   readonly transcripts: Transcripts;
+  readonly rounds: Rounds;
   readonly #database: Connection;
   #scratch: { folder: string; lock: Lock | undefined } | undefined;
 
@@ -87,6 +90,7 @@ export class Workspace {
     this.inputs = new InputRecords(this.#database);
     this.models = new ModelRecords(this.#database);
     this.transcripts = new Transcripts(this.#database);
+    this.rounds = new Rounds(this.#database);
   }
 
   addStudy(document: Study, runs: PlannedRun[]): string {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.ts";
 import { Random, SEED_RANGE } from "../kernel/random.ts";
-import { fieldsIn } from "./declarations.ts";
-import { withValues } from "./paths.ts";
+import { embedderOf, fieldsIn } from "./declarations.ts";
+import { valueAt, withValues } from "./paths.ts";
 import { studySchema, type Arm, type Study } from "./schema.ts";
 
 export interface PlannedRun {
@@ -37,6 +37,10 @@ export function modelsOf(study: Study): string[] {
   return [...new Set(models)].filter((model) => model !== null);
 }
 
+export function embeddersOf(study: Study): string[] {
+  return [...new Set(study.arms.flatMap(({ id }) => embedderOf(resolveArm(study, id)) ?? []))];
+}
+
 /** Hashed, so that studies with neighbouring seeds share no replicate. */
 export function replicateSeed(study: Study, replicate: number): number {
   return new Random(study.seed, "replicate", replicate).below(SEED_RANGE);
@@ -67,7 +71,12 @@ export function rulesCannotTellApart(a: Study, b: Study): boolean {
   if (a.mind.kind !== "rules" || b.mind.kind !== "rules" || isDeepStrictEqual(a, b)) return false;
   const withoutWording = (study: Study) => {
     const unread = fieldsIn(study).filter((field) => field.readBy === "model");
-    return withValues(study, Object.fromEntries(unread.map((field) => [field.path, null])));
+    // Rules can count the answers to a question, though they cannot read them.
+    const blanked = unread.map(({ path, type }) => [
+      path,
+      type === "lines" ? (valueAt(study, path) as string[]).length : null,
+    ]);
+    return withValues(study, Object.fromEntries(blanked));
   };
   return isDeepStrictEqual(withoutWording(a), withoutWording(b));
 }

@@ -5,7 +5,7 @@ import { SHIPPED_ONLY, type Catalogue } from "../inputs/catalogue.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { inconsistencies, oddities, repeatedIds } from "./consistency.ts";
 import { SHARED_BY_ARMS } from "./declarations.ts";
-import { valueAt, withValues } from "./paths.ts";
+import { renamed, valueAt, withValues } from "./paths.ts";
 import { STUDY_VERSION, studySchema, type Study } from "./schema.ts";
 
 const ISSUES_IN_A_MESSAGE = 8;
@@ -18,12 +18,12 @@ export interface Checked {
   warnings: string[];
 }
 
-/** Timeline entries are named by id where they have a sound one, as arms name them. */
+/** Within what arms can change, entries are named by id where they have a sound one, as arms name them. */
 function pathOf(segments: PropertyKey[], document: unknown): string {
-  const names = segments.map(String);
-  const isInEntry = names[0] === "timeline" && names.length > 2 && names[2] !== "id";
-  const id = isInEntry ? valueAt(document, `timeline.${names[1]}.id`) : undefined;
-  return (typeof id === "string" ? names.with(1, id) : names).join(".");
+  const path = segments.map(String).join(".");
+  return SHARED_BY_ARMS.includes(String(segments[0])) || segments.at(-1) === "id"
+    ? path
+    : renamed(document, path, "id");
 }
 
 function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {

@@ -2,8 +2,11 @@ import type { Issue } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { hoursToSeconds } from "../kernel/calendar.ts";
 import { metricOf } from "../kernel/metric.ts";
+import { variablesOf } from "../kernel/system.ts";
+import type { TimelineEntry } from "../kernel/timeline.ts";
 import { activeSystems, metricsOf } from "./declarations.ts";
 import { inputIssues, inputOddities } from "./input-issues.ts";
+import { namesIn } from "./names.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
 import { endTimeOf } from "./stage.ts";
 
@@ -12,14 +15,40 @@ const SHORTEST_REPEAT_HOURS = 0.01;
 const entriesOf = (study: Study, system: string) =>
   study.timeline.filter(({ action }) => action.startsWith(`${system}.`));
 
+function* audienceIssues(
+  { population: { agents, characters } }: Study,
+  { id, who }: TimelineEntry,
+): Iterable<Issue> {
+  const last = agents + characters.length - 1;
+  const isKnown = (name: string) =>
+    /^\d+$/.test(name) ? Number(name) <= last : characters.some((each) => each.id === name);
+  const unknown = who.agents.find((name) => !isKnown(name));
+  if (unknown === undefined) return;
+  yield {
+    path: `timeline.${id}.who.agents`,
+    message: `has “${unknown}”, which is neither a number from 0 to ${last} nor a character's id`,
+  };
+}
+
+function* stateIssues(study: Study, { id, settings }: TimelineEntry): Iterable<Issue> {
+  const named = variablesOf(activeSystems(study)).find(({ variable }) => variable.id === settings.variable);
+  const [low, high] = named?.variable.range ?? [-Infinity, Infinity];
+  if (Number(settings.value) < low || Number(settings.value) > high)
+    yield { path: `timeline.${id}.settings.value`, message: `must be from ${low} to ${high}` };
+}
+
 function* timelineIssues(study: Study): Iterable<Issue> {
   for (const entry of study.timeline) {
     const at = (field: string) => `timeline.${entry.id}.${field}`;
     const { system, isForEveryone } = INTERVENTIONS.find(({ action }) => action === entry.action)!;
-    if (study.systems[system] === undefined)
+    yield* audienceIssues(study, entry);
+    yield* stateIssues(study, entry);
+    if (!activeSystems(study).some((active) => active.system.id === system))
       yield { path: at("action"), message: `needs the ${system} system` };
     if (isForEveryone && entry.share < 1)
       yield { path: at("share"), message: "must be 1, since this happens to everyone" };
+    if (isForEveryone && entry.who.agents.length + entry.who.where.length > 0)
+      yield { path: at("who"), message: "must be empty, since this happens to everyone" };
     if (entry.everyHours > 0 && entry.everyHours < SHORTEST_REPEAT_HOURS) {
       yield { path: at("everyHours"), message: `must be 0, or at least ${SHORTEST_REPEAT_HOURS}` };
     }
@@ -62,16 +91,30 @@ export function* inconsistencies(study: Study, catalogue: Catalogue): Iterable<I
   }
 }
 
+/** Whether the parts of this metric follow from the study, and not from its map. */
+function isDecidedByStudy(study: Study, recordedId: string): boolean {
+  const { id } = metricOf(metricsOf(study), recordedId)!;
+  return activeSystems(study).some(
+    ({ system, parameters }) => system.parts?.(parameters, study.timeline)[id],
+  );
+}
+
 /** What is allowed in one arm's study, but probably not meant. */
 export function oddities(study: Study, catalogue: Catalogue): string[] {
   const endTime = endTimeOf(study);
   const late = study.timeline.filter(({ atHour }) => hoursToSeconds(atHour) > endTime);
   const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => {
     const own = entriesOf(study, system.id).filter((entry) => !late.includes(entry));
-    return system.warnings?.(parameters, endTime, own) ?? [];
+    return system.warnings?.(parameters, endTime, own, Object.keys(study.systems)) ?? [];
   });
   const never = late.map(
     ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
   );
-  return [...never, ...ofSystems, ...inputOddities(study, catalogue)];
+  const measurable = namesIn(study, catalogue).metric.map(([id]) => id);
+  const unmeasured = study.outcomes
+    .filter(({ metric }) => !measurable.includes(metric) && isDecidedByStudy(study, metric))
+    .map(
+      ({ id, metric }) => `The outcome “${id}” will be empty, since nothing in the study measures ${metric}.`,
+    );
+  return [...never, ...unmeasured, ...ofSystems, ...inputOddities(study, catalogue)];
 }

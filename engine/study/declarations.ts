@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import type { RunInputs } from "../inputs/input.ts";
 import type { Metric } from "../kernel/metric.ts";
-import { fieldsOf, type Field } from "../kernel/parameters.ts";
-import type { ActiveSystem } from "../kernel/simulation.ts";
+import { fieldsOf, type Field, type Nameable } from "../kernel/parameters.ts";
+import type { ActiveSystem } from "../kernel/system.ts";
 import { timingSettings } from "../kernel/timeline.ts";
 import { SYSTEMS } from "../systems/registry.ts";
 import { declaredFields } from "./fields.ts";
@@ -18,6 +18,8 @@ export const SHARED_BY_ARMS = [
   "guide",
   "replicates",
   "seed",
+  "pauseAtHour",
+  "interview",
   "arms",
   "versus",
   "outcomes",
@@ -27,7 +29,7 @@ export const SHARED_BY_ARMS = [
 
 const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true }));
 
-const SYSTEM_FORMS = SYSTEMS.map(({ id, parameters, metrics }) => ({
+const SYSTEM_FORMS = SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(({ id, parameters, metrics }) => ({
   id,
   title: parameters.meta()!.title!,
   description: parameters.meta()!.description!,
@@ -36,14 +38,18 @@ const SYSTEM_FORMS = SYSTEMS.map(({ id, parameters, metrics }) => ({
 }));
 
 const INTERVENTION_FORMS = INTERVENTIONS.map(
-  ({ action, system, title, description, settings, isForEveryone }) => ({
+  ({ action, system, title, description, settings, isForEveryone, isMeasurement = false }) => ({
     action,
-    system,
+    /** The system that must be on, if any. */
+    system: SYSTEM_FORMS.some(({ id }) => id === system) ? system : null,
+    isMeasurement,
     title,
     description,
     fields: [
       ...fieldsOf(settings, "settings"),
-      ...fieldsOf(z.object(timingSettings)).filter(({ path }) => !(isForEveryone && path === "share")),
+      ...fieldsOf(z.object(timingSettings)).filter(
+        ({ path }) => !(isForEveryone && /^(share|who)\b/.test(path)),
+      ),
     ],
   }),
 );
@@ -60,7 +66,7 @@ export function declarations() {
 }
 
 export function activeSystems(study: Study): ActiveSystem[] {
-  const systems = SYSTEMS.filter(({ id }) => study.systems[id] !== undefined);
+  const systems = SYSTEMS.filter(({ id, isAlwaysOn }) => isAlwaysOn || study.systems[id] !== undefined);
   return systems.map((system) => ({ system, parameters: study.systems[system.id] }));
 }
 
@@ -75,11 +81,16 @@ export function fieldsIn(study: Study): Field[] {
   );
 }
 
-/** The id of the city in which the study takes place, if it has one. */
-export function cityOf(study: Study): string | undefined {
-  const field = fieldsIn(study).find(({ names }) => names === "city");
-  return field && (valueAt(study, field.path) as string);
+function namedBySystem(study: Study, wanted: Nameable): string | undefined {
+  const field = SYSTEM_FORMS.flatMap(({ fields }) => fields).find(({ names }) => names === wanted);
+  return (valueAt(study, field!.path) as string | undefined) || undefined;
 }
+
+/** The id of the city in which the study takes place, if it has one. */
+export const cityOf = (study: Study) => namedBySystem(study, "city");
+
+/** The embedding model by which memories are retrieved, if the study names one. */
+export const embedderOf = (study: Study) => namedBySystem(study, "embedder");
 
 /** `study` has its arm's overrides applied. */
 export function inputsOf(study: Study, catalogue: Catalogue): RunInputs {

@@ -1,4 +1,5 @@
 import type { Field } from "../kernel/parameters.ts";
+import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
 
 interface Forms {
@@ -7,7 +8,39 @@ interface Forms {
   interventions: { action: string; fields: Field[] }[];
 }
 
-/** Every declared value in a study, by its full path. */
+/** The fields of one entry of a list. `name` is the entry's id or index. */
+export function membersOf(list: Field, name: string | number): Field[] {
+  const noun = list.noun![0]!.toUpperCase() + list.noun!.slice(1);
+  const group = { title: `${noun} ${typeof name === "number" ? name + 1 : name}`, description: "" };
+  return list.members!.map((member) => ({
+    ...member,
+    group,
+    isMember: true,
+    path: `${list.path}.${name}.${member.path}`,
+  }));
+}
+
+export const siblingPath = (path: string, name: string) => path.replace(/[^.]+$/, name);
+
+/** False where a neighbouring setting makes the field meaningless. */
+export function isUsed({ path, onlyWhen }: Field, study: Study): boolean {
+  if (onlyWhen === undefined) return true;
+  const [setting, ...values] = onlyWhen;
+  return values.includes(valueAt(study, siblingPath(path, setting)) as string);
+}
+
+function withMembers(field: Field, study: Study): Field[] {
+  if (field.members === undefined) return [field];
+  const entries = (valueAt(study, field.path) ?? []) as { id?: string }[];
+  return [
+    field,
+    ...entries.flatMap(({ id }, index) =>
+      membersOf(field, id || index).flatMap((member) => withMembers(member, study)),
+    ),
+  ];
+}
+
+/** Every declared value in a study, by its full path. A list is followed by the fields of its entries. */
 export function declaredFields({ general, systems, interventions }: Forms, study: Study): Field[] {
   const ofSystems = systems
     .filter(({ id }) => study.systems[id] !== undefined)
@@ -16,5 +49,5 @@ export function declaredFields({ general, systems, interventions }: Forms, study
     const { fields } = interventions.find(({ action }) => action === entry.action)!;
     return fields.map((field) => ({ ...field, path: `timeline.${entry.id}.${field.path}` }));
   });
-  return [...general, ...ofSystems, ...ofTimeline];
+  return [...general, ...ofSystems, ...ofTimeline].flatMap((field) => withMembers(field, study));
 }

@@ -7,6 +7,7 @@ import { rowsOf } from "../inputs/population.ts";
 import type { Bounds, LonLat } from "../kernel/city-map.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 import { cityOf, fieldsIn } from "./declarations.ts";
+import { nameIssues } from "./names.ts";
 import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
 
@@ -21,20 +22,6 @@ function isOnMap({ bounds: [west, south, east, north] }: CityDescription, points
     north + MARGIN_DEGREES,
   ];
   return overlap(wider, boundsOf(points));
-}
-
-function* columnIssues(study: Study, catalogue: Catalogue): Iterable<Issue> {
-  const { columns } = catalogue.list("population").find(({ id }) => id === study.population.source)!;
-  const ordered = columns.filter((column) => column.middle !== undefined).map(({ id }) => id);
-  for (const { path, names, onlyWhen } of fieldsIn(study)) {
-    const sibling = onlyWhen && valueAt(study, path.replace(/[^.]+$/, onlyWhen[0]));
-    if (names !== "column" || sibling !== onlyWhen?.[1] || ordered.includes(valueAt(study, path) as string))
-      continue;
-    yield {
-      path,
-      message: `must be an ordered column of the population: ${ordered.join(", ") || "it has none"}`,
-    };
-  }
 }
 
 function* drawingIssues(study: Study, city: CityDescription): Iterable<Issue> {
@@ -52,16 +39,6 @@ function* drawingIssues(study: Study, city: CityDescription): Iterable<Issue> {
         path,
         message: `has “${astray.name}”, which lies outside ${city.title}. Remove it, and draw on this map`,
       };
-  }
-  const areas = fields
-    .filter(({ draws }) => draws === "areas")
-    .flatMap(({ path }) => shapesAt(path).map(({ name }) => name));
-  for (const { path, names } of fields) {
-    if (names !== "area" || ["", ...areas].includes(valueAt(study, path) as string)) continue;
-    yield {
-      path,
-      message: `must be empty, or a zone that is drawn on the map: ${areas.join(", ") || "there is none"}`,
-    };
   }
 }
 
@@ -92,7 +69,7 @@ export function* inputIssues(study: Study, catalogue: Catalogue): Iterable<Issue
   });
   if (unknown.length > 0) return yield* unknown;
 
-  yield* columnIssues(study, catalogue);
+  yield* nameIssues(study, catalogue);
   const city = catalogue.list("city").find(({ id }) => id === cityOf(study));
   if (city === undefined) return;
   yield* drawingIssues(study, city);

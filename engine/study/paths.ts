@@ -29,6 +29,25 @@ export function valueAt(document: unknown, path: string): unknown {
   return value;
 }
 
+/** The same path with each entry of a list named by its index, or by its id where it has one of its own. */
+export function renamed(document: unknown, path: string, by: "index" | "id"): string {
+  let value = document;
+  const segments = path.split(".").map((segment) => {
+    const container = value;
+    const key = isContainer(container) ? keyIn(container, segment) : undefined;
+    value = key === undefined ? undefined : (container as Container)[key];
+    if (!Array.isArray(container) || key === undefined) return segment;
+    const id = isContainer(value) ? value.id : undefined;
+    return by === "id" &&
+      typeof id === "string" &&
+      /^[A-Za-z][\w-]*$/.test(id) &&
+      keyIn(container as never, id) === key
+      ? id
+      : key;
+  });
+  return segments.join(".");
+}
+
 /** A copy with the value set. `null` removes a field, which restores its default or switches a system off. */
 export function withValue<Document>(document: Document, path: string, value: unknown): Document {
   const segments = path.split(".");

@@ -3,8 +3,9 @@ import { InputError } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
+import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import type { Prompt } from "../minds/language-model.ts";
-import { present } from "../minds/presentation.ts";
+import { compose } from "../minds/presentation.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import { resolveArm } from "./arms.ts";
 import { withValue } from "./paths.ts";
@@ -28,32 +29,39 @@ export interface PreviewedPrompt {
 
 /** The first prompts of each kind that an agent would get. Rules make the decisions that lead up to them. */
 export async function previewPrompts(study: Study, arm: string, wanted: number, catalogue: Catalogue) {
-  const { agents } = resolveArm(study, arm).population;
-  if (wanted >= agents)
-    throw new InputError("no-such-agent", `The agents are numbered from 0 to ${agents - 1}.`);
+  const { agents, characters } = resolveArm(study, arm).population;
+  if (wanted >= agents + characters.length)
+    throw new InputError(
+      "no-such-agent",
+      `The agents are numbered from 0 to ${agents + characters.length - 1}.`,
+    );
   const small = smallStage(study, arm, Math.min(agents, ENOUGH_AGENTS), catalogue);
   // A person from further on in a large population takes the first place in the small one.
-  const agent = wanted < ENOUGH_AGENTS ? wanted : 0;
-  const stage =
-    agent === wanted
-      ? small
-      : small.withFirstAgent(
-          smallStage(withValue(study, "network.contacts", 0), arm, wanted + 1, catalogue).cast.people.members[
-            wanted
-          ]!,
-        );
+  const isInSmall = wanted < ENOUGH_AGENTS || wanted >= agents;
+  const agent = !isInSmall ? 0 : wanted < agents ? wanted : Math.min(agents, ENOUGH_AGENTS) + wanted - agents;
+  const stage = isInSmall
+    ? small
+    : small.withFirstAgent(
+        smallStage(withValue(study, "network.contacts", 0), arm, wanted + 1, catalogue).cast.people.members[
+          wanted
+        ]!,
+      );
   const previews: PreviewedPrompt[] = [];
 
   const watcher: Mind = {
-    answer(batch, counts) {
-      const { question, parameters, time } = batch;
+    async answer(batch, counts) {
+      const { question, time } = batch;
       for (const asked of batch.cases) {
         const byOutsider = asked.agent === OUTSIDER;
         if (!byOutsider && asked.agent !== agent) continue;
         const earlier = previews.filter(({ title }) => title === question.title).length;
         if (earlier >= (byOutsider ? 1 : MOST_OF_A_KIND)) continue;
-        const context = stage.narrator.context(asked.agent, batch.memoriesOf(asked.agent));
-        const { presentations } = present(question, asked.features, parameters, stage.header.study.mind);
+        const parts = {
+          narrator: stage.narrator,
+          settings: stage.header.study.mind,
+          relevance: lexicalRelevance,
+        };
+        const { context, presentations } = await compose(batch, asked, parts);
         const prompts = presentations.map(({ ending, lead }) => ({
           instructions: wording.instructions,
           context,

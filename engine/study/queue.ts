@@ -78,10 +78,10 @@ export class RunQueue {
   }
 
   /** Does the work unless some process is running the study. */
-  whileIdle(studyId: string, work: () => void): void {
+  whileIdle<Result>(studyId: string, work: () => Result): Result {
     const lock = this.#lock(studyId);
     try {
-      work();
+      return work();
     } finally {
       lock.release();
     }

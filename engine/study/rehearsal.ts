@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Catalogue } from "../inputs/catalogue.ts";
+import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import {
   userMessage,
   type LanguageModel,
@@ -20,7 +21,7 @@ const CHARACTERS_PER_TOKEN = 4;
 const FRAME_TOKENS = 8;
 const TYPICAL_SHARE_OF_LIMIT = 0.7;
 
-const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
+export const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
 
 /** The first replicate of an arm, with another number of agents. */
 export function smallStage(study: Study, arm: string, agents: number, catalogue: Catalogue): Stage {
@@ -36,7 +37,9 @@ export function smallStage(study: Study, arm: string, agents: number, catalogue:
 export function rehearse(stage: Stage, model: LanguageModel) {
   const settings = { ...stage.header.study.mind, maximumFailureShare: 1 };
   const { narrator, cohort } = stage;
-  return stage.simulate(new ModelMind({ model, settings, narrator, cohort, ledger: NO_LEDGER }));
+  return stage.simulate(
+    new ModelMind({ model, settings, narrator, cohort, ledger: NO_LEDGER, relevance: lexicalRelevance }),
+  );
 }
 
 /** Stands in for a model, to count the tokens that a real one would read and write. */

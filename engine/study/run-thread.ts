@@ -5,6 +5,7 @@ import { createBirpc, type BirpcReturn } from "birpc";
 import { messageOf, PopulaceError, settle, unwrap, type Settled } from "../errors.ts";
 import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import.ts";
 import { RUN_WORKER_FILE } from "../installation.ts";
+import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
@@ -22,12 +23,14 @@ export interface WorkerCalls {
 export interface HostCalls {
   weigh(request: WeighRequest): Promise<Settled<Weighed>>;
   write(request: WriteRequest): Promise<Settled<Written>>;
+  embed(texts: string[]): Promise<Settled<Float32Array[]>>;
   progress(progress: RunProgress): void;
   importProgress(progress: ImportProgress): void;
 }
 
 interface Errand {
   model: LanguageModel | undefined;
+  embedder?: Embedder;
   signal: AbortSignal;
   onProgress: (progress: RunProgress) => void;
 }
@@ -44,6 +47,7 @@ export class RunThread {
     const host: HostCalls = {
       weigh: (request) => settle(() => this.#errand!.model!.weigh(request, options())),
       write: (request) => settle(() => this.#errand!.model!.write(request, options())),
+      embed: (texts) => settle(() => this.#errand!.embedder!.embed(texts)),
       progress: (progress) => this.#errand?.onProgress(progress),
       importProgress: (progress) => this.#onImportProgress?.(progress),
     };

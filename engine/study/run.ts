@@ -1,12 +1,15 @@
 import { PopulaceError } from "../errors.ts";
 import type { RunInputs } from "../inputs/input.ts";
+import { hoursToSeconds } from "../kernel/calendar.ts";
 import { totalDecisions, type DecisionCounts, type Mind } from "../kernel/question.ts";
-import type { LanguageModel, ModelIdentity } from "../minds/language-model.ts";
+import { embeddingRelevance, NO_EMBEDDER, type Embedder } from "../minds/embeddings.ts";
+import type { LanguageModel } from "../minds/language-model.ts";
+import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import { replayMind } from "../minds/ledger.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import type { AnswerQuality } from "../store/history-view.ts";
-import { RunFile } from "../store/run-file.ts";
+import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { summarize } from "./outcomes.ts";
 import type { Study } from "./schema.ts";
@@ -17,13 +20,12 @@ const CHECKPOINT_EVERY_MILLISECONDS = 500;
 const WORK_PER_CHECKPOINT_TIME = 4;
 const ALMOST_DONE = 0.99;
 
-export interface RunOrder {
+export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
   path: string;
   /** With the arm's overrides applied. */
   study: Study;
   run: PlannedRun;
   inputs: RunInputs;
-  model: ModelIdentity | null;
 }
 
 export interface RunProgress {
@@ -35,32 +37,40 @@ export interface RunProgress {
 export interface RunResult extends AnswerQuality {
   digest: string;
   outcomes: Record<string, number | null>;
+  /** How many interventions the user made by hand. With any, the run is left out of effects by default. */
+  byHand: number;
   decisions: DecisionCounts;
 }
 
 export interface RunContext {
-  model: LanguageModel;
+  model: LanguageModel & Embedder;
   shouldStop: () => boolean;
   onProgress: (progress: RunProgress) => void;
 }
 
-function setStage(file: RunFile, { study, run, inputs, model }: RunOrder): Stage {
+function setStage(file: RunFile, { study, run, inputs, ...models }: RunOrder): Stage {
   const begun = Stage.read(file);
   if (begun === undefined) {
-    const stage = Stage.draw(study, run, inputs, model);
+    const stage = Stage.draw(study, run, inputs, models);
     file.begin(stage.header, stage.cast);
     return stage;
   }
-  if (begun.header.model?.sha256 !== model?.sha256) {
+  for (const kind of ["model", "embedder"] as const) {
+    if (begun.header[kind]?.sha256 === models[kind]?.sha256) continue;
     throw new PopulaceError(
       "model-changed",
-      `The file of ${model?.name} has changed since this run began. Put the earlier file back to resume.`,
+      `The file of ${models[kind]?.name} has changed since this run began. Put the earlier file back to resume.`,
     );
   }
   return begun;
 }
 
-/** Runs from the last checkpoint to the end. Returns `null` if it was told to stop first. */
+function circumstancesOf(file: RunFile, { header }: Stage, embedder: Embedder) {
+  const relevance = header.embedder ? embeddingRelevance(embedder, file.vectors()) : lexicalRelevance;
+  return { relevance, byHand: file.byHand() };
+}
+
+/** Runs from the last checkpoint to the end. Returns `null` if it was told to stop first, or came to the study's pause. */
 export async function executeRun(order: RunOrder, context: RunContext): Promise<RunResult | null> {
   using file = new RunFile(order.path, { mustExist: false });
   const stage = setStage(file, order);
@@ -77,24 +87,29 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions });
   };
   const { narrator, cohort } = stage;
+  const circumstances = circumstancesOf(file, stage, context.model);
   const mind: Mind = usesModel
     ? new ModelMind({
         model: context.model,
         settings: study.mind,
         ledger: file.ledger(),
         narrator,
+        relevance: circumstances.relevance,
         cohort,
         onAnswer: report,
       })
     : rulesMind;
-  const simulation = stage.simulate(mind, file.past());
+  const simulation = stage.simulate(mind, { ...circumstances, past: file.past() });
+  const pauseTime = hoursToSeconds(study.pauseAtHour);
+  const isBeforePause = () => pauseTime > 0 && simulation.nextTime <= pauseTime;
 
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
     const decided = totalDecisions(simulation.decisions);
+    const wasBeforePause = isBeforePause();
     await simulation.advance();
     const hasAskedModel = usesModel && totalDecisions(simulation.decisions) > decided;
-    const mustStop = context.shouldStop();
+    const mustStop = context.shouldStop() || (wasBeforePause && !isBeforePause());
     const now = performance.now();
     if (!(hasAskedModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
     file.commit(simulation.drainHistory(), simulation.checkpoint());
@@ -109,6 +124,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   return {
     digest,
     decisions,
+    byHand: circumstances.byHand.length,
     outcomes: summarize(study.outcomes, file.view.metrics()),
     ...file.view.answerQuality(),
   };
@@ -119,7 +135,11 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
   using file = new RunFile(path, { mustExist: true });
   const stage = Stage.read(file)!;
   const { study } = stage.header;
-  const simulation = stage.simulate(study.mind.kind === "model" ? replayMind(file.ledger()) : rulesMind);
+  const circumstances = circumstancesOf(file, stage, NO_EMBEDDER);
+  const simulation = stage.simulate(
+    study.mind.kind === "model" ? replayMind(file.ledger()) : rulesMind,
+    circumstances,
+  );
   const measured: { metric: string; value: number }[] = [];
   while (!simulation.finished) {
     await simulation.advance();
@@ -131,5 +151,10 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
     study.outcomes,
     Map.groupBy(measured, ({ metric }) => metric),
   );
-  return { digest: simulation.digest, decisions: simulation.decisions, outcomes };
+  return {
+    digest: simulation.digest,
+    decisions: simulation.decisions,
+    outcomes,
+    byHand: circumstances.byHand.length,
+  };
 }

@@ -2,15 +2,17 @@ import { z } from "zod";
 import { populationSettings } from "../inputs/population.ts";
 import { networkSettings } from "../inputs/small-world.ts";
 import { calendarSettings } from "../kernel/calendar.ts";
-import { count, oneOf, quantity, text } from "../kernel/parameters.ts";
+import { count, entries, oneOf, quantity, text } from "../kernel/parameters.ts";
 import { scheduleSettings } from "../kernel/schedule.ts";
-import { timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
+import { LAST_HOUR, timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
 import { mindSettings } from "../minds/settings.ts";
 import { SYSTEMS } from "../systems/registry.ts";
 
 export const STUDY_VERSION = 1;
 const MOST_ENTRIES = 200;
 const PROSE_LIMIT = 5000;
+export const LONGEST_QUESTION = 2000;
+export const MOST_QUESTIONS = 50;
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.array(item, "must be a list").max(MOST_ENTRIES, `must have at most ${MOST_ENTRIES} entries`);
@@ -128,6 +130,34 @@ export const studySchema = z.strictObject(
       max: 36_500,
       default: 3,
     }),
+    pauseAtHour: quantity({
+      title: "Pause at",
+      description: "Every run waits here, so that you can look and intervene by hand. 0 means no pause.",
+      unit: "hours",
+      advanced: true,
+      min: 0,
+      max: LAST_HOUR,
+      default: 0,
+    }),
+    interview: entries(
+      {
+        title: "Interview guide",
+        description:
+          "Questions that are ready to put to a group, or to one agent across the arms, once the study has run.",
+        noun: "interview question",
+        most: MOST_QUESTIONS,
+        advanced: true,
+      },
+      {
+        label: text({ title: "Kind", description: "What it probes.", default: "Memory" }),
+        text: text({
+          title: "Question",
+          description: "As it is put.",
+          limit: LONGEST_QUESTION,
+          default: "What happened today?",
+        }),
+      },
+    ),
     calendar: calendarSettings,
     population: populationSettings,
     network: networkSettings,
@@ -135,7 +165,12 @@ export const studySchema = z.strictObject(
     mind: mindSettings,
     /** A system is on when it has an entry here. */
     systems: z.strictObject(
-      Object.fromEntries(SYSTEMS.map((system) => [system.id, z.any().pipe(system.parameters).optional()])),
+      Object.fromEntries(
+        SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map((system) => [
+          system.id,
+          z.any().pipe(system.parameters).optional(),
+        ]),
+      ),
       'is missing: a study needs a system, such as { "opinion": {} }',
     ) as z.ZodType<Record<string, unknown>>,
     timeline: listOf(timelineEntry).default([]),

@@ -7,7 +7,7 @@ import type { LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
-import { inputsOf } from "./declarations.ts";
+import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import { Pace } from "./pace.ts";
 import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
@@ -46,10 +46,10 @@ export class Sitting {
     return [...this.#arms.values()].some((study) => modelOf(study) !== null);
   }
 
-  /** What the study is once this sitting is over. */
+  /** What the study is once this sitting is over. If nobody stopped it, unfinished runs wait at the study's own pause. */
   get ending(): { state: StudyState; cause: Failure | null } {
     const isDone = this.#runs.every(({ result }) => result !== null);
-    return isDone ? { state: "done", cause: null } : this.#stoppedAs!;
+    return isDone ? { state: "done", cause: null } : (this.#stoppedAs ?? { state: "paused", cause: null });
   }
 
   isRunning(runId: string): boolean {
@@ -99,18 +99,22 @@ export class Sitting {
     const workspace = this.#workspace;
     const { arm, replicate, seed } = run;
     const study = this.#arms.get(arm)!;
+    const reference = embedderOf(study);
+    const embedder = reference === undefined ? undefined : await this.#slot.embedder(reference);
     const order = {
       path: workspace.runPath(run.id),
       study,
       run: { arm, replicate, seed },
       inputs: inputsOf(study, new Catalogue(workspace.inputs)),
       model: model?.identity ?? null,
+      embedder: embedder?.identity ?? null,
     };
     const result = await thread.execute(order, {
       model:
         model && study.mind.useCache
           ? withCache(model, model.identity.sha256, workspace.models.cache)
           : model,
+      embedder,
       signal: this.signal,
       onProgress: (progress) => {
         workspace.setProgress(run.id, progress);

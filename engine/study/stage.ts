@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { withCharacters } from "../inputs/characters.ts";
 import { unpackMap } from "../inputs/city/city.ts";
 import type { RunInputs } from "../inputs/input.ts";
 import { drawPeople } from "../inputs/population.ts";
@@ -8,8 +9,9 @@ import { Calendar, DAY } from "../kernel/calendar.ts";
 import type { CityMap } from "../kernel/city-map.ts";
 import { People, type Person } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
+import { lexicalRelevance, type Relevance } from "../kernel/self/relevance.ts";
 import { Simulation, type Past } from "../kernel/simulation.ts";
-import type { ModelIdentity } from "../minds/language-model.ts";
+import type { TimelineEntry } from "../kernel/timeline.ts";
 import { Narrator } from "../minds/narrator.ts";
 import type { Cast, RunFile, RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
@@ -21,6 +23,12 @@ export function endTimeOf(study: Study): number {
 }
 
 const populationSeed = (study: Study, run: PlannedRun) => (study.population.fixed ? study.seed : run.seed);
+
+interface Circumstances {
+  past?: Past;
+  relevance?: Relevance;
+  byHand?: TimelineEntry[];
+}
 
 /** A run's study, people, network and map: all that is settled before time begins. */
 export class Stage {
@@ -40,14 +48,16 @@ export class Stage {
     study: Study,
     run: PlannedRun,
     { population, city }: RunInputs,
-    model: ModelIdentity | null = null,
+    { model, embedder }: Pick<RunHeader, "model" | "embedder"> = { model: null, embedder: null },
   ): Stage {
-    const { sha256, people } = drawPeople(population, study.population, populationSeed(study, run));
-    const ties = smallWorld(people.size, study.network, study.network.fixed ? study.seed : run.seed);
+    const { sha256, people: drawn } = drawPeople(population, study.population, populationSeed(study, run));
+    const networkSeed = study.network.fixed ? study.seed : run.seed;
+    const network = smallWorld(drawn.size, study.network, networkSeed);
+    const { people, ties } = withCharacters(drawn, network, study.population.characters, networkSeed);
     const inputHashes = { population: sha256, ...(city && { city: hash("sha256", city.content) }) };
     const inputs = { population: population.description, city: city?.description ?? null, inputHashes };
     return new Stage(
-      { ...run, ...inputs, study, engineVersion: VERSION, model },
+      { ...run, ...inputs, study, engineVersion: VERSION, model, embedder },
       { people, ties, packedMap: city?.content },
     );
   }
@@ -76,17 +86,28 @@ export class Stage {
     return `${study.population.source}/${populationSeed(study, this.header)}`;
   }
 
-  simulate(mind: Mind, past?: Past): Simulation {
+  /** All that a world needs but its map, which takes long to unpack. */
+  setting(mind: Mind, relevance: Relevance) {
     const { study, seed } = this.header;
-    const plan = {
-      people: this.cast.people,
+    const calendar = new Calendar(study.calendar);
+    return {
       ties: this.cast.ties,
-      map: this.map,
       seed,
       mind,
+      relevance,
       endTime: endTimeOf(study),
-      calendar: new Calendar(study.calendar),
+      calendar,
       schedule: study.schedule,
+    };
+  }
+
+  simulate(mind: Mind, { past, relevance = lexicalRelevance, byHand = [] }: Circumstances = {}): Simulation {
+    const { study } = this.header;
+    const plan = {
+      ...this.setting(mind, relevance),
+      people: this.cast.people,
+      map: this.map,
+      byHand,
       memoryCapacity: study.mind.memories,
       systems: activeSystems(study),
       timeline: study.timeline,

@@ -36,6 +36,7 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
       status: result === null ? unfinished : "done",
       share: result === null ? (progress?.share ?? 0) : 1,
       digest: result?.digest ?? null,
+      byHand: result?.byHand ?? 0,
       outcomes: result?.outcomes ?? {},
       decisions: (result ?? progress)?.decisions ?? noDecisions(),
     };

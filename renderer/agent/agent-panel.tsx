@@ -26,7 +26,7 @@ interface Props {
 }
 
 const TABS = ["Profile", "Memories", "Decisions", "Interview"];
-const WIDTH = 460;
+const WIDTH = 500;
 
 export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
   const [picked, setTab] = useState<string>();
@@ -40,9 +40,10 @@ export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
     </IconButton>
   );
   const time = Math.min(asOf ?? Infinity, detail?.latestTime ?? 0);
-  const systemTabs = detail?.systems.flatMap((id) => SYSTEM_VIEWS[id]?.agentTab ?? []) ?? [];
+  const systemTabs = detail?.systems.flatMap((id) => SYSTEM_VIEWS[id]?.agentTabs ?? []) ?? [];
   const tabs = [...systemTabs.map(({ title }) => title), ...TABS];
   const tab = tabs.find((name) => name === picked) ?? tabs[0];
+  const open = (agent: number) => onChoose({ ...choice, agent });
   const key = `${choice.run} ${choice.agent}`;
 
   return (
@@ -92,7 +93,7 @@ export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
         sx={{ borderBottom: 1, borderColor: "divider", flexShrink: 0 }}
       >
         {tabs.map((name) => (
-          <Tab key={name} value={name} label={name} sx={{ minWidth: 0, px: 1 }} />
+          <Tab key={name} value={name} label={name} sx={{ minWidth: 0, px: 0.5, flexBasis: "auto" }} />
         ))}
       </Tabs>
       {!detail || error ? (
@@ -100,16 +101,11 @@ export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
       ) : (
         <Stack useFlexGap spacing={2} sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5 }}>
           {systemTabs.map(
-            ({ title, View }) => title === tab && <View key={title} choice={choice} detail={detail} />,
+            ({ title, View }) =>
+              title === tab && <View key={title} choice={choice} detail={detail} onChoose={open} />,
           )}
-          {tab === "Profile" && (
-            <Profile
-              detail={detail}
-              colour={armColour(arm.index)}
-              onChoose={(agent) => onChoose({ ...choice, agent })}
-            />
-          )}
-          {tab === "Memories" && <Memories detail={detail} />}
+          {tab === "Profile" && <Profile detail={detail} colour={armColour(arm.index)} onChoose={open} />}
+          {tab === "Memories" && <Memories choice={choice} detail={detail} onChoose={open} />}
           {tab === "Decisions" && <Decisions key={key} choice={choice} detail={detail} />}
           {/* Kept while hidden, so that an answer goes on arriving. */}
           <Stack spacing={2} sx={{ display: tab === "Interview" ? "flex" : "none" }}>

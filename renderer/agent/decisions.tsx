@@ -6,7 +6,6 @@ import {
   Alert,
   Box,
   Chip,
-  Pagination,
   Stack,
   Typography,
 } from "@mui/material";
@@ -15,6 +14,7 @@ import type { Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { moment, percent } from "../app/format.ts";
 import { Hint, Waiting } from "../widgets/layout.tsx";
+import { usePages } from "../widgets/pages.tsx";
 import { PromptText } from "../widgets/prompt-text.tsx";
 import type { AgentChoice } from "../study/results.ts";
 import type { AgentDetail } from "./agent-panel.tsx";
@@ -116,13 +116,12 @@ function RuleSummary({ rules }: Pick<AgentDetail, "rules">) {
 }
 
 export function Decisions({ choice, detail }: { choice: AgentChoice; detail: AgentDetail }) {
-  const [page, setPage] = useState({ time: detail.time, number: 1 });
-  const number = page.time === detail.time ? page.number : 1;
-  const query = { ...choice, time: detail.time, offset: (number - 1) * PAGE_SIZE, limit: PAGE_SIZE };
-  const { data, error } = useEngine("decisions", query, {
-    enabled: detail.model !== null,
-    version: detail.memories.length,
-  });
+  const { page, pager } = usePages(PAGE_SIZE, String(detail.time));
+  const { data, error } = useEngine(
+    "decisions",
+    { ...choice, time: detail.time, ...page },
+    { enabled: detail.model !== null },
+  );
   if (detail.model === null) return <RuleSummary rules={detail.rules} />;
   if (!data) return <Waiting error={error} />;
   return (
@@ -167,14 +166,7 @@ export function Decisions({ choice, detail }: { choice: AgentChoice; detail: Age
           </Accordion>
         ))}
       </div>
-      {data.total > PAGE_SIZE && (
-        <Pagination
-          size="small"
-          count={Math.ceil(data.total / PAGE_SIZE)}
-          page={number}
-          onChange={(_, next) => setPage({ time: detail.time, number: next })}
-        />
-      )}
+      {pager(data.total)}
     </>
   );
 }

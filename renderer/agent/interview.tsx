@@ -1,24 +1,15 @@
-import {
-  Alert,
-  Box,
-  Button,
-  Dialog,
-  DialogActions,
-  DialogContent,
-  Stack,
-  TextField,
-  Typography,
-} from "@mui/material";
+import { Box, Button, Stack, TextField, Typography } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { call } from "../api/connection.ts";
 import { queryClient, useEngine } from "../api/queries.ts";
 import { moment } from "../app/format.ts";
-import { ModelChooser, useModels, useReadyModels } from "../models/model-chooser.tsx";
+import { ModelOffer, useModelChoice } from "../models/model-offer.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
 import type { AgentChoice } from "../study/results.ts";
 import type { AgentDetail } from "./agent-panel.tsx";
+import { DrawnOn } from "./drawn-on.tsx";
 
 const BUBBLE = {
   px: 1.5,
@@ -30,7 +21,17 @@ const BUBBLE = {
   typography: "body2",
 };
 
-function Exchange({ question, answer, footnote }: { question: string; answer: string; footnote: string }) {
+function Exchange({
+  question,
+  answer,
+  footnote,
+  memories = [],
+}: {
+  question: string;
+  answer: string;
+  footnote: string;
+  memories?: Parameters<typeof DrawnOn>[0]["memories"];
+}) {
   return (
     <Stack spacing={0.75}>
       <Box sx={{ ...BUBBLE, alignSelf: "end", bgcolor: "primary.main", color: "primary.contrastText" }}>
@@ -42,54 +43,17 @@ function Exchange({ question, answer, footnote }: { question: string; answer: st
       <Typography variant="caption" sx={{ color: "text.secondary" }}>
         {footnote}
       </Typography>
+      <DrawnOn memories={memories} />
     </Stack>
-  );
-}
-
-function ModelOffer({ hasModel }: { hasModel: boolean }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      {!hasModel && (
-        <Alert
-          severity="info"
-          action={
-            <Button color="inherit" size="small" onClick={() => setOpen(true)}>
-              Get a model
-            </Button>
-          }
-        >
-          An interview needs a language model, and none is on this computer yet.
-        </Alert>
-      )}
-      <Dialog
-        open={isOpen && !hasModel}
-        onClose={() => setOpen(false)}
-        maxWidth="md"
-        fullWidth
-        aria-label="Get a model"
-      >
-        <DialogContent>
-          <ModelChooser />
-        </DialogContent>
-        <DialogActions>
-          <Button onClick={() => setOpen(false)}>Close</Button>
-        </DialogActions>
-      </Dialog>
-    </>
   );
 }
 
 export function Interview({ choice, detail }: { choice: AgentChoice; detail: AgentDetail }) {
   const transcript = useEngine("transcript", choice);
-  const listing = useModels().data;
-  const models = useReadyModels();
-  const [picked, setPicked] = useState<string>();
+  const { model, models, pick, isMissing } = useModelChoice(detail.model?.reference);
   const [question, setQuestion] = useState("");
   const [streamed, setStreamed] = useState("");
   const end = useRef<HTMLDivElement>(null);
-  const candidates = [picked, detail.model?.reference, listing?.preferred, models[0]?.[0]];
-  const model = candidates.find((candidate) => models.some(([reference]) => reference === candidate));
 
   const ask = useMutation({
     mutationFn: async (text: string) => {
@@ -127,7 +91,7 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
           footnote={streamed ? "Answering…" : "Reading the agent's memories…"}
         />
       )}
-      {listing && <ModelOffer hasModel={Boolean(model)} />}
+      <ModelOffer isMissing={isMissing} need="An interview" />
       {model && (
         <Stack spacing={1.5} ref={end} sx={{ scrollMargin: 20 }}>
           <TextField
@@ -148,7 +112,7 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
               label="Answered by"
               value={model}
               options={models}
-              onChange={setPicked}
+              onChange={pick}
               sx={{ flex: 1, minWidth: 0 }}
             />
             <Button variant="contained" disabled={!canAsk} onClick={() => ask.mutate(question)}>

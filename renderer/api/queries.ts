@@ -57,6 +57,6 @@ export function useEngine<Name extends PageCallName>(
   });
 }
 
-export function useAction<Name extends PageCallName>(name: Name) {
-  return useMutation({ mutationFn: (input: Input<Name>) => call(name, input) });
+export function useAction<Name extends PageCallName>(name: Name, meta?: { showsItsError: true }) {
+  return useMutation({ mutationFn: (input: Input<Name>) => call(name, input), meta });
 }

@@ -1,13 +1,13 @@
-import { count } from "../../engine/api/shared.ts";
+import { clockTime, count, dayAndTime } from "../../engine/api/shared.ts";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 const MINUTE = 60;
 
-export { count };
+export { clockTime as clock, count, dayAndTime as moment };
 
-export function plural(amount: number, noun: string): string {
-  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
+  return `${count(amount)} ${amount === 1 ? noun : nouns}`;
 }
 
 export function bytes(value: number): string {
@@ -18,12 +18,6 @@ export function duration(seconds: number): string {
   if (seconds < 1.5 * MINUTE) return plural(Math.max(1, Math.round(seconds)), "second");
   if (seconds < 1.5 * HOUR) return plural(Math.round(seconds / MINUTE), "minute");
   return seconds < 2 * DAY ? `${(seconds / HOUR).toFixed(1)} hours` : `${(seconds / DAY).toFixed(1)} days`;
-}
-
-/** A simulated moment, as in "Day 2, 08:00". */
-export function moment(time: number): string {
-  const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, "0");
-  return `Day ${Math.floor(time / DAY) + 1}, ${twoDigits((time % DAY) / HOUR)}:${twoDigits((time % HOUR) / MINUTE)}`;
 }
 
 export const percent = (share: number, digits = 0) => `${(100 * share).toFixed(digits)}%`;

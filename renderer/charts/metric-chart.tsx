@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { Area, ComposedChart, Line } from "recharts";
+import { metricOf } from "../../engine/api/shared.ts";
 import { measure, moment } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
-import { armLegend, chartEnd, isMeasured, provenance, type Results } from "../study/results.ts";
+import { armLegend, chartables, chartEnd, provenance, type Results } from "../study/results.ts";
 import { Select } from "../widgets/select.tsx";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "./axes.tsx";
 import { ChartCard } from "./chart-card.tsx";
@@ -17,7 +18,9 @@ export function shareRange(highest: number): [number, number] {
 /** Any metric over time, with the arms overlaid and a band for each. */
 export function MetricChart({ results, initial }: { results: Results; initial: string }) {
   const [id, setId] = useState(initial);
-  const metric = results.metrics.find((candidate) => candidate.id === id)!;
+  const metric = metricOf(results.metrics, id)!;
+  const options = chartables(results);
+  const { title } = options.find((each) => each.id === id) ?? metric;
   const series = results.arms.map((arm) => arm.series[id] ?? []);
   const rows = results.arms.flatMap((arm, index) =>
     series[index]!.map(({ time, estimate, low, high, replicates }) => ({
@@ -39,9 +42,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
     <Select
       label="Metric"
       value={id}
-      options={results.metrics
-        .filter((each) => each.id === id || (!each.by && isMeasured(results, each)))
-        .map((each) => [each.id, each.title])}
+      options={options.map((each) => [each.id, each.title])}
       onChange={setId}
       sx={{ width: 190 }}
     />
@@ -49,7 +50,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
 
   return (
     <ChartCard
-      title={`${metric.title} over time`}
+      title={`${title} over time`}
       caption={`${metric.description} Lines are means over replicates, with 95% bands. ${provenance(results)}`}
       legend={armLegend(results)}
       rows={rows}
@@ -59,7 +60,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
         <Grid />
         <TimeAxis end={chartEnd(results)} />
         <ValueAxis
-          title={isShare ? "Share of agents" : metric.title}
+          title={isShare ? "Share" : metric.title}
           unit={metric.unit}
           range={
             isShare ? shareRange(Math.max(0, ...rows.map(({ high, mean }) => high ?? mean!))) : undefined

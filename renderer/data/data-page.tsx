@@ -20,13 +20,17 @@ const BUSES = {
   none: "no buses",
 };
 
+const RUNS_KEEP_IT =
+  "Finished runs keep their own copy, and can still be replayed. Their maps will show streets but no buildings or parks.";
+
 interface ItemProps {
   item: { id: string; title: string; isShipped: boolean };
   detail: string;
+  consequence?: string;
   children?: ReactNode;
 }
 
-function Item({ item: { id, title, isShipped }, detail, children }: ItemProps) {
+function Item({ item: { id, title, isShipped }, detail, consequence = RUNS_KEEP_IT, children }: ItemProps) {
   const remove = useAction("removeInput");
   return (
     <Row>
@@ -38,7 +42,7 @@ function Item({ item: { id, title, isShipped }, detail, children }: ItemProps) {
       {!isShipped && (
         <Confirm
           question={`Remove ${title}?`}
-          consequence="Finished runs keep their own copy, and can still be replayed. Their maps will show streets but no buildings or parks."
+          consequence={consequence}
           confirmLabel="Remove"
           onConfirm={() => remove.mutate({ id })}
         >
@@ -114,6 +118,21 @@ export function DataPage() {
           </Fragment>
         ))}
       </Section>
+      {data.questionnaires.length > 0 && (
+        <Section
+          title="Questionnaires"
+          subtitle="Imported from SurveyJS, in a study's form or under its Surveys tab."
+        >
+          {data.questionnaires.map((questionnaire) => (
+            <Item
+              key={questionnaire.id}
+              item={{ ...questionnaire, isShipped: false }}
+              detail={plural(questionnaire.items.length, "question")}
+              consequence="Studies and rounds that use it keep their own copy."
+            />
+          ))}
+        </Section>
+      )}
     </Page>
   );
 }

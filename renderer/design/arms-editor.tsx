@@ -1,7 +1,7 @@
 import AddIcon from "@mui/icons-material/Add";
-import { Autocomplete, Box, Button, Divider, TextField } from "@mui/material";
+import { Autocomplete, Box, Button, createFilterOptions, Divider, TextField } from "@mui/material";
 import { Fragment } from "react";
-import { declaredFields, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
+import { declaredFields, isUsed, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
 import { armColour } from "../app/theme.ts";
 import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
@@ -14,6 +14,10 @@ function groupOf({ path, group }: Field): string {
   const [section, entry] = path.split(".");
   return section === "timeline" ? `Timeline: ${entry}` : (group?.title ?? "Study");
 }
+
+const BY_GROUP_OR_TITLE = createFilterOptions<Field>({
+  stringify: (field) => `${groupOf(field)} ${field.title}`,
+});
 
 function withoutArm(study: Study, index: number): Study {
   const versus = study.versus === study.arms[index]!.id ? undefined : study.versus;
@@ -47,7 +51,12 @@ function withFactors(study: Study, factors: string[]): Study {
 function Overrides({ index }: { index: number }) {
   const { study, declared, set, errorAt } = useForm();
   const { overrides } = study.arms[index]!;
-  const fields = declaredFields(declared, study).filter(({ path }) => !declared.sharedByArms.includes(path));
+  const fields = declaredFields(declared, study).filter(
+    (field) =>
+      !declared.sharedByArms.includes(field.path.split(".")[0]!) &&
+      !field.members &&
+      !field.path.endsWith(".id"),
+  );
   // The paths are keys with dots in them, so the whole map is replaced.
   const replace = (next: Record<string, unknown>) => set(`arms.${index}.overrides`, next);
   return (
@@ -81,7 +90,8 @@ function Overrides({ index }: { index: number }) {
         );
       })}
       <Autocomplete
-        options={fields.filter(({ path }) => !(path in overrides))}
+        options={fields.filter((field) => !(field.path in overrides) && isUsed(field, study))}
+        filterOptions={BY_GROUP_OR_TITLE}
         groupBy={groupOf}
         getOptionLabel={({ title }) => title}
         getOptionKey={({ path }) => path}

@@ -30,7 +30,7 @@ export function useOpenDraft(): (study: Study) => void {
   };
 }
 
-export function unusedId(stem: string, taken: { id: string }[]): string {
+export function unusedId(stem: string, taken: { id?: string }[]): string {
   let number = taken.length + 1;
   while (taken.some(({ id }) => id === `${stem}-${number}`)) number++;
   return `${stem}-${number}`;

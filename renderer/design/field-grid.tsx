@@ -2,10 +2,12 @@ import ExpandLessIcon from "@mui/icons-material/ExpandLess";
 import ExpandMoreIcon from "@mui/icons-material/ExpandMore";
 import { Box, Button } from "@mui/material";
 import { useState } from "react";
-import { valueAt, type Field, type Study } from "../../engine/api/shared.ts";
+import { isUsed, renamed, valueAt, withValue, type Field, type Study } from "../../engine/api/shared.ts";
 import { plural } from "../app/format.ts";
 import { Columns } from "../widgets/layout.tsx";
 import { Drawings } from "./drawings.tsx";
+import { withOverridesMoved } from "./entries.ts";
+import { EntryList } from "./entry-list.tsx";
 import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 
@@ -15,57 +17,61 @@ export function mindsIn({ mind, arms }: Study): unknown[] {
 
 /** Wording stays in view under rules too, since it labels the results and enters interviews. */
 function isFolded(field: Field, study: Study): boolean {
-  const isWording = field.type === "string" && !field.options && !field.names;
+  const isWording = field.type === "lines" || (field.type === "string" && !field.options && !field.names);
   const isUnread = field.readBy !== undefined && !mindsIn(study).includes(field.readBy);
   return field.advanced === true || (isUnread && !isWording);
 }
 
-function withOverridesNoted(field: Field, { arms }: Study): Field {
-  const names = arms.filter(({ overrides }) => field.path in overrides).map(({ id, title }) => title || id);
+function withOverridesNoted(field: Field, study: Study): Field {
+  const path = renamed(study, field.path, "id");
+  const names = study.arms.filter(({ overrides }) => path in overrides).map(({ id, title }) => title || id);
   if (names.length === 0) return field;
   return { ...field, description: `${field.description} Overridden under Arms by ${names.join(", ")}.` };
 }
 
-/** Inputs for fields of the draft, with those that rarely matter folded away unless they hold an error. */
-export function FieldGrid({ fields }: { fields: Field[] }) {
-  const { study, set, errorAt } = useForm();
+/** What arms change in an entry follows its id. */
+function withId(study: Study, path: string, id: unknown): Study {
+  const entry = path.slice(0, -".id".length);
+  const changed = withValue(study, path, id);
+  return withOverridesMoved(changed, renamed(study, entry, "id"), renamed(changed, entry, "id"));
+}
+
+/** Inputs for fields of the form's study, with those that rarely matter folded away unless they hold an error. */
+export function FieldGrid({ fields: declared }: { fields: Field[] }) {
+  const { study, change, set, errorAt, hasErrorIn } = useForm();
   const [isOpen, setOpen] = useState(false);
+  const fields = declared.filter((field) => isUsed(field, study));
   const folded = fields.filter((field) => isFolded(field, study));
-  if (fields.every(({ draws }) => draws)) {
-    const inputOf = (field: Field) => ({
-      field,
-      value: valueAt(study, field.path),
-      error: errorAt(field.path),
-      onChange: (next: unknown) => set(field.path, next),
-    });
-    return <Drawings inputs={fields.map(inputOf)} />;
-  }
-  const showsAll = isOpen || folded.some(({ path }) => errorAt(path));
+  const inputOf = (field: Field) => ({
+    field,
+    value: valueAt(study, field.path),
+    error: errorAt(field.path),
+    onChange: (next: unknown) =>
+      field.path.endsWith(".id")
+        ? change((before) => withId(before, field.path, next))
+        : set(field.path, next),
+  });
+  if (fields.every(({ draws }) => draws)) return <Drawings inputs={fields.map(inputOf)} />;
+
+  const showsAll = isOpen || folded.some(({ path }) => hasErrorIn(path));
   const shown = showsAll ? fields : fields.filter((field) => !folded.includes(field));
+  const plain = shown.filter(({ members }) => !members);
   return (
     <>
-      {shown.length > 0 && (
-        <Columns minWidth={240}>
-          {shown.map((field) => {
-            const value = valueAt(study, field.path);
-            const isLong = isProse(field);
-            return (
-              <Box
-                key={field.path}
-                data-path={field.path}
-                sx={{ minWidth: 0, gridColumn: isLong ? "1 / -1" : undefined, order: isLong ? 1 : 0 }}
-              >
-                <FieldInput
-                  field={withOverridesNoted(field, study)}
-                  value={value}
-                  error={errorAt(field.path)}
-                  onChange={(next) => set(field.path, next)}
-                />
-              </Box>
-            );
-          })}
+      {plain.length > 0 && (
+        <Columns minWidth={220}>
+          {plain.map((field) => (
+            <Box
+              key={field.path}
+              data-path={renamed(study, field.path, "id")}
+              sx={{ minWidth: 0, gridColumn: isProse(field) ? "1 / -1" : undefined }}
+            >
+              <FieldInput {...inputOf(withOverridesNoted(field, study))} />
+            </Box>
+          ))}
         </Columns>
       )}
+      {shown.map((field) => field.members && <EntryList key={field.path} field={field} Grid={FieldGrid} />)}
       {folded.length > 0 && (
         <Button
           size="small"

@@ -1,4 +1,5 @@
 import {
+  Autocomplete,
   FormControl,
   FormControlLabel,
   FormHelperText,
@@ -9,10 +10,11 @@ import {
 } from "@mui/material";
 import { useState } from "react";
 import { Link as RouterLink } from "react-router";
-import type { Field } from "../../engine/api/shared.ts";
+import { siblingPath, valueAt, type Field } from "../../engine/api/shared.ts";
+import { useReadyModels } from "../models/model-chooser.tsx";
 import { Select } from "../widgets/select.tsx";
 import { Drawings } from "./drawings.tsx";
-import { measurables, useForm, zoneNames } from "./form-context.ts";
+import { useForm } from "./form-context.ts";
 
 interface Props {
   field: Field;
@@ -25,46 +27,55 @@ interface Props {
 const LONGEST_LINE = 1000;
 const SOURCES: Partial<Record<NonNullable<Field["names"]>, { to: string; label: string }>> = {
   model: { to: "/models", label: "Get a model" },
+  embedder: { to: "/models", label: "Get one" },
   city: { to: "/data", label: "Import a city" },
   population: { to: "/data", label: "Import a population" },
 };
 
 export const isProse = ({ type, names, max = 0 }: Field) => type === "string" && !names && max > LONGEST_LINE;
 
-function useOptions({ options, names, whenEmpty = "None" }: Field): [string, string][] | undefined {
-  const form = useForm();
-  const { study, inputs, models } = form;
-  const population = inputs.populations.find(({ id }) => id === study.population.source);
-  switch (names) {
-    case undefined:
-      return options && Object.entries(options);
-    case "model":
-      return models;
-    case "population":
-      return inputs.populations.map(({ id, title }) => [id, title]);
-    case "city":
-      return inputs.cities.map(({ id, title }) => [id, title]);
-    case "area":
-      return [["", whenEmpty], ...zoneNames(form).map((name): [string, string] => [name, name])];
-    case "column":
-      return (population?.columns ?? [])
-        .filter(({ middle }) => middle !== undefined)
-        .map(({ id, title }) => [id, title]);
-    case "metric":
-      return measurables(form);
-  }
+function useOptions({ options, names: kind, whenEmpty }: Field): [string, string][] | undefined {
+  const { inputs, names } = useForm();
+  const models = useReadyModels(kind === "embedder" ? "embedder" : "chat");
+  const listed = (): [string, string][] => {
+    switch (kind!) {
+      case "model":
+      case "embedder":
+        return models;
+      case "population":
+        return inputs.populations.map(({ id, title }) => [id, title]);
+      case "city":
+        return inputs.cities.map(({ id, title }) => [id, title]);
+      default:
+        return names?.[kind as "area"] ?? [];
+    }
+  };
+  if (kind === undefined) return options && Object.entries(options);
+  return whenEmpty ? [["", whenEmpty], ...listed()] : listed();
 }
+
+const asNumber = (text: string) =>
+  text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 
 /** Text that is no number is passed on as it is, so that the engine says what is wrong with it. */
 function parse({ type }: Field, text: string): unknown {
+  const words = text.split(/[\s,;]+/).filter(Boolean);
   if (type === "string") return text;
-  if (type === "list") return text.split(/[\s,;]+/).filter(Boolean);
-  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
+  if (type === "lines")
+    return text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+  if (type === "weights") return words.map(asNumber);
+  return type === "list" ? words : asNumber(text);
 }
 
 /** The input for one declared value, chosen by its type. */
 export function FieldInput({ field, value, error, onChange, label = field.title }: Props) {
   const options = useOptions(field);
+  const { study, names } = useForm();
+  const labels =
+    field.labelOf && names?.labels[valueAt(study, siblingPath(field.path, field.labelOf)) as string];
   // While typing, "0." must not turn into "0".
   const [typed, setTyped] = useState<string | null>(null);
   const source = field.names && SOURCES[field.names];
@@ -101,15 +112,30 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
     );
   }
   const shown = Array.isArray(value)
-    ? value.join(", ")
+    ? value.join(field.type === "lines" ? "\n" : ", ")
     : String((value as string | number | undefined) ?? "");
   if (options !== undefined)
     return <Select {...common} value={shown} options={options} onChange={onChange} />;
+  if (Array.isArray(labels)) {
+    return (
+      <Autocomplete
+        freeSolo
+        disableClearable
+        forcePopupIcon
+        options={labels}
+        inputValue={shown}
+        filterOptions={(all) => all}
+        onInputChange={(event, text) => event && onChange(text)}
+        renderInput={(input) => <TextField {...input} {...common} />}
+      />
+    );
+  }
   return (
     <TextField
       {...common}
-      multiline={isProse(field)}
-      maxRows={6}
+      multiline={isProse(field) || field.type === "lines"}
+      minRows={field.type === "lines" ? 2 : 1}
+      maxRows={8}
       value={typed ?? shown}
       onChange={({ target }) => {
         setTyped(target.value);

@@ -1,53 +1,55 @@
-import { createContext, use } from "react";
-import {
-  declaredFields,
-  partId,
-  valueAt,
-  withValue,
-  type DrawnArea,
-  type Issue,
-  type Output,
-  type Study,
-} from "../../engine/api/shared.ts";
-import { changeDraft } from "./draft.ts";
+import { createContext, use, useEffect, useState } from "react";
+import { renamed, withValue, type Output, type Study } from "../../engine/api/shared.ts";
+import { useEngine } from "../api/queries.ts";
 
-interface Form {
+const TYPING_PAUSE_MILLISECONDS = 250;
+
+type Checked = Output<"checkStudy">;
+
+export interface Form {
   study: Study;
+  change: (edit: (study: Study) => Study) => void;
   declared: Output<"declarations">;
   inputs: Output<"inputs">;
-  issues: Issue[];
-  models: [reference: string, name: string][];
+  /** The engine's verdict, a moment behind the typing. */
+  checked: Checked | undefined;
+  /** What settings can name, as of the last time that the study fitted the schema. */
+  names: Checked["names"];
 }
 
 export const FormContext = createContext<Form | null>(null);
 
-const set = (path: string, value: unknown) => changeDraft((study) => withValue(study, path, value));
-
-export function zoneNames({ study, declared }: Pick<Form, "study" | "declared">): string[] {
-  const fields = declaredFields(declared, study).filter(({ draws }) => draws === "areas");
-  return fields.flatMap(({ path }) => (valueAt(study, path) ?? []) as DrawnArea[]).map(({ name }) => name);
+function useSettled<Value>(value: Value): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
 }
 
-/** What an outcome can measure: each metric, or each of its parts where they are known beforehand. */
-export function measurables({
-  study,
-  declared,
-}: Pick<Form, "study" | "declared">): [id: string, title: string][] {
-  const metrics = declared.systems
-    .filter(({ id }) => id in study.systems)
-    .flatMap((system) => system.metrics);
-  return metrics.flatMap(({ id, title, by }): [string, string][] => {
-    if (by === undefined) return [[id, title]];
-    const parts = by.parts ?? (by.names === "area" ? zoneNames({ study, declared }) : []);
-    return parts.map((part) => [partId(id, part), `${title}: ${part}`]);
-  });
+/** All that the fields of a study need, for `FormContext`. There is no form until the declarations have arrived. */
+export function useStudyForm(study: Study, change: Form["change"]) {
+  const declarations = useEngine("declarations", {}, { isLasting: true });
+  const inputs = useEngine("inputs", {});
+  const checked = useEngine("checkStudy", { document: useSettled(study) }).data;
+  const [names, setNames] = useState<Form["names"]>(null);
+  if (checked?.names && checked.names !== names) setNames(checked.names);
+  const form: Form | undefined = declarations.data &&
+    inputs.data && { study, change, declared: declarations.data, inputs: inputs.data, checked, names };
+  return { form, error: declarations.error ?? inputs.error };
 }
 
 export function useForm() {
   const form = use(FormContext)!;
+  const issues = form.checked?.issues ?? [];
+  const indexed = (path: string) => renamed(form.study, path, "index");
   const errorAt = (path: string) => {
-    const message = form.issues.find((issue) => issue.path === path)?.message;
+    const message = issues.find((issue) => indexed(issue.path) === indexed(path))?.message;
     return message && `${message[0]!.toUpperCase()}${message.slice(1)}.`;
   };
-  return { ...form, set, errorAt };
+  const hasErrorIn = (path: string) =>
+    issues.some((issue) => `${indexed(issue.path)}.`.startsWith(`${indexed(path)}.`));
+  const set = (path: string, value: unknown) => form.change((study) => withValue(study, path, value));
+  return { ...form, issues, set, errorAt, hasErrorIn };
 }

@@ -2,7 +2,7 @@ import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Button, Divider, Link } from "@mui/material";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { declaredFields, type Issue, type Output } from "../../engine/api/shared.ts";
+import { declaredFields, type Issue } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { plural } from "../app/format.ts";
@@ -22,7 +22,8 @@ function reveal(path: string): void {
 function Problem({ issue: { path, message } }: { issue: Issue }) {
   const { study, declared } = useForm();
   const [, armIndex, inArm] = /^arms\.(\d+)\.overrides\.(.+)/.exec(path) ?? [];
-  const title = declaredFields(declared, study).find((field) => field.path === (inArm ?? path))?.title;
+  const field = declaredFields(declared, study).find((each) => each.path === (inArm ?? path));
+  const title = field?.isMember ? `${field.group!.title}: ${field.title}` : field?.title;
   const arm = study.arms[Number(armIndex)];
   return (
     <Alert severity="error" icon={false}>
@@ -40,8 +41,8 @@ function Problem({ issue: { path, message } }: { issue: Issue }) {
   );
 }
 
-export function LaunchPanel({ checked }: { checked: Output<"checkStudy"> | undefined }) {
-  const { study, issues } = useForm();
+export function LaunchPanel() {
+  const { study, issues, checked } = useForm();
   const navigate = useNavigate();
   const start = useAction("startStudy");
   const [isPreviewing, setPreviewing] = useState(false);

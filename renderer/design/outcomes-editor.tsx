@@ -6,23 +6,24 @@ import { Hint, Row, Section } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { unusedId } from "./draft.ts";
 import { FieldInput } from "./field-input.tsx";
-import { measurables, useForm } from "./form-context.ts";
+import { useForm } from "./form-context.ts";
 
 type Outcome = Study["outcomes"][number];
 
 const LONGEST_STEM = 35;
+const LONGEST_TITLE = 200;
 const COLUMNS = "repeat(3, minmax(0, 1fr)) auto";
 
 export function OutcomesEditor() {
-  const { study, declared, set, errorAt } = useForm();
-  const metrics = measurables({ study, declared });
+  const { study, declared, names, set, errorAt } = useForm();
+  const metrics = names?.metric ?? [];
 
   /** Id and name follow what is measured, so that neither exports nor published figures label it as something else. */
   const named = ({ metric, summary }: Pick<Outcome, "metric" | "summary">, others: Outcome[]): Outcome => {
     const title = `${metrics.find(([id]) => id === metric)?.[1] ?? metric}${summary === "final" ? "" : ` (${summary})`}`;
-    const stem = slug(title.slice(0, LONGEST_STEM));
+    const stem = slug(title).slice(0, LONGEST_STEM).replace(/-$/, "");
     const id = others.some((other) => other.id === stem) ? unusedId(stem, others) : stem;
-    return { id, title, metric, summary };
+    return { id, title: title.slice(0, LONGEST_TITLE), metric, summary };
   };
   const add = () =>
     set("outcomes", [...study.outcomes, named({ metric: metrics[0]![0], summary: "final" }, study.outcomes)]);

@@ -1,63 +1,63 @@
 import AddIcon from "@mui/icons-material/Add";
 import { Button, Divider } from "@mui/material";
 import { Fragment } from "react";
-import { declaredFields, withValues, type Study } from "../../engine/api/shared.ts";
+import { withValue, type Field } from "../../engine/api/shared.ts";
 import { Heading, Row, Section } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
-import { changeDraft, unusedId } from "./draft.ts";
+import { unusedId } from "./draft.ts";
+import { defaultsOf, withOverridesMoved } from "./entries.ts";
 import { FieldGrid } from "./field-grid.tsx";
-import { useForm } from "./form-context.ts";
+import { useForm, type Form } from "./form-context.ts";
 
-/** What arms and the smoke test changed about the entry goes with it. */
-function withoutEntry(study: Study, id: string): Study {
-  const pruned = (overrides: Record<string, unknown>) =>
-    Object.fromEntries(Object.entries(overrides).filter(([path]) => !path.startsWith(`timeline.${id}.`)));
-  return {
-    ...study,
-    timeline: study.timeline.filter((entry) => entry.id !== id),
-    arms: study.arms.map((arm) => ({ ...arm, overrides: pruned(arm.overrides) })),
-    smoke: pruned(study.smoke),
-  };
+/** The interventions whose systems the study has. */
+export function interventionsFor({ declared, study }: Form) {
+  return declared.interventions.filter(({ system }) => system === null || system in study.systems);
 }
 
+export const within = (id: string, fields: Field[]) =>
+  fields.map((field) => ({ ...field, path: `timeline.${id}.${field.path}` }));
+
 export function TimelineEditor() {
-  const { study, declared, set } = useForm();
-  const allFields = declaredFields(declared, study);
+  const form = useForm();
+  const { study, declared, names, change, set } = form;
+  const remove = (id: string) =>
+    change((before) => withValue(withOverridesMoved(before, `timeline.${id}`, null), `timeline.${id}`, null));
   return (
-    <Section title="Timeline" subtitle="What is done to the agents, and when. Arms can change any of it.">
+    <Section
+      title="Timeline"
+      subtitle="What is done to the agents or asked of them, and when. Arms can change any of it."
+    >
       {study.timeline.map(({ id, action }) => {
-        const { title, description } = declared.interventions.find((kind) => kind.action === action)!;
-        const remove = (
-          <RemoveButton
-            label={`Remove ${id}`}
-            onClick={() => changeDraft((draft) => withoutEntry(draft, id))}
-          />
-        );
+        const { title, description, fields } = declared.interventions.find((kind) => kind.action === action)!;
         return (
           <Fragment key={id}>
             <Divider />
-            <Heading level="h3" title={`${title} (${id})`} subtitle={description} actions={remove} />
-            <FieldGrid fields={allFields.filter(({ path }) => path.startsWith(`timeline.${id}.`))} />
+            <Heading
+              level="h3"
+              title={`${title} (${id})`}
+              subtitle={description}
+              actions={<RemoveButton label={`Remove ${id}`} onClick={() => remove(id)} />}
+            />
+            <FieldGrid fields={within(id, fields)} />
           </Fragment>
         );
       })}
+      {study.timeline.length > 0 && <Divider />}
       <Row wrap>
-        {declared.interventions
-          .filter(({ system }) => system in study.systems)
-          .map(({ action, title, fields }) => {
-            const defaults = Object.fromEntries(fields.map((field) => [field.path, field.default]));
-            const entry = withValues({ id: unusedId("event", study.timeline), action }, defaults);
-            return (
-              <Button
-                key={action}
-                size="small"
-                startIcon={<AddIcon />}
-                onClick={() => set("timeline", [...study.timeline, entry])}
-              >
-                {title}
-              </Button>
-            );
-          })}
+        {interventionsFor(form).map(({ action, title, fields, isMeasurement }) => {
+          const id = unusedId(isMeasurement ? "wave" : "event", study.timeline);
+          const entry = { id, action, ...defaultsOf(fields, names) };
+          return (
+            <Button
+              key={action}
+              size="small"
+              startIcon={<AddIcon />}
+              onClick={() => set("timeline", [...study.timeline, entry])}
+            >
+              {title}
+            </Button>
+          );
+        })}
       </Row>
     </Section>
   );

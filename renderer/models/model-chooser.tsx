@@ -17,8 +17,9 @@ export function useModels() {
   return useEngine("models", {}, { poll });
 }
 
-export function useReadyModels(): [reference: string, name: string][] {
-  const ready = useModels().data?.models.filter(({ status }) => status === "ready") ?? [];
+export function useReadyModels(wanted: "chat" | "embedder" = "chat"): [reference: string, name: string][] {
+  const ready =
+    useModels().data?.models.filter(({ status, kind }) => status === "ready" && kind === wanted) ?? [];
   return ready.map(({ reference, name }) => [reference, name]);
 }
 
@@ -46,7 +47,8 @@ export function DeviceSummary() {
 
 async function openModelFile(): Promise<void> {
   const reference = unwrap(await window.desktop!.openModel());
-  if (reference !== null) await call("preferModel", { reference });
+  const added = (await call("models", {})).models.find((model) => model.reference === reference);
+  if (added?.kind === "chat") await call("preferModel", { reference });
 }
 
 export function ModelChooser() {
@@ -64,7 +66,9 @@ export function ModelChooser() {
       Open a GGUF file
     </Button>
   );
-  const ownFirst = data.models.toSorted((a, b) => Number(a.note !== null) - Number(b.note !== null));
+  const ownFirst = data.models
+    .filter(({ kind }) => kind === "chat")
+    .toSorted((a, b) => Number(a.note !== null) - Number(b.note !== null));
   return (
     <Section
       title="Language models"
@@ -91,6 +95,22 @@ export function ModelChooser() {
           To use a GGUF file of your own, run <code>populace models --add FILE</code> and reload this page.
         </Hint>
       )}
+    </Section>
+  );
+}
+
+export function EmbedderChooser() {
+  const embedders = useModels().data?.models.filter(({ kind }) => kind === "embedder") ?? [];
+  return (
+    <Section
+      title="Embedding models"
+      subtitle="Optional. With one, agents with cognition recall memories by meaning, and not only by shared words. “Open a GGUF file” above takes these too."
+    >
+      <Box component="ul" sx={{ listStyle: "none", p: 0 }}>
+        {embedders.map((model) => (
+          <ModelRow key={model.reference} model={model} fit={undefined} isPreferred={false} />
+        ))}
+      </Box>
     </Section>
   );
 }

@@ -24,7 +24,7 @@ interface Props {
   isPreferred: boolean;
 }
 
-function MainAction({ model: { reference, status }, fit, isPreferred }: Props) {
+function MainAction({ model: { reference, status, kind }, fit, isPreferred }: Props) {
   const start = useAction("startDownload");
   const stop = useAction("stopDownload");
   const prefer = useAction("preferModel");
@@ -33,6 +33,7 @@ function MainAction({ model: { reference, status }, fit, isPreferred }: Props) {
     case "missing":
       return <Chip color="warning" label="File not found" />;
     case "ready":
+      if (kind === "embedder") return <Chip icon={<CheckIcon />} label="Ready" />;
       return (
         <Button variant="outlined" loading={prefer.isPending} onClick={() => prefer.mutate({ reference })}>
           Use

@@ -1,7 +1,7 @@
 import { Button } from "@mui/material";
 import { useAction } from "../api/queries.ts";
 import { Page, Section } from "../widgets/layout.tsx";
-import { DeviceSummary, ModelChooser, useModels } from "./model-chooser.tsx";
+import { DeviceSummary, EmbedderChooser, ModelChooser, useModels } from "./model-chooser.tsx";
 
 const WIDTH = 920;
 
@@ -30,6 +30,7 @@ export function ModelsPage() {
     >
       <DeviceSummary />
       <ModelChooser />
+      <EmbedderChooser />
       {prefersModel && <RulesChoice label="Use rules for new studies" />}
     </Page>
   );

@@ -6,9 +6,10 @@ import { useEngine } from "../api/queries.ts";
 import { difference, measure } from "../app/format.ts";
 import { Hint, Row, Section, Waiting } from "../widgets/layout.tsx";
 import type { AgentChoice, Results, Status } from "./results.ts";
-import { begunRuns, RunPicker, sameAgentIn, type Run } from "./run-picker.tsx";
+import { RunPicker, sameAgentIn, useRunChoice, type Run } from "./run-picker.tsx";
 
 const PAGE_SIZE = 15;
+const LONGEST_HEADING = 12;
 
 type Page = Output<"agents">;
 
@@ -26,7 +27,8 @@ function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][numbe
     {
       ...numeric,
       field: "first",
-      headerName: `${variableTitle} at start`,
+      headerName: variableTitle!.length > LONGEST_HEADING ? "At start" : `${variableTitle} at start`,
+      description: variableTitle!,
       valueFormatter: (value) => measure(value, ""),
     },
     {
@@ -79,12 +81,10 @@ function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][numbe
 }
 
 export function AgentsTab({ status, results, chosen, onChoose, version }: Props) {
-  const begun = begunRuns(status);
-  const [picked, setPicked] = useState(chosen?.run);
+  const { runs: begun, run, onPick } = useRunChoice(status, chosen?.run);
   const [search, setSearch] = useState("");
   const [page, setPage] = useState(0);
   const [[sort], setSort] = useState<GridSortModel>([]);
-  const run = begun.find(({ id }) => id === picked) ?? begun[0];
   const sortBy = (sort?.field ?? "agent") as Input<"agents">["sortBy"];
   const query = {
     run: run?.id ?? "",
@@ -98,14 +98,14 @@ export function AgentsTab({ status, results, chosen, onChoose, version }: Props)
   if (run === undefined) return <Hint>The agents appear when the first run has begun.</Hint>;
 
   const pick = (next: Run) => {
-    setPicked(next.id);
+    onPick(next);
     onChoose(sameAgentIn(next, run, chosen));
   };
 
   return (
     <Section
       title="Agents"
-      subtitle="Choose an agent to read their memories and decisions, or to interview them."
+      subtitle={`Choose an agent to read their memories and decisions, or to interview them.${data?.variableTitle ? ` The numbers are: ${data.variableTitle}.` : ""}`}
     >
       <Row wrap>
         <RunPicker runs={begun} results={results} run={run} onPick={pick} />

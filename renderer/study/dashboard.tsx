@@ -34,7 +34,12 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
     Object.values(series).some((points) => points.length > 0),
   );
   if (!hasData) return <Hint>The charts appear when the first run has made its first measurement.</Hint>;
-  const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
+  const order = Object.keys(SYSTEM_VIEWS);
+  const systems = [...new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)))].sort(
+    (a, b) => order.indexOf(a) - order.indexOf(b),
+  );
+  // Several systems make a long page, so what the study set out to measure comes first.
+  const leadsWithEffects = systems.length > 1;
   return (
     <>
       {warningsAbout(results).map((warning) => (
@@ -42,7 +47,8 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           {warning}
         </Alert>
       ))}
-      {[...systems].map((id) => {
+      {leadsWithEffects && <EffectsTable results={results} />}
+      {systems.map((id) => {
         const View = SYSTEM_VIEWS[id]?.dashboard;
         const first = results.metrics.find((metric) => metric.id.startsWith(`${id}.`))!;
         return View ? (
@@ -51,7 +57,7 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           <MetricChart key={id} results={results} initial={first.id} />
         );
       })}
-      <EffectsTable results={results} />
+      {!leadsWithEffects && <EffectsTable results={results} />}
     </>
   );
 });

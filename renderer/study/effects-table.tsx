@@ -3,8 +3,8 @@ import { Button, Table, TableBody, TableCell, TableContainer, TableHead, TableRo
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
 import { difference, measure } from "../app/format.ts";
-import { armColour } from "../app/theme.ts";
-import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
+import { Hint, Section } from "../widgets/layout.tsx";
+import { ArmName } from "./arm-name.tsx";
 import { provenance, type Results } from "./results.ts";
 
 const withValues = ({ study }: Results) =>
@@ -39,10 +39,7 @@ function OutcomeRows({
           </TableCell>
         )}
         <TableCell>
-          <Row>
-            <Swatch colour={armColour(index)} />
-            {arm.title}
-          </Row>
+          <ArmName results={results} arm={arm.id} />
         </TableCell>
         <TableCell align="right">
           {measure(arm.outcomes[outcome.id]!.estimate, unit)}
@@ -118,7 +115,14 @@ export function EffectsTable({ results }: { results: Results }) {
           </TableBody>
         </Table>
       </TableContainer>
-      <Hint>{[provenance(results), ...(versus ? [intervalMeaning] : []), ...withheld].join(" ")}</Hint>
+      <Hint>
+        {[
+          provenance(results),
+          ...(versus ? [intervalMeaning] : []),
+          ...withheld,
+          ...withValues(results).map(({ label, note }) => note && `${label}: ${note}`),
+        ].join(" ")}
+      </Hint>
     </Section>
   );
 }

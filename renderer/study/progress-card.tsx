@@ -5,7 +5,8 @@ import { useAction } from "../api/queries.ts";
 import { count, duration, percent } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Section } from "../widgets/layout.tsx";
-import type { Status } from "./results.ts";
+import { InterveneButton } from "./by-hand.tsx";
+import type { Results, Status } from "./results.ts";
 import { isLive } from "./status-chip.tsx";
 
 export function describeSources(decisions: Status["decisions"]): string {
@@ -29,13 +30,14 @@ function Reading({ label, value }: { label: string; value: string }) {
   );
 }
 
-export function RunControls({ status }: { status: Status }) {
+export function RunControls({ status, results }: { status: Status; results: Results }) {
   const pause = useAction("pauseStudy");
   const resume = useAction("resumeStudy");
   const cancel = useAction("cancelStudy");
   const input = { study: status.id };
   return (
     <>
+      <InterveneButton status={status} results={results} />
       {isLive(status) ? (
         <Button
           variant="outlined"
@@ -72,10 +74,10 @@ export function RunControls({ status }: { status: Status }) {
 }
 
 /** The live view of a study that has not ended. */
-export function ProgressCard({ status }: { status: Status }) {
+export function ProgressCard({ status, results }: { status: Status; results: Results }) {
   const { decisionsPerSecond: speed, secondsLeft, runs } = status;
   return (
-    <Section title="Progress" actions={<RunControls status={status} />}>
+    <Section title="Progress" actions={<RunControls status={status} results={results} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
       {status.status === "interrupted" && (
         <Alert severity="info">

@@ -2,6 +2,8 @@ import { partId, type Metric, type Output } from "../../engine/api/shared.ts";
 import { DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
+const MOST_PARTS_OFFERED = 40;
+
 export type Results = Output<"results">;
 export type Status = Output<"status">;
 
@@ -52,4 +54,25 @@ export function provenance({ arms, effects, intervalMeaning }: Results): string 
     .map(({ title }) => ` Rules cannot read, so ${title} repeats the arm that it is compared with.`)
     .join("");
   return `Decisions by ${distinct(arms.map(({ mind }) => mind))}; ${distinct(arms.map(({ agents }) => agents))} agents; ${most === 0 ? "no finished run yet" : `${replicates} per arm`}.${unfinished}${copies}`;
+}
+
+/** What can be drawn over time: each measured metric, and each part that the study itself names. */
+export function chartables(results: Results) {
+  return results.metrics
+    .filter((metric) => !metric.by?.parts && isMeasured(results, metric))
+    .flatMap((metric) => {
+      const parts = metric.by ? partsOf(results, metric) : undefined;
+      if (parts === undefined) return [{ id: metric.id, title: metric.title, metric }];
+      if (parts.length > MOST_PARTS_OFFERED) return [];
+      return parts.map((part) => ({
+        id: partId(metric.id, part),
+        title: `${metric.title} (${part})`,
+        metric,
+      }));
+    });
+}
+
+export function runName({ runs }: Status, { arms }: Results, id: string): string {
+  const run = runs.find((each) => each.id === id)!;
+  return `${arms.find((arm) => arm.id === run.arm)!.title}, replicate ${run.replicate}`;
 }

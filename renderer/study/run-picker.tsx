@@ -1,9 +1,21 @@
+import { useState } from "react";
 import { Select } from "../widgets/select.tsx";
 import type { AgentChoice, Results, Status } from "./results.ts";
 
 export type Run = Status["runs"][number];
 
-export const begunRuns = ({ runs }: Status) => runs.filter(({ share }) => share > 0);
+export const begunRuns = ({ runs }: Pick<Status, "runs">) => runs.filter(({ share }) => share > 0);
+
+/** The run that was picked, or else the first that has begun. */
+export function useRunChoice(status: Pick<Status, "runs">, initial?: string) {
+  const runs = begunRuns(status);
+  const [picked, setPicked] = useState(initial);
+  return {
+    runs,
+    run: runs.find(({ id }) => id === picked) ?? runs[0],
+    onPick: (next: Run) => setPicked(next.id),
+  };
+}
 
 /** Within a replicate an index is the same person in every arm, so the panel can follow them. */
 export function sameAgentIn(next: Run, current: Run, chosen: AgentChoice | null): AgentChoice | null {
@@ -32,7 +44,7 @@ export function RunPicker({ runs, results, run, onPick }: Props) {
         value={run.arm}
         options={arms.map(({ id, title }) => [id, title])}
         onChange={(arm) => pick(arm, run.replicate)}
-        sx={{ width: 140 }}
+        sx={{ width: 150 }}
       />
       <Select
         label="Replicate"

@@ -1,8 +1,9 @@
-import { Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
 import { DataGrid, type GridColDef } from "@mui/x-data-grid";
 import { count, percent } from "../app/format.ts";
-import { armColour } from "../app/theme.ts";
-import { Row, Section, Swatch } from "../widgets/layout.tsx";
+import { Section } from "../widgets/layout.tsx";
+import { PlainTable } from "../widgets/plain-table.tsx";
+import { ArmName } from "./arm-name.tsx";
+import { HandLog } from "./by-hand.tsx";
 import { describeSources } from "./progress-card.tsx";
 import type { Results, Status } from "./results.ts";
 import { StatusChip } from "./status-chip.tsx";
@@ -16,39 +17,19 @@ function DecisionsByArm({ arms }: Pick<Results, "arms">) {
       title="Decisions by arm"
       subtitle="Valid mass is the model's probability on the allowed answers. The order gap is how much of its probability moves when the options are reordered."
     >
-      <TableContainer>
-        <Table aria-label="Decisions by arm">
-          <TableHead>
-            <TableRow>
-              {["Arm", "Decisions by", "Sources"].map((title) => (
-                <TableCell key={title}>{title}</TableCell>
-              ))}
-              {["Failed", "Valid mass", "Order gap"].map((title) => (
-                <TableCell key={title} align="right">
-                  {title}
-                </TableCell>
-              ))}
-            </TableRow>
-          </TableHead>
-          <TableBody>
-            {arms.map((arm, index) => (
-              <TableRow key={arm.id}>
-                <TableCell>
-                  <Row>
-                    <Swatch colour={armColour(index)} />
-                    {arm.title}
-                  </Row>
-                </TableCell>
-                <TableCell>{arm.mind}</TableCell>
-                <TableCell>{describeSources(arm.decisions)}</TableCell>
-                <TableCell align="right">{count(arm.decisions.failed)}</TableCell>
-                <TableCell align="right">{optionalPercent(arm.validMass)}</TableCell>
-                <TableCell align="right">{optionalPercent(arm.orderGap)}</TableCell>
-              </TableRow>
-            ))}
-          </TableBody>
-        </Table>
-      </TableContainer>
+      <PlainTable
+        label="Decisions by arm"
+        headings={["Arm", "Decisions by", "Sources", "Failed", "Valid mass", "Order gap"]}
+        wordColumns={3}
+        rows={arms.map((arm) => [
+          <ArmName key="arm" results={{ arms }} arm={arm.id} />,
+          arm.mind,
+          describeSources(arm.decisions),
+          count(arm.decisions.failed),
+          optionalPercent(arm.validMass),
+          optionalPercent(arm.orderGap),
+        ])}
+      />
     </Section>
   );
 }
@@ -64,12 +45,14 @@ export function RunsTab({ status, results }: { status: Status; results: Results 
     { field: "replicate", headerName: "Replicate", width: 100 },
     { field: "seed", headerName: "Seed", width: 120 },
     { field: "status", headerName: "Status", width: 150, renderCell: ({ row }) => <StatusChip {...row} /> },
+    ...(results.touchedRuns > 0 ? [{ field: "byHand", headerName: "By hand", width: 90 }] : []),
     { field: "id", headerName: "Id", flex: 1, minWidth: 260 },
     { field: "digest", headerName: "Digest", flex: 1, minWidth: 140 },
   ];
   return (
     <>
       <DecisionsByArm arms={results.arms} />
+      <HandLog status={status} results={results} />
       <Section
         title="Runs"
         subtitle={

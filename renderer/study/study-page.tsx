@@ -1,16 +1,18 @@
 import DownloadIcon from "@mui/icons-material/Download";
-import { Button, Tab, Tabs } from "@mui/material";
+import { Alert, Button, Tab, Tabs } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { Suspense, useState } from "react";
 import { useParams } from "react-router";
 import { AgentPanel } from "../agent/agent-panel.tsx";
 import { exportStudy } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
-import { HOUR, percent } from "../app/format.ts";
+import { HOUR, percent, plural } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { Guide } from "../design/guide.tsx";
-import { SYSTEM_VIEWS } from "../systems/views.ts";
+import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
+import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
+import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
 import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
 import { Dashboard } from "./dashboard.tsx";
@@ -25,6 +27,12 @@ const STATUS_POLL_MILLISECONDS = 700;
 /** Drawing takes processor time from the model, so the charts follow a live study at this pace. */
 const REFRESH_MILLISECONDS = 3000;
 
+const COMMON_TABS: StudyTab[] = [
+  { title: "Agents", View: AgentsTab },
+  { title: "Surveys", View: SurveysTab },
+  { title: "Interviews", View: InterviewsTab },
+];
+
 /** Changes when the views of a study should be read again. */
 function versionOf(status: Status, readAt: number): string {
   return `${status.status} ${isLive(status) ? Math.floor(readAt / REFRESH_MILLISECONDS) : ""}`;
@@ -38,10 +46,11 @@ function StudyScreen({ study }: { study: string }) {
   );
   const status = live.data;
   const [tab, setTab] = useState("results");
+  const [withTouched, setWithTouched] = useState(false);
   const version = status && versionOf(status, live.dataUpdatedAt);
   const { data: results, error } = useEngine(
     "results",
-    { study },
+    { study, withTouched },
     {
       version: tab === "results" || tab === "runs" ? version : status?.status,
       enabled: status !== undefined,
@@ -54,16 +63,16 @@ function StudyScreen({ study }: { study: string }) {
   if (!status || !results) return <Waiting error={live.error ?? error} />;
 
   const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
-  const systemTabs = [...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTab ?? []);
-  const SystemTab = systemTabs.find(({ title }) => title === tab)?.View;
+  const tabs = [...[...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTab ?? []), ...COMMON_TABS];
+  const { View, hasClock = false } = tabs.find(({ title }) => title === tab) ?? {};
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
   const isUnfinished = !["done", "cancelled"].includes(status.status);
-  // A system's tab needs the room, so it shows progress in the heading unless something is wrong.
-  const isCompact = isUnfinished && SystemTab !== undefined && status.cause === null;
+  // A map needs the room, so it shows progress in the heading unless something is wrong.
+  const isCompact = isUnfinished && hasClock && status.cause === null;
   const actions = (
     <>
-      {isCompact && <RunControls status={status} />}
+      {isCompact && <RunControls status={status} results={results} />}
       <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
       <Button
         variant="outlined"
@@ -88,41 +97,54 @@ function StudyScreen({ study }: { study: string }) {
           </Row>
         }
         actions={actions}
-        fillsWindow={SystemTab !== undefined}
+        fillsWindow={hasClock}
       >
-        {isUnfinished && !isCompact && <ProgressCard status={status} />}
+        {isUnfinished && !isCompact && <ProgressCard status={status} results={results} />}
         <Tabs
           value={tab}
+          variant="scrollable"
           onChange={(_, next: typeof tab) => setTab(next)}
           sx={{ borderBottom: 1, borderColor: "divider", flexShrink: 0 }}
         >
           <Tab value="results" label="Results" />
-          {systemTabs.map(({ title }) => (
+          {tabs.map(({ title }) => (
             <Tab key={title} value={title} label={title} />
           ))}
-          <Tab value="agents" label="Agents" />
           <Tab value="runs" label="Runs" />
         </Tabs>
         {tab === "results" && (
           <>
+            {results.touchedRuns > 0 && (
+              <Alert
+                severity="warning"
+                action={
+                  <Button color="inherit" size="small" onClick={() => setWithTouched(!withTouched)}>
+                    {withTouched ? "Leave them out" : "Include them"}
+                  </Button>
+                }
+              >
+                You intervened by hand in {plural(results.touchedRuns, "run")}. Such runs are{" "}
+                {withTouched
+                  ? "included in these charts and effects, though not in the exported effects"
+                  : "left out of the charts and effects"}
+                .
+              </Alert>
+            )}
             <Dashboard results={results} />
-
             <Guide guide={results.study.guide} description={results.study.description} />
           </>
         )}
-        {SystemTab && (
+        {View && (
           <Suspense fallback={<Waiting error={null} />}>
-            <SystemTab status={status} results={results} clock={clock} chosen={chosen} onChoose={setChosen} />
+            <View
+              status={status}
+              results={results}
+              clock={clock}
+              version={version}
+              chosen={chosen}
+              onChoose={setChosen}
+            />
           </Suspense>
-        )}
-        {tab === "agents" && (
-          <AgentsTab
-            status={status}
-            results={results}
-            chosen={chosen}
-            onChoose={setChosen}
-            version={version}
-          />
         )}
         {tab === "runs" && <RunsTab status={status} results={results} />}
       </Page>
@@ -131,7 +153,7 @@ function StudyScreen({ study }: { study: string }) {
           choice={chosen}
           arm={{ index: chosenArm, title: results.arms[chosenArm]!.title, replicate: chosenRun.replicate }}
           version={version}
-          clock={SystemTab && clock}
+          clock={hasClock ? clock : undefined}
           onChoose={setChosen}
         />
       )}

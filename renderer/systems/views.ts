@@ -1,15 +1,22 @@
 import { lazy, type ComponentType } from "react";
 import type { Output } from "../../engine/api/shared.ts";
+import { WaveCharts } from "../fieldwork/wave-charts.tsx";
 import type { Clock } from "../study/clock.ts";
 import type { AgentChoice, Results, Status } from "../study/results.ts";
 import { CityView } from "./city/city-view.tsx";
 import { DayTab } from "./city/day-tab.tsx";
+import { CognitionView } from "./cognition/cognition-view.tsx";
+import { PeopleTab } from "./cognition/people-tab.tsx";
+import { PlanTab } from "./cognition/plan-tab.tsx";
+import { SpreadTab } from "./cognition/spread-tab.tsx";
 import { OpinionView } from "./opinion/opinion-view.tsx";
 
 export interface SystemTabProps {
   status: Status;
   results: Results;
   clock: Clock;
+  /** Changes when a live study should be read again. */
+  version: unknown;
   chosen: AgentChoice | null;
   onChoose: (choice: AgentChoice | null) => void;
 }
@@ -17,21 +24,41 @@ export interface SystemTabProps {
 export interface AgentTabProps {
   choice: AgentChoice;
   detail: Output<"agent">;
+  /** Opens another agent of the same run. */
+  onChoose: (agent: number) => void;
+}
+
+export interface StudyTab {
+  title: string;
+  View: ComponentType<SystemTabProps>;
+  /** It fills the window, and sets the moment of the agent's panel. */
+  hasClock?: boolean;
 }
 
 interface SystemViews {
   dashboard: ComponentType<{ results: Results }>;
-  /** A tab of the study's screen, which fills the window and sets the moment of the agent's panel. */
-  studyTab?: { title: string; View: ComponentType<SystemTabProps> };
-  agentTab?: { title: string; View: ComponentType<AgentTabProps> };
+  studyTab?: StudyTab;
+  agentTabs?: { title: string; View: ComponentType<AgentTabProps> }[];
 }
 
-/** By system id. A system needs no view of its own: every metric can be charted over time without one. */
+/**
+ * By system id, in the order of their dashboards. A system needs no view of its own: every metric can be charted over
+ * time without one.
+ */
 export const SYSTEM_VIEWS: Record<string, SystemViews> = {
   opinion: { dashboard: OpinionView },
+  survey: { dashboard: WaveCharts },
+  cognition: {
+    dashboard: CognitionView,
+    studyTab: { title: "Word of mouth", View: SpreadTab },
+    agentTabs: [
+      { title: "Plan", View: PlanTab },
+      { title: "People", View: PeopleTab },
+    ],
+  },
   city: {
     dashboard: CityView,
-    studyTab: { title: "Map", View: lazy(() => import("./city/map/map-tab.tsx")) },
-    agentTab: { title: "Day", View: DayTab },
+    studyTab: { title: "Map", View: lazy(() => import("./city/map/map-tab.tsx")), hasClock: true },
+    agentTabs: [{ title: "Day", View: DayTab }],
   },
 };

@@ -5,6 +5,7 @@ import { Projection, toWholeMetres } from "../../geo/geometry.ts";
 import type { CityMap, Point } from "../../kernel/city-map.ts";
 import type { RecordedEvent } from "../../kernel/history.ts";
 import { firstWhere } from "../../kernel/search.ts";
+import type { DataOf } from "../../kernel/system.ts";
 import { RunFile } from "../../store/run-file.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { Stage } from "../../study/stage.ts";
@@ -14,7 +15,6 @@ import {
   readLeg,
   settled,
   weatherTurned,
-  type DataOf,
   type Leg,
   type Mode,
 } from "../../systems/city/events.ts";

@@ -1,7 +1,8 @@
 import { courseOf } from "../../geo/course.ts";
 import { Projection } from "../../geo/geometry.ts";
 import { unpackMap } from "../../inputs/city/city.ts";
-import { departed, readLeg, type DataOf } from "../../systems/city/events.ts";
+import type { DataOf } from "../../kernel/system.ts";
+import { departed, readLeg } from "../../systems/city/events.ts";
 import { AGENT, RUN, type ExportedRun, type Row, type Table } from "../tables.ts";
 import { MAP_CREDIT } from "./legend.ts";
 

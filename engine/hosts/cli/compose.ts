@@ -1,10 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "../../errors.ts";
 import type { Catalogue } from "../../inputs/catalogue.ts";
+import { HOUR } from "../../kernel/calendar.ts";
 import { withOnlyArms } from "../../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../../study/check.ts";
-import { withValue, withValues } from "../../study/paths.ts";
+import { valueAt, withValue, withValues } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
+import { endTimeOf } from "../../study/stage.ts";
+import { WAVE } from "../../systems/survey/system.ts";
 import { decodeStudyFile, readTemplate, refuseLargeFile, templateIds } from "../../study/study-file.ts";
 
 export interface StudyFlags {
@@ -16,6 +19,7 @@ export interface StudyFlags {
   seed?: number;
   population?: string;
   city?: string;
+  survey?: string;
   arm?: string[];
   set?: [path: string, value: unknown][];
 }
@@ -33,6 +37,23 @@ function readDocument(source: string): unknown {
       `${source} is neither a template (${templates}) nor a readable file: ${messageOf(error)}`,
     );
   }
+}
+
+/** Adds an imported questionnaire, and a wave of it at the end of the run. */
+function withLastWave(study: Study, imported: string, catalogue: Catalogue): Study {
+  const { title, items } = catalogue.get("survey", imported).description;
+  const path = "systems.survey.questionnaires";
+  const questionnaires = [...((valueAt(study, path) ?? []) as unknown[]), { id: "imported", title, items }];
+  const wave = {
+    id: "imported",
+    action: WAVE,
+    atHour: endTimeOf(study) / HOUR,
+    settings: { questionnaire: "imported" },
+  };
+  return parseStudy(
+    withValues(study, { [path]: questionnaires, timeline: [...study.timeline, wave] }),
+    catalogue,
+  );
 }
 
 /** The study that `run` is asked for: the template or file, then `--smoke`, the other flags and `--set`. */
@@ -56,6 +77,7 @@ export function composeStudy(source: string, flags: StudyFlags, catalogue: Catal
   for (const [path, value] of [...Object.entries(fromFlags), ...(flags.set ?? [])]) {
     if (value !== undefined) document = withValue(document, path, value);
   }
-  const study = parseStudy(document, catalogue);
+  const parsed = parseStudy(document, catalogue);
+  const study = flags.survey === undefined ? parsed : withLastWave(parsed, flags.survey, catalogue);
   return flags.arm === undefined ? study : withOnlyArms(study, flags.arm);
 }

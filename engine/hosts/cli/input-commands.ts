@@ -51,31 +51,38 @@ async function importCity(
   });
 }
 
+function requireOneFile(what: string, file: string | undefined, others: object): asserts file is string {
+  if (file !== undefined && Object.keys(others).length === 0) return;
+  throw new InputError("bad-arguments", `${what} is imported from one file, with no option but --title.`);
+}
+
 function importPopulation({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
-  if (file === undefined || Object.keys(others).length > 0) {
-    throw new InputError(
-      "bad-arguments",
-      "A population is imported from one file, with no option but --title.",
-    );
-  }
+  requireOneFile("A population", file, others);
   return api("importPopulation", { file, title: title ?? titleFrom(file) });
 }
+
+function importQuestionnaire({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
+  requireOneFile("A survey", file, others);
+  return api("importQuestionnaire", { file, title });
+}
+
+const IMPORTERS = { city: importCity, population: importPopulation, survey: importQuestionnaire };
 
 export function addInputCommands(program: Command): void {
   program
     .command("import")
-    .description("bring a city or a population into the workspace")
-    .addArgument(new Argument("<kind>").choices(["city", "population"]))
-    .argument("[file]", "a city's .osm.pbf, .osm or .osm.gz, or a population's CSV")
+    .description("bring a city, a population or a questionnaire into the workspace")
+    .addArgument(new Argument("<kind>").choices(Object.keys(IMPORTERS)))
+    .argument("[file]", "a city's .osm.pbf, .osm or .osm.gz, a population's CSV, or a survey's SurveyJS JSON")
     .option("--title <text>", "its name in lists")
     .option("--gtfs <file>", "a zip with the city's bus timetable")
     .option("--zones <file>", "GeoJSON polygons with census counts")
     .option("--count-property <name>", "the zones' property that counts residents")
     .option("--place <name>", "download the best match for this name from OpenStreetMap's servers")
     .addOption(new Option("--box <w,s,e,n>", "download this box").argParser(box))
-    .action((kind: "city" | "population", file: string | undefined, flags: ImportFlags, command: Command) =>
+    .action((kind: keyof typeof IMPORTERS, file: string | undefined, flags: ImportFlags, command: Command) =>
       inSession(command, async (session) => {
-        const imported = await (kind === "city" ? importCity : importPopulation)(session, file, flags);
+        const imported = await IMPORTERS[kind](session, file, flags);
         const counts = table(Object.entries(imported.counts).map(([name, value]) => [name, String(value)]));
         const text = [counts, imported.warnings.join("\n"), `Use it with --${kind} ${imported.id}`]
           .filter(Boolean)
@@ -86,13 +93,14 @@ export function addInputCommands(program: Command): void {
 
   program
     .command("inputs")
-    .description("list the cities and populations that studies can name")
+    .description("list the cities, populations and questionnaires that studies can name")
     .action((_flags: object, command: Command) =>
       inSession(command, async (session) => {
         const inputs = await session.api("inputs", {});
         const rows = [
           ...inputs.cities.map(({ id, title }) => ["city", id, title]),
           ...inputs.populations.map(({ id, title }) => ["population", id, title]),
+          ...inputs.questionnaires.map(({ id, title }) => ["survey", id, title]),
         ];
         session.print({ json: inputs, text: table(rows) });
       }),

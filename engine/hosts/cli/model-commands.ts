@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.ts";
-import { HOUR } from "../../kernel/calendar.ts";
+import { roundSource } from "../../fieldwork/orders.ts";
+import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { isHubReference } from "../../minds/models/downloads.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
 import { hours, wholeNumber } from "./arguments.ts";
@@ -42,9 +43,35 @@ async function listModels(session: Session, add: string | undefined): Promise<vo
   session.print({ json: { device, models }, text });
 }
 
-function modelOfRun({ engine: { workspace } }: Session, runId: string): string {
+function mindOfRun({ engine: { workspace } }: Session, runId: string): string | null {
   const { study, arm } = workspace.run(runId);
-  const model = modelOf(resolveArm(workspace.study(study).document, arm));
+  return modelOf(resolveArm(workspace.study(study).document, arm));
+}
+
+const secondsAt = (hour: number | undefined) => (hour === undefined ? undefined : hoursToSeconds(hour));
+
+async function fieldSurvey(
+  session: Session,
+  run: string,
+  survey: string,
+  flags: { model?: string; at?: number },
+) {
+  const { title, items } = session.engine.catalogue.get("survey", survey).description;
+  const named = flags.model ?? mindOfRun(session, run);
+  const model = named === null ? null : await addModel(session, named);
+  const questionnaire = { id: "imported", title, items };
+  const round = await session.api("startSurvey", { run, time: secondsAt(flags.at), questionnaire, model });
+  const { study, status, cause, answers, mind } = await session.api("awaitRound", { round });
+  const { text } = await session.api("fieldworkCsv", { study, source: roundSource(round) });
+  const failure =
+    status === "done"
+      ? undefined
+      : { code: cause?.code ?? "stopped", message: cause?.message ?? "The survey was stopped." };
+  session.print({ json: { round, answers, mind, csv: text }, text: text.trimEnd(), failure });
+}
+
+function modelOfRun(session: Session, runId: string): string {
+  const model = mindOfRun(session, runId);
   if (model !== null) return model;
   throw new InputError(
     "model-missing",
@@ -70,7 +97,7 @@ export function addModelCommands(program: Command): void {
         command: Command,
       ) =>
         inSession(command, async (session) => {
-          const time = flags.at === undefined ? undefined : Math.round(flags.at * HOUR);
+          const time = secondsAt(flags.at);
           const { model: decidedBy } = await session.api("agent", { run, agent });
           const model = await addModel(session, flags.model ?? modelOfRun(session, run));
           const exchange = await session.api("interview", { run, agent, question, model, time });
@@ -80,6 +107,17 @@ export function addModelCommands(program: Command): void {
           );
           session.print({ json: { ...exchange, mind }, text: exchange.answer });
         }),
+    );
+
+  program
+    .command("survey")
+    .description("put an imported questionnaire to a run's agents, and print the answers as CSV")
+    .argument("<run>", "a run's id")
+    .argument("<survey>", "the id that `import survey` gave")
+    .option("--model <model>", "a GGUF file or hf: address (default: the run's mind)")
+    .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
+    .action((run: string, survey: string, flags: { model?: string; at?: number }, command: Command) =>
+      inSession(command, (session) => fieldSurvey(session, run, survey, flags)),
     );
 
   program

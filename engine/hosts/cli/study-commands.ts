@@ -1,6 +1,8 @@
 import { Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
 import { checkStudy } from "../../study/check.ts";
+import { embedderOf, fieldsIn } from "../../study/declarations.ts";
+import { valueAt, withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
@@ -18,13 +20,17 @@ const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wh
 
 /** Adds each model that the study names, and names it in the study as the workspace does. */
 async function withModelsAdded(session: Session, study: Study): Promise<Study> {
-  const result = structuredClone(study);
-  for (const arm of result.arms) {
-    const named = modelOf(resolveArm(study, arm.id));
-    if (named === null) continue;
-    const reference = await addModel(session, named);
-    if (named === study.mind.model) result.mind.model = reference;
-    else arm.overrides["mind.model"] = reference;
+  let result = structuredClone(study);
+  for (const [index, arm] of study.arms.entries()) {
+    const resolved = resolveArm(study, arm.id);
+    for (const { path, names } of fieldsIn(resolved)) {
+      const named =
+        names === "model" ? modelOf(resolved) : names === "embedder" ? embedderOf(resolved) : null;
+      if (!named) continue;
+      const reference = await addModel(session, named);
+      if (named === valueAt(study, path)) result = withValue(result, path, reference);
+      else result.arms[index]!.overrides[path] = reference;
+    }
   }
   return result;
 }
@@ -88,6 +94,7 @@ export function addStudyCommands(program: Command): void {
     .option("--seed <n>", "the study's seed", wholeNumber)
     .option("--population <id>", "the population to draw from")
     .option("--city <id>", "the city to live in; switches the city system on")
+    .option("--survey <id>", "an imported questionnaire, to put to everyone at the end")
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())

@@ -4,6 +4,7 @@ import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import type { GgufFileInfo } from "node-llama-cpp";
 import { InputError, messageOf } from "../../errors.ts";
+import type { ModelKind } from "../language-model.ts";
 import { detectDevice, fitOn, llama, llamaLibrary, neededBytes, usableBytes } from "../llama/device.ts";
 
 const MAGIC = "GGUF";
@@ -60,7 +61,7 @@ async function readHeader(path: string): Promise<GgufFileInfo> {
 }
 
 /** Refuses, from the header alone, a file that llama.cpp would fail on or that would exhaust memory. */
-export async function checkGguf(path: string): Promise<void> {
+export async function checkGguf(path: string): Promise<ModelKind> {
   let bytes = 0;
   for (const part of partsOf(path)) bytes += await checkedSize(part);
   const header = await readHeader(path);
@@ -79,12 +80,15 @@ export async function checkGguf(path: string): Promise<void> {
         `${size(usableBytes(device))}. Choose a smaller model.`,
     );
   }
+  // Only a model that pools its tokens into one vector says how.
+  if ((header.architectureMetadata.pooling_type ?? 0) > 0) return "embedder";
   if (header.metadata.tokenizer?.chat_template === undefined) {
     throw new InputError(
       "model-unsuitable",
       `${modelName(path)} has no chat template. Choose an instruct or chat model.`,
     );
   }
+  return "chat";
 }
 
 export async function hashGguf(path: string): Promise<string> {

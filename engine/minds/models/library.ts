@@ -4,7 +4,8 @@ import { sum } from "simple-statistics";
 import catalogue from "../../../assets/models.json" with { type: "json" };
 import { InputError } from "../../errors.ts";
 import type { ModelRecords } from "../../store/model-records.ts";
-import type { LoadedModel, ModelSource } from "../language-model.ts";
+import type { LoadedEmbedder, LoadedModel, ModelKind, ModelSource } from "../language-model.ts";
+import { loadLlamaEmbedder } from "../llama/embedder.ts";
 import { loadLlamaModel } from "../llama/load.ts";
 import { Downloads, isHubReference, type DownloadState } from "./downloads.ts";
 import { checkGguf, hashGguf, modelName, partsOf } from "./gguf-file.ts";
@@ -13,6 +14,7 @@ export interface ListedModel extends Omit<DownloadState, "status"> {
   /** What a study's `mind.model` holds: an absolute path or an hf: address. */
   reference: string;
   name: string;
+  kind: ModelKind;
   bytes: number;
   status: DownloadState["status"] | "missing";
   /** For the suggested models only. */
@@ -37,7 +39,11 @@ export class ModelLibrary implements ModelSource {
   list(): ListedModel[] {
     const added = this.#records.added().filter((reference) => !suggested(reference));
     return [
-      ...catalogue.models.map((model) => ({ ...model, ...this.downloads.state(model.reference) })),
+      ...catalogue.models.map((model) => ({
+        ...model,
+        kind: model.kind as ModelKind,
+        ...this.downloads.state(model.reference),
+      })),
       ...added.map((reference) => this.#describeAdded(reference)),
     ];
   }
@@ -51,6 +57,7 @@ export class ModelLibrary implements ModelSource {
     return {
       reference,
       name: this.nameOf(reference),
+      kind: this.#records.kindOf(reference),
       bytes,
       status: isThere ? "ready" : "missing",
       ...noDownload,
@@ -71,8 +78,7 @@ export class ModelLibrary implements ModelSource {
     }
     const reference = isHubReference(fileOrAddress) ? fileOrAddress : resolve(fileOrAddress);
     if (isHubReference(reference)) await this.downloads.fetch(reference);
-    await checkGguf(this.#requirePath(reference));
-    this.#records.add(reference);
+    this.#records.add(reference, await checkGguf(this.#requirePath(reference)));
     return reference;
   }
 
@@ -82,14 +88,23 @@ export class ModelLibrary implements ModelSource {
     this.#records.forget(reference);
   }
 
-  async check(reference: string): Promise<void> {
+  async check(reference: string, kind: ModelKind = "chat"): Promise<void> {
     if (!suggested(reference) && !this.#records.added().includes(reference)) {
       throw new InputError(
         "model-missing",
         `${reference} is not among your models. Open it on the Models page first.`,
       );
     }
-    await checkGguf(this.#requirePath(reference));
+    if ((await checkGguf(this.#requirePath(reference))) === kind) return;
+    const problem =
+      kind === "chat" ? "is an embedding model, and cannot answer questions" : "is not an embedding model";
+    throw new InputError("model-unsuitable", `${this.nameOf(reference)} ${problem}.`);
+  }
+
+  async loadEmbedder(reference: string): Promise<LoadedEmbedder> {
+    await this.check(reference, "embedder");
+    const path = this.#requirePath(reference);
+    return loadLlamaEmbedder(path, { name: this.nameOf(reference), sha256: await this.#hashOf(path) });
   }
 
   async load(reference: string, contextTokens: number): Promise<LoadedModel> {

@@ -1,9 +1,10 @@
-import type { CityMap } from "../../kernel/city-map.ts";
+import type { CityMap, PlaceKind } from "../../kernel/city-map.ts";
 import type { Scope } from "../../kernel/system.ts";
 import { atlasOf, type Atlas } from "./atlas.ts";
 import { Conditions } from "./conditions.ts";
 import { Zones } from "./hazards/closures.ts";
 import { Routines } from "./life/routines.ts";
+import { neighbourhoodOf } from "./neighbourhood.ts";
 import type { Parameters } from "./parameters.ts";
 import { Sites } from "./sites.ts";
 import type { State } from "./state.ts";
@@ -16,6 +17,8 @@ export interface City extends Scope<Parameters, State> {
   atlas: Atlas;
   sites: Sites;
   zones: Zones;
+  /** By kind, the places in the neighbourhood, if the study has one. */
+  localPlaces: Map<PlaceKind, number[]>;
   routines: Routines;
   traffic: Traffic;
   timetables: Timetables;
@@ -36,8 +39,14 @@ export function equip(scope: Scope<Parameters, State>): City {
     1,
     Math.min(parameters.mostResidentsPerAgent, Math.round(10 * sampled) / 10),
   );
+  const isInside = neighbourhoodOf(map, parameters);
+  const local =
+    parameters.neighbourhood === ""
+      ? []
+      : [...map.places.keys()].filter((place) => isInside(sites.point(place)));
   return {
     ...scope,
+    localPlaces: Map.groupBy(local, (place) => map.places[place]!.kind),
     map,
     atlas,
     sites,

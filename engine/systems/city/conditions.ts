@@ -52,6 +52,11 @@ export class Conditions {
     this.weather = weatherInWords(weather) + (effects && `, with ${effects}`);
   }
 
+  /** What most questions are told. */
+  get situation() {
+    return { moment: this.moment, weather: this.weather, severity: this.severity };
+  }
+
   #weatherCloses(kind: PlaceKind): boolean {
     const { placesCloseAt, parksCloseAt } = this.#limits;
     return this.severity > placesCloseAt || (kind === "park" && this.severity > parksCloseAt);

@@ -4,7 +4,7 @@ import { OUTSIDER } from "../../kernel/people.ts";
 import type { Step } from "../../kernel/system.ts";
 import type { City } from "./city.ts";
 import { Conditions } from "./conditions.ts";
-import { settled, weatherTurned } from "./events.ts";
+import { rostered, settled, weatherTurned } from "./events.ts";
 import { isLeaving } from "./hazards/evacuation-state.ts";
 import { evacuate } from "./hazards/evacuation.ts";
 import { chooseDestinations, type Aim } from "./life/destinations.ts";
@@ -31,7 +31,7 @@ export function start(city: City): void {
       members: world.people.households[household]!.length,
     });
     trackNeeds(city, agent);
-    begin(city, agent, "sleep");
+    begin(city, agent, world.people.isPerson(agent) ? "sleep" : "pastime");
   }
   state.noticed = city.conditions.weather;
   city.queue(0, "measure");
@@ -90,7 +90,7 @@ export function* tick(city: City, index: number): Step {
   noticeWeather(city);
   for (const agent of dueAgents()) if (state.isTravelling[agent]) arrive(city, agent);
   yield* evacuate(city);
-  const deciding = dueAgents().filter((agent) => !state.isTravelling[agent]);
+  const deciding = dueAgents().filter((agent) => !state.isTravelling[agent] && world.people.isPerson(agent));
   for (const group of world.turns("city.turns", index, deciding)) {
     yield* decide(
       city,
@@ -102,10 +102,23 @@ export function* tick(city: City, index: number): Step {
   if (next < world.endTime) city.queue(next, "tick", index + 1);
 }
 
+function announceShifts({ world, routines }: City): void {
+  const today = world.now / DAY;
+  for (const agent of world.people.members.keys()) {
+    const shifts = [today, today + 1].map((day) => routines.shiftOn(agent, day));
+    world.signal(
+      rostered,
+      agent,
+      shifts.map((shift) => [shift?.leaves ?? 0, shift?.ends ?? 0]),
+    );
+  }
+}
+
 /** Each hour, and at the end. A last, partial day is left out of the daily measures, unless it is the only one. */
 export function measure(city: City): void {
   const { now, endTime } = city.world;
   city.conditions = new Conditions(city);
+  if (now % DAY === 0 && city.world.isHeard(rostered)) announceShifts(city);
   measureHour(city);
   measureEvacuated(city);
   if (now > 0 && (now % DAY === 0 || (now === endTime && now < DAY))) measureDay(city);

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Movement } from "../../geo/course.ts";
-import { clockTime, DAY, MINUTE } from "../../kernel/calendar.ts";
-import type { EventKind } from "../../kernel/system.ts";
-import { ACTIVITIES, ACTIVITY } from "./life/activities.ts";
+import { dayAndTime, MINUTE } from "../../kernel/calendar.ts";
+import { sentence } from "../../kernel/people.ts";
+import type { Impact } from "../../kernel/self/impact.ts";
+import { eventKind, type EventKind, type Signal } from "../../kernel/system.ts";
+import { ACTIVITIES, ACTIVITY, type Activity } from "./life/activities.ts";
 
 export const MODES = ["walk", "drive", "bus", "taxi"] as const;
 export type Mode = (typeof MODES)[number];
@@ -40,7 +42,7 @@ export const readLeg = ([mode, start, from, to, links, seconds]: StoredLeg): Leg
   seconds,
 });
 
-const stamp = (time: number) => `Day ${Math.floor(time / DAY) + 1}, ${clockTime(time)}:`;
+const stamp = (time: number) => `${dayAndTime(time)}:`;
 const activity = z.enum(ACTIVITIES);
 
 function kind<Shape extends z.ZodRawShape>(
@@ -48,12 +50,40 @@ function kind<Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
   memory: (data: z.output<z.ZodObject<Shape>>, time: number) => string,
-): EventKind<z.output<z.ZodObject<Shape>>> {
-  const data = z.object(shape) as EventKind<z.output<z.ZodObject<Shape>>>["data"];
-  return { id: `city.${name}`, description, data, memory: (event) => memory(event.data, event.time) };
+  impact: (data: z.output<z.ZodObject<Shape>>) => Impact,
+) {
+  return eventKind({
+    id: `city.${name}`,
+    description,
+    shape,
+    memory: ({ data, time }) => memory(data, time),
+    impact: ({ data }) => impact(data),
+  });
 }
 
-export type DataOf<Kind> = Kind extends EventKind<infer Data> ? Data : never;
+/** The agent is at a site, and has begun something there. Sites below the number of the map's places are those places. */
+export const placed: Signal<{
+  site: number;
+  name: string;
+  isHome: boolean;
+  activity: Activity;
+  appointment?: string;
+}> = {
+  id: "city.placed",
+};
+
+/** At each midnight: the start and end of the agent's shift today and tomorrow, or zeros. */
+export const rostered: Signal<[starts: number, ends: number][]> = { id: "city.rostered" };
+
+/** What an activity does to someone with emotions. Any other is a routine. */
+const PLEASURES: Partial<Record<Activity, Impact["stirs"]>> = {
+  outing: { joy: 1.5 },
+  meet: { joy: 1 },
+  wait: { anger: 0.5 },
+  shelter: { fear: 1, sadness: 2 },
+};
+/** A trip that waiting and traffic lengthen by this much is annoying. */
+const ANNOYING_DELAY_SECONDS = 10 * MINUTE;
 
 const settling = kind(
   "settled",
@@ -69,6 +99,7 @@ const settling = kind(
   ({ district, workplace, hasCar, members }) =>
     `You live in ${district}, ${members === 1 ? "alone" : `in a household of ${members}`}, with ${hasCar ? "a" : "no"} car.` +
     (workplace === null ? "" : ` On weekdays you are due at ${workplace}.`),
+  () => ({ importance: 5 }),
 );
 
 export const settled: typeof settling = { ...settling, describesAgent: true };
@@ -77,7 +108,11 @@ export const began = kind(
   "began",
   "The agent began an activity.",
   { activity: activity.describe("What they do"), place: z.string().describe("Where") },
-  (data, time) => `${stamp(time)} you ${ACTIVITY[data.activity].past} at ${data.place}.`,
+  (data, time) => `${stamp(time)} you ${ACTIVITY[data.activity].past} at ${sentence(data.place)}`,
+  (data) => {
+    const stirs = PLEASURES[data.activity];
+    return { importance: stirs ? 3 : 1, stirs, about: data.place === "home" ? undefined : data.place };
+  },
 );
 
 export const departed = kind(
@@ -100,13 +135,18 @@ export const departed = kind(
     const minutes = Math.max(1, Math.round((arrives - leaves) / MINUTE));
     return `${stamp(leaves)} you set off for ${place}, ${minutes} min ${MODE_TITLES[mode].toLowerCase()}.`;
   },
+  ({ waited, delayed }) =>
+    waited + delayed < ANNOYING_DELAY_SECONDS
+      ? { importance: 1 }
+      : { importance: 3, stirs: { anger: 1.5 }, about: "getting around" },
 );
 
 export const blocked = kind(
   "blocked",
   "A closure left no way to the agent's destination.",
   { place: z.string().describe("The destination") },
-  ({ place }, time) => `${stamp(time)} closed streets kept you from reaching ${place}.`,
+  ({ place }, time) => `${stamp(time)} closed streets kept you from reaching ${sentence(place)}`,
+  () => ({ importance: 5, stirs: { anger: 2, surprise: 1 }, about: "the closures" }),
 );
 
 export const weatherTurned = kind(
@@ -114,6 +154,11 @@ export const weatherTurned = kind(
   "The agent noticed a change in the weather, or in what it has closed.",
   { text: z.string().describe("What they noticed"), severity: z.number().describe("From 0 to 1") },
   ({ text }, time) => `${stamp(time)} the weather was now ${text}.`,
+  ({ severity }) => ({
+    importance: Math.round(2 + 7 * severity),
+    stirs: { fear: 4 * severity },
+    about: "the weather",
+  }),
 );
 
 export const warned = kind(
@@ -121,6 +166,7 @@ export const warned = kind(
   "A warning or an order to evacuate reached the agent.",
   { text: z.string().describe("Its wording") },
   ({ text }, time) => `${stamp(time)} the authorities announced: "${text}"`,
+  () => ({ importance: 8, stirs: { fear: 3, surprise: 1 }, about: "the warning" }),
 );
 
 const VERDICT_WORDS = { leave: "leave", wait: "wait and see", stay: "stay" };
@@ -139,6 +185,11 @@ export const conferred = kind(
   ({ vote, verdict }, time) =>
     `${stamp(time)} your household decided to ${VERDICT_WORDS[verdict]}.` +
     (vote === null || vote === verdict ? "" : ` You had wanted to ${VERDICT_WORDS[vote]}.`),
+  ({ vote, verdict }) => ({
+    importance: verdict === "wait" ? 5 : 7,
+    stirs: vote === null || vote === verdict ? { fear: 1 } : { fear: 1, anger: 2 },
+    about: "the order to leave",
+  }),
 );
 
 const fate = z.object({

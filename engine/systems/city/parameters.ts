@@ -29,6 +29,14 @@ export const parameters = group(
       names: "city",
       default: "montevideo",
     }),
+    neighbourhood: text({
+      title: "Neighbourhood",
+      description:
+        "A zone in which all agents live. They work and go out there too, where it has such a place.",
+      names: "area",
+      whenEmpty: "The whole map",
+      default: "",
+    }),
     carShare: quantity({
       title: "Households with a car",
       description: "A share. Each adult in such a household has a car to use.",

@@ -74,6 +74,10 @@ export class Sites {
   /** As this agent would say it. */
   name(site: number, agent: number): string {
     if (site === this.homeOf(agent)) return "home";
+    return this.publicName(site);
+  }
+
+  publicName(site: number): string {
     const household = site - this.#firstHome;
     if (household >= 0) return `the home of ${this.#people.name(this.#people.households[household]![0]!)}`;
     const place = this.place(site);

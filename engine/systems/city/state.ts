@@ -1,5 +1,5 @@
 import { distance, PointIndex, Projection, toWholeMetres } from "../../geo/geometry.ts";
-import type { CityMap, Point } from "../../kernel/city-map.ts";
+import type { CityMap, PlaceKind, Point } from "../../kernel/city-map.ts";
 import { Lottery, pick } from "../../kernel/random.ts";
 import type { World } from "../../kernel/world.ts";
 import { atlasOf } from "./atlas.ts";
@@ -8,6 +8,8 @@ import type { Evacuation } from "./hazards/evacuation-state.ts";
 import { FAIR, type Forecast } from "./hazards/weather.ts";
 import { NEEDS } from "./life/activities.ts";
 import { pull } from "./life/gravity.ts";
+import type { Plans } from "./life/plans.ts";
+import { neighbourhoodOf } from "./neighbourhood.ts";
 import { newDiary, type Diary } from "./measures/diary.ts";
 import type { Parameters } from "./parameters.ts";
 import { firstHomeSite, NOWHERE } from "./sites.ts";
@@ -53,6 +55,7 @@ export interface State {
   taxis: { node: Uint32Array; freeAt: Float64Array };
   evacuation: Evacuation;
   diary: Diary;
+  plans: Plans;
 }
 
 const homePoint = ({ homes }: CityMap, home: number): Point => [homes.x[home]!, homes.y[home]!];
@@ -70,8 +73,14 @@ function ownHome(world: World, map: CityMap, agent: number): Point | undefined {
     : point;
 }
 
-function drawHomes(world: World, map: CityMap, { carShare }: Parameters): State["homes"] {
-  const lottery = new Lottery(map.homes.residents);
+function drawHomes(world: World, map: CityMap, parameters: Parameters): State["homes"] {
+  const { carShare, neighbourhood } = parameters;
+  const isInside = neighbourhoodOf(map, parameters);
+  const lottery = new Lottery(
+    map.homes.residents.map((residents, home) => (isInside(homePoint(map, home)) ? residents : 0)),
+  );
+  if (lottery.total === 0)
+    throw new RangeError(`The neighbourhood “${neighbourhood}” has no homes. Draw it larger.`);
   let mapped: PointIndex<number> | undefined;
   const drawn = world.people.households.map((members, household) => {
     const own = members.map((agent) => ownHome(world, map, agent)).find(Boolean);
@@ -89,10 +98,23 @@ function drawHomes(world: World, map: CityMap, { carShare }: Parameters): State[
   };
 }
 
-function drawWorkplaces(world: World, { places }: CityMap, homes: State["homes"], decay: number): Int32Array {
+function drawWorkplaces(
+  world: World,
+  map: CityMap,
+  homes: State["homes"],
+  parameters: Parameters,
+): Int32Array {
+  const { places } = map;
+  const decay = parameters.routine.commuteDecay;
+  const isInside = neighbourhoodOf(map, parameters);
+  const lotteryOf = (employs: (kind: PlaceKind) => boolean) => {
+    const weights = places.map(({ kind, attractiveness }) => (employs(kind) ? attractiveness : 0));
+    const local = new Lottery(places.map(({ x, y }, place) => (isInside([x, y]) ? weights[place]! : 0)));
+    return local.total > 0 ? local : new Lottery(weights);
+  };
   const lotteries = {
-    worker: new Lottery(places.map(({ kind, attractiveness }) => (kind === "park" ? 0 : attractiveness))),
-    student: new Lottery(places.map(({ kind, attractiveness }) => (kind === "school" ? attractiveness : 0))),
+    worker: lotteryOf((kind) => kind !== "park"),
+    student: lotteryOf((kind) => kind === "school"),
   };
   return Int32Array.from(world.people.members, ({ occupation, household }, agent) => {
     if (occupation === "none" || lotteries[occupation].total === 0) return NOWHERE;
@@ -125,7 +147,7 @@ export function initialState(world: World, parameters: Parameters): State {
   const taxis = roads.length === 0 ? 0 : Math.ceil((people.size * parameters.travel.taxisPerThousand) / 1000);
   return {
     homes,
-    workplace: drawWorkplaces(world, map, homes, parameters.routine.commuteDecay),
+    workplace: drawWorkplaces(world, map, homes, parameters),
     site,
     carSite: site.map((home, agent) =>
       homes.hasCar[people.householdOf(agent)] && people.isAdult(agent) ? home : NOWHERE,
@@ -150,5 +172,6 @@ export function initialState(world: World, parameters: Parameters): State {
     },
     evacuation: new Map(),
     diary: newDiary(people.size),
+    plans: { intentions: new Map(), appointments: new Map() },
   };
 }

@@ -1,13 +1,17 @@
 import { isInside } from "../../geo/geometry.ts";
 import { hoursToSeconds } from "../../kernel/calendar.ts";
-import type { System } from "../../kernel/system.ts";
+import { reaction, type System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
+import { stateSet } from "../agents/events.ts";
 import { equip, type City } from "./city.ts";
+import { Conditions } from "./conditions.ts";
 import { measure, start, tick } from "./day.ts";
 import { began, blocked, conferred, counted, departed, settled, warned, weatherTurned } from "./events.ts";
 import { leaveOrStay, whichRefuge } from "./hazards/evacuation-questions.ts";
 import { closeZones, interventions } from "./hazards/interventions.ts";
-import { NEED_VARIABLES } from "./life/needs.ts";
+import { interrupt } from "./life/doing.ts";
+import { NEED_VARIABLES, setNeed } from "./life/needs.ts";
+import { planReactions } from "./life/plans.ts";
 import { howFar, whatKindOfPlace, whatNext, whichPlace } from "./life/questions.ts";
 import { METRICS } from "./measures/metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
@@ -69,17 +73,33 @@ function warnings({ drawn }: Parameters, endTime: number, timeline: TimelineEntr
   ];
 }
 
+const parts = ({ drawn }: Parameters) =>
+  Object.fromEntries(
+    METRICS.filter(({ by }) => by?.title === "Zone").map(({ id }) => [
+      id,
+      drawn.zones.map(({ name }): [string, string] => [name, name]),
+    ]),
+  );
+
+const onStateSet = reaction(stateSet, (scope: City, { agent, data }) => {
+  // Between two ticks, the last one's conditions are not part of a checkpoint.
+  scope.conditions = new Conditions(scope);
+  if (setNeed(scope, agent, data.variable, data.value)) interrupt(scope, agent);
+});
+
 export const city: System<Parameters, State, City> = {
   id: "city",
   parameters,
   questions: [whatNext, whatKindOfPlace, howFar, whichPlace, howToGetThere, leaveOrStay, whichRefuge],
   events: [settled, began, departed, blocked, weatherTurned, warned, conferred, counted],
   metrics: METRICS,
-  variables: NEED_VARIABLES,
+  parts,
+  variables: () => NEED_VARIABLES,
   initialState,
   equip,
   actions: { start, tick, measure, closeZones },
   interventions,
+  reactions: [onStateSet, ...planReactions],
   problems,
   warnings,
 };

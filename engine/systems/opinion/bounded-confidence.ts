@@ -34,8 +34,14 @@ function average(own: number, heard: readonly number[], bound: number, rule: Rul
   return onScale(own + pull / credible + push);
 }
 
-/** An agent's view after hearing others. `openness`, from −1 to 1, places their bound in its spread. */
-export function reconsider(own: number, heard: readonly number[], openness: number, rule: Rule): number {
-  const bound = rule.bound + openness * rule.boundSpread;
+/** An agent's view after hearing others. `openness`, from −1 to 1, places their bound in its spread, and `anger`, from 0 to 1, narrows it. */
+export function reconsider(
+  own: number,
+  heard: readonly number[],
+  openness: number,
+  rule: Rule,
+  anger = 0,
+): number {
+  const bound = (rule.bound + openness * rule.boundSpread) * (1 - anger);
   return (rule.update === "pairwise" ? pairwise : average)(own, heard, bound, rule);
 }

@@ -26,6 +26,7 @@ export const heard: EventKind<Message, Parameters> = {
   data: message,
   memory: ({ other, data }, parameters, people) =>
     `${other === OUTSIDER ? "A stranger" : people.name(other)} ${gist(data, parameters)}`,
+  impact: ({ data }) => ({ importance: data.view === null ? 1 : 3 }),
 };
 
 export const wrote: EventKind<Message, Parameters> = {
@@ -42,6 +43,7 @@ export const moved: EventKind<z.output<typeof change>, Parameters> = {
   description: "The agent's view moved to another whole point of the scale.",
   data: change,
   memory: ({ data }, parameters) => `You became ${viewInWords(data.view, parameters)}.`,
+  impact: () => ({ importance: 5, stirs: { surprise: 1 }, about: "changing your mind" }),
 };
 
 export const assigned: EventKind<z.output<typeof change>, Parameters> = {
@@ -49,6 +51,7 @@ export const assigned: EventKind<z.output<typeof change>, Parameters> = {
   description: "The view given to the agent at the start, before the baseline was measured.",
   data: change,
   memory: ({ data }, parameters) => `On ${parameters.topic}, you were ${viewInWords(data.view, parameters)}.`,
+  impact: () => ({ importance: 5 }),
 };
 
 export const attitude: Variable<Parameters> = {

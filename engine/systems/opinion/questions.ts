@@ -11,6 +11,7 @@ const standing = z.object({
   view,
   heard: z.array(z.number()).describe("The views heard since the last turn"),
   openness: z.number().describe("The agent's place in the spread of confidence bounds, from −1 to 1"),
+  anger: z.number().describe("With cognition on, how far it is above the baseline, from 0 to 1"),
 });
 
 export const whereDoYouStand: RatingQuestion<z.output<typeof standing>, Parameters> = {
@@ -29,8 +30,10 @@ export const whereDoYouStand: RatingQuestion<z.output<typeof standing>, Paramete
     minLabel: `completely ${lowLabel}`,
     maxLabel: `completely ${highLabel}`,
   }),
-  ruleInWords: "Move toward views within one's confidence bound, and optionally away from distant ones.",
-  rule: (features, { rule }) => reconsider(features.view, features.heard, features.openness, rule),
+  ruleInWords:
+    "Move toward views within one's confidence bound, which anger narrows, and optionally away from distant ones.",
+  rule: (features, { rule }) =>
+    reconsider(features.view, features.heard, features.openness, rule, features.anger),
 };
 
 const holding = z.object({ view });

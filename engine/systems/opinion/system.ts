@@ -1,6 +1,7 @@
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
-import type { Step, System } from "../../kernel/system.ts";
+import { reaction, type Step, type System } from "../../kernel/system.ts";
+import { stateSet } from "../agents/events.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
 import { measureDrift, measureViews, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
@@ -46,15 +47,26 @@ function warnings({ tickHours }: Parameters, endTime: number, timeline: { id: st
   return unweighed.map(({ id }) => `“${id}” comes after the last turn, so no agent ever weighs it.`);
 }
 
+const onStateSet = reaction(
+  stateSet,
+  ({ world, state }: OpinionScope, { agent, data: { variable, value } }) => {
+    if (variable !== attitude.id) return;
+    state.views[agent] = value;
+    state.messages[agent] = null;
+    world.track(attitude, agent, value);
+  },
+);
+
 export const opinion: System<Parameters, State> = {
   id: "opinion",
   parameters,
   questions: [whereDoYouStand, tellAFriend, campaign],
   events: [assigned, wrote, heard, moved],
   metrics: METRICS,
-  variables: [attitude],
+  variables: () => [attitude],
   initialState,
   actions: { start, tick },
   interventions: { persuade },
+  reactions: [onStateSet],
   warnings,
 };

@@ -1,9 +1,14 @@
 import { OUTSIDER } from "../../kernel/people.ts";
 import type { Step } from "../../kernel/system.ts";
+import { EMOTION, stirred } from "../cognition/events.ts";
 import { attitude, heard, moved, wrote, type Message } from "./events.ts";
 import { tellAFriend, whereDoYouStand } from "./questions.ts";
 import { wholePoint } from "./scale.ts";
 import type { OpinionScope } from "./state.ts";
+
+/** A view further away than this angers an agent who has emotions, by half of the excess. A nearer one pleases. */
+const IRKSOME_GAP = 3;
+const JOY_OF_AGREEING = 0.3;
 
 /** Whom a listener hears from. The draw does not depend on any view, so it is the same in every arm. */
 function drawVoices({ world, parameters }: OpinionScope, listener: number): number[] {
@@ -36,14 +41,22 @@ export function deliver(
   message: Message,
 ): void {
   world.record(heard, listener, speaker, message);
-  if (message.view !== null) state.unweighed[listener]!.push(message.view);
+  if (message.view === null) return;
+  state.unweighed[listener]!.push(message.view);
+  const excess = Math.abs(message.view - state.views[listener]!) - IRKSOME_GAP;
+  world.signal(stirred, listener, excess > 0 ? { anger: excess / 2 } : { joy: JOY_OF_AGREEING });
 }
 
 /** An agent whose answer fails keeps their view. */
 export function* takeStand({ world, parameters, state }: OpinionScope, agents: number[]): Step {
   const cases = agents.map((agent) => ({
     agent,
-    features: { view: state.views[agent]!, heard: state.unweighed[agent]!, openness: state.openness[agent]! },
+    features: {
+      view: state.views[agent]!,
+      heard: state.unweighed[agent]!,
+      openness: state.openness[agent]!,
+      anger: world.excess(EMOTION.anger, agent),
+    },
   }));
   const views = yield* world.rate(whereDoYouStand, parameters, cases);
   for (const [index, { agent, features }] of cases.entries()) {

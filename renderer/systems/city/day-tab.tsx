@@ -2,7 +2,7 @@ import { Box, Typography } from "@mui/material";
 import { Fragment } from "react";
 import { STATES } from "../../../engine/api/shared.ts";
 import { useEngine } from "../../api/queries.ts";
-import { duration, moment } from "../../app/format.ts";
+import { clock, duration, moment } from "../../app/format.ts";
 import { Hint, Swatch, Waiting } from "../../widgets/layout.tsx";
 import type { AgentTabProps } from "../views.ts";
 import { MOTIVE_COLOURS, STATE_COLOURS } from "./map/palettes.ts";
@@ -31,7 +31,7 @@ export function DayTab({ choice, detail: { time } }: AgentTabProps) {
               title={moment(since)}
               sx={{ color: "text.secondary", fontVariantNumeric: "tabular-nums" }}
             >
-              {moment(since).split(", ")[1]}
+              {clock(since)}
             </Typography>
             <Swatch
               colour={trip ? STATE_COLOURS[trip.mode] : MOTIVE_COLOURS[motive]}

@@ -3,7 +3,6 @@ import { OUTSIDER } from "../../../kernel/people.ts";
 import type { Step } from "../../../kernel/system.ts";
 import type { City } from "../city.ts";
 import { conferred, VERDICTS } from "../events.ts";
-import { chooseAmong, situationOf } from "../life/choosing.ts";
 import { activityOf, interrupt } from "../life/doing.ts";
 import { updateNeeds } from "../life/needs.ts";
 import { travel, type Errand } from "../travel/trips.ts";
@@ -40,7 +39,7 @@ function* confer(city: City, households: Household[]): Step {
     const { text, urgency, dangerAt } = heard;
     const hoursLeft = (dangerAt - world.now) / HOUR;
     const features = {
-      ...situationOf(city),
+      ...city.conditions.situation,
       text,
       urgency,
       hoursLeft,
@@ -81,7 +80,7 @@ function* chooseRefuges(city: City, households: Household[]): Step<Errand[]> {
     const refuges = options.map(({ name, isExit, metres }) => ({ name, isExit, metres }));
     return { agent, options, features: { hasCar, refuges } };
   });
-  const chosen = yield* chooseAmong(city, whichRefuge, cases);
+  const chosen = yield* city.world.chooseAmong(whichRefuge, city.parameters, cases);
   return households.flatMap(({ members }, index): Errand[] => {
     const refuge = chosen[index];
     return refuge ? [{ party: members, activity: "shelter", site: refuge.site }] : [];

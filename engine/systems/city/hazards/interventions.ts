@@ -2,7 +2,8 @@ import type { z } from "zod";
 import { hoursToSeconds } from "../../../kernel/calendar.ts";
 import { group, quantity, text } from "../../../kernel/parameters.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
-import type { Intervention } from "../../../kernel/system.ts";
+import { intervention as declare } from "../../../kernel/system.ts";
+import { LAST_HOUR } from "../../../kernel/timeline.ts";
 import type { City } from "../city.ts";
 import { Conditions } from "../conditions.ts";
 import { warned } from "../events.ts";
@@ -12,7 +13,6 @@ import type { Closure } from "./closures.ts";
 import { hasComplied, newEmergency, type Order } from "./evacuation-state.ts";
 import { weatherAt } from "./weather.ts";
 
-const LAST_HOUR = 1_000_000;
 const LONGEST_TEXT = 2000;
 
 const hours = (title: string, description: string, initial: number) =>
@@ -37,18 +37,12 @@ const wording = (initial: string) =>
 function intervention<Settings extends z.ZodType>(
   settings: Settings,
   apply: (city: City, settings: z.output<Settings>, targets: number[]) => void,
-): Intervention<City, z.output<Settings>> {
-  const { title, description } = settings.meta()!;
-  return {
-    title: title!,
-    description: description!,
-    settings: settings as z.ZodType<z.output<Settings>>,
-    apply(city, values, targets) {
-      // Between two ticks, the last one's conditions are not part of a checkpoint.
-      city.conditions = new Conditions(city);
-      apply(city, values, targets);
-    },
-  };
+) {
+  return declare(settings, (city: City, values, targets) => {
+    // Between two ticks, the last one's conditions are not part of a checkpoint.
+    city.conditions = new Conditions(city);
+    apply(city, values, targets);
+  });
 }
 
 /** An empty name closes every zone. Whoever is at a place in it decides again. */
@@ -193,6 +187,7 @@ const evacuate = intervention(
     const reached = new Set(targets);
     const households = state.evacuation;
     for (const [household, members] of world.people.households.entries()) {
+      if (!world.people.isPerson(members[0]!)) continue;
       const home = sites.point(sites.homeOf(members[0]!));
       const covering = zones.named(name).find((each) => zones.contains(each, home));
       if (covering === undefined) continue;

@@ -124,6 +124,13 @@ const PROFILES = {
     past: "took refuge",
     restores: { ...HELD, safety: 0.5 },
   },
+  attend: {
+    title: "Gathering or meeting",
+    motive: "commitment",
+    option: "Go as arranged",
+    past: "joined the company",
+    restores: { social: 0.6, hunger: 0.2, energy: 0 },
+  },
 } satisfies Record<string, Profile>;
 
 export type Activity = keyof typeof PROFILES;

@@ -4,10 +4,10 @@ import { pick } from "../../../kernel/random.ts";
 import type { Step } from "../../../kernel/system.ts";
 import type { City } from "../city.ts";
 import { ACTIVITY, type Activity, type Venue } from "./activities.ts";
-import { chooseAmong } from "./choosing.ts";
 import { activityOf, isOut } from "./doing.ts";
 import { pull } from "./gravity.ts";
 import { hazardOf, levelOf } from "./needs.ts";
+import { intentionOf } from "./plans.ts";
 import { howFar, RADII_METRES, whatKindOfPlace, whichPlace } from "./questions.ts";
 
 const SHORTLIST_DRAWS = 3;
@@ -24,14 +24,15 @@ export interface Aim {
 }
 
 /** The homes of contacts who are in and can be called on. */
-function friendsHomes(city: City, agent: number): number[] {
-  const { world, state, sites } = city;
+function friendsHomes(city: City, agent: number, friends = city.world.ties[agent]!): number[] {
+  const { state, sites } = city;
   const isIn = (friend: number) =>
+    city.world.people.isPerson(friend) &&
     !isOut(city, friend) &&
     !state.isTravelling[friend] &&
     ["pastime", "rest", "eat"].includes(activityOf(city, friend));
   const reach = state.carSite[agent] === state.site[agent] ? Infinity : FURTHEST_FRIEND_METRES;
-  const homes = world.ties[agent]!.filter(isIn).map((friend) => sites.homeOf(friend));
+  const homes = friends.filter(isIn).map((friend) => sites.homeOf(friend));
   return homes.filter(
     (home) =>
       home !== sites.homeOf(agent) &&
@@ -60,15 +61,18 @@ export function venuesFor(
 }
 
 function openPlaces(
-  { state, sites, atlas, map, conditions }: City,
+  { state, sites, atlas, map, conditions, localPlaces }: City,
   agent: number,
   kind: PlaceKind,
   metres: number,
 ): number[] {
   const here = state.site[agent]!;
+  const isOpen = (place: number) => place !== here && conditions.isWorthGoingTo(map.places[place]!);
+  const local = localPlaces.get(kind)?.filter(isOpen) ?? [];
+  if (local.length > 0) return local;
   for (const factor of WIDENING) {
     const near = atlas.kinds.get(kind)!.index.within(sites.point(here), factor * metres);
-    const open = near.filter((place) => place !== here && conditions.isWorthGoingTo(map.places[place]!));
+    const open = near.filter(isOpen);
     if (open.length > 0) return open;
   }
   return [];
@@ -99,12 +103,24 @@ function shortlistOf({ world, parameters, state, sites }: City, agent: number, c
   return { agent, options, features: { places } };
 }
 
-/** Sets each aim's site: by the kind of place, then the radius, then the gravity model. */
+/** Where the agent's plan has this activity, if that place is open or that friend is in. */
+function plannedSite(city: City, { agent, activity }: Aim): number | undefined {
+  if (activity === "attend") return city.state.plans.appointments.get(agent)!.site;
+  const intention = intentionOf(city, agent);
+  if (intention?.pursuit !== activity) return undefined;
+  const { site, friend } = intention;
+  if (friend !== undefined) return friendsHomes(city, agent, [friend])[0];
+  return site !== undefined && city.conditions.isWorthGoingTo(city.sites.place(site)!) ? site : undefined;
+}
+
+/** Sets each aim's site: by the plan, or else by the kind of place, then the radius, then the gravity model. */
 export function* chooseDestinations(city: City, aims: Aim[]): Step {
   const { state, sites, conditions } = city;
   const open: Aim[] = [];
   for (const aim of aims) {
     const { venues, motive } = ACTIVITY[aim.activity];
+    aim.site = plannedSite(city, aim);
+    if (aim.site !== undefined) continue;
     if (venues !== undefined) open.push(aim);
     else aim.site = motive === "commitment" ? state.workplace[aim.agent] : sites.homeOf(aim.agent);
   }
@@ -113,7 +129,7 @@ export function* chooseDestinations(city: City, aims: Aim[]): Step {
     const venues = venuesFor(city, agent, activity);
     return { agent, options: venues, features: { activity, venues, hazard: hazardOf(city, agent) } };
   });
-  const venues = yield* chooseAmong(city, whatKindOfPlace, venueCases);
+  const venues = yield* city.world.chooseAmong(whatKindOfPlace, city.parameters, venueCases);
   const searches: { aim: Aim; kind: PlaceKind }[] = [];
   const shortlists = new Map<Aim, ReturnType<typeof shortlistOf>>();
   for (const [index, aim] of open.entries()) {
@@ -136,13 +152,13 @@ export function* chooseDestinations(city: City, aims: Aim[]): Step {
       hasCar: state.carSite[agent] === state.site[agent],
     },
   }));
-  const radii = yield* chooseAmong(city, howFar, radiusCases);
+  const radii = yield* city.world.chooseAmong(howFar, city.parameters, radiusCases);
   for (const [index, { aim, kind }] of searches.entries()) {
     const metres = radii[index];
     if (metres !== undefined)
       shortlists.set(aim, shortlistOf(city, aim.agent, openPlaces(city, aim.agent, kind, metres)));
   }
 
-  const chosen = yield* chooseAmong(city, whichPlace, [...shortlists.values()]);
+  const chosen = yield* city.world.chooseAmong(whichPlace, city.parameters, [...shortlists.values()]);
   for (const [index, aim] of [...shortlists.keys()].entries()) aim.site = chosen[index];
 }

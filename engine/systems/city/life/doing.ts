@@ -1,9 +1,10 @@
 import { HOUR, MINUTE } from "../../../kernel/calendar.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
 import type { City } from "../city.ts";
-import { began } from "../events.ts";
+import { began, placed } from "../events.ts";
 import { ACTIVITIES, ACTIVITY, MOTIVES, NEEDS, type Activity } from "./activities.ts";
 import { levelOf, rateOf, triggerOf, updateNeeds } from "./needs.ts";
+import { intentionOf, nextCall } from "./plans.ts";
 
 /** Someone who puts off a pressing need thinks of it again after this long. */
 const PUT_OFF_SECONDS = HOUR;
@@ -46,6 +47,8 @@ function endOf(city: City, agent: number, activity: Activity): number {
   const place = sites.place(site);
   const { minutes } = ACTIVITY[activity];
   const ends = [nextInterruption(city, agent, activity)];
+  if (activity === "attend") return Math.min(...ends, state.plans.appointments.get(agent)?.ends ?? world.now);
+  ends.push(nextCall(city, agent));
   if (minutes === undefined) return Math.min(...ends, shift?.ends ?? world.now);
 
   ends.push(world.now + MINUTE * world.random("city.duration", agent).between(...minutes));
@@ -62,7 +65,17 @@ export function begin(city: City, agent: number, activity: Activity): void {
   state.isTravelling[agent] = 0;
   state.activity[agent] = ACTIVITIES.indexOf(activity);
   state.dueAt[agent] = endOf(city, agent, activity);
-  if (isNew) world.record(began, agent, OUTSIDER, { activity, place: sites.name(state.site[agent]!, agent) });
+  const site = state.site[agent]!;
+  if (isNew) world.record(began, agent, OUTSIDER, { activity, place: sites.name(site, agent) });
+  if (!world.isHeard(placed) || !world.people.isPerson(agent)) return;
+
+  // A plan to go somewhere is done with once the agent has gone.
+  if (activity !== "pastime" && intentionOf(city, agent)?.pursuit === activity)
+    state.plans.intentions.delete(agent);
+  const next = state.plans.appointments.get(agent);
+  const appointment = activity === "attend" && next?.site === site ? next.id : undefined;
+  const isHome = site === sites.homeOf(agent);
+  world.signal(placed, agent, { site, name: sites.publicName(site), isHome, activity, appointment });
 }
 
 /** Whoever finds the place closed decides again at once. */

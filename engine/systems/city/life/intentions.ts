@@ -1,11 +1,12 @@
 import { MINUTE } from "../../../kernel/calendar.ts";
 import type { Step } from "../../../kernel/system.ts";
+import { EMOTION } from "../../cognition/events.ts";
 import type { City } from "../city.ts";
 import { ACTIVITY, NEEDS, type Activity } from "./activities.ts";
-import { chooseAmong, situationOf } from "./choosing.ts";
 import { venuesFor } from "./destinations.ts";
 import { isOut } from "./doing.ts";
 import { hazardOf, levelsOf, NOTICEABLE, triggerOf, warningOf, type Levels } from "./needs.ts";
+import { dueAppointment, intentionOf } from "./plans.ts";
 import { whatNext, type Appraisal } from "./questions.ts";
 
 const MEAL_HOURS = [
@@ -44,10 +45,14 @@ function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
     (need) => needs[need] <= triggerOf(parameters, need) && !(duty && need === "social"),
   );
   const taste = world.trait("city.taste", agent);
+  const appointment = dueAppointment(city, agent);
+  const pursuit = duty ? undefined : intentionOf(city, agent)?.pursuit;
+  const planned = appointment?.isPlanned ? "attend" : pursuit;
+  const cheer = (world.excess(EMOTION.joy, agent) - world.excess(EMOTION.sadness, agent)) / 2;
 
   const atHome = isOut(city, agent) ? CONTROL_OF_GOING_HOME : 1;
   const goingOut = ((1 - hazard) * (1 + needs.energy)) / 2;
-  const whenFree = (norm: number) => (duty || isNight ? NORM.against : norm);
+  const whenFree = (norm: number) => (duty || isNight || planned === "attend" ? NORM.against : norm);
   const isMealTime = MEAL_HOURS.some(([from, to]) => from <= conditions.hour && conditions.hour < to);
   const isLeisureTime = conditions.isDayOff || conditions.hour >= EVENING_HOUR;
   const leisureNorm = whenFree(isLeisureTime ? NORM.usual : NORM.neutral);
@@ -65,6 +70,7 @@ function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
       norm,
       control: control * openShare,
       isPressing: motive === pressing,
+      isPlanned: activity === planned,
     });
   };
   if (isNight) consider("sleep", 1 - needs.energy, NORM.expected, atHome);
@@ -73,22 +79,32 @@ function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
   if (needs.energy < NOTICEABLE && !isNight) consider("rest", 1 - needs.energy, whenFree(NORM.usual), atHome);
   if (Math.min(needs.safety, 1 - hazard) <= NOTICEABLE) consider("hide", 1 - needs.safety, hazard, atHome);
   if (duty) consider(duty, PLAIN_ATTITUDE, NORM.expected, 1 - hazard);
-  if (needs.social < NOTICEABLE) consider("meet", 1 - needs.social, leisureNorm, goingOut);
+  if (appointment)
+    consider(
+      "attend",
+      PLAIN_ATTITUDE + cheer,
+      appointment.isPlanned ? NORM.expected : leisureNorm,
+      appointment.site !== city.state.site[agent] ? goingOut : 1,
+    );
+  if (needs.social < NOTICEABLE || planned === "meet")
+    consider("meet", 1 - needs.social, leisureNorm, goingOut);
   consider("errand", taste.between(0, PLAIN_ATTITUDE), whenFree(NORM.usual), goingOut);
-  consider("outing", taste.between(0, PLAIN_ATTITUDE), leisureNorm, goingOut);
+  consider("outing", Math.max(0, taste.between(0, PLAIN_ATTITUDE) + cheer), leisureNorm, goingOut);
   consider("pastime", PLAIN_ATTITUDE, whenFree(NORM.usual), atHome);
   return appraisals;
 }
 
 export function* chooseIntentions(city: City, agents: number[]): Step<(Activity | undefined)[]> {
   const { state, sites } = city;
-  const situation = situationOf(city);
+  const situation = city.conditions.situation;
   const cases = agents.map((agent) => {
     const needs = levelsOf(city, agent);
     const appraisals = appraise(city, agent, needs);
     const place = sites.name(state.site[agent]!, agent);
-    const features = { ...situation, place, needs, warning: warningOf(city, agent)?.text ?? "", appraisals };
+    const warning = warningOf(city, agent)?.text ?? "";
+    const occasion = state.plans.appointments.get(agent)?.title ?? "";
+    const features = { ...situation, place, needs, warning, occasion, appraisals };
     return { agent, features, options: appraisals.map(({ activity }) => activity) };
   });
-  return yield* chooseAmong(city, whatNext, cases);
+  return yield* city.world.chooseAmong(whatNext, city.parameters, cases);
 }

@@ -1,5 +1,7 @@
 import { HOUR } from "../../../kernel/calendar.ts";
+import type { Stirs } from "../../../kernel/self/impact.ts";
 import type { Variable } from "../../../kernel/system.ts";
+import { EMOTION } from "../../cognition/events.ts";
 import type { City } from "../city.ts";
 import type { Parameters } from "../parameters.ts";
 import type { Warning } from "../state.ts";
@@ -20,6 +22,13 @@ const WORDS: Record<Need, { title: string; feelings: [pressing: string, noticeab
     safety: { title: "Safety", feelings: ["afraid", "uneasy", "at ease"] },
     social: { title: "Company", feelings: ["lonely", "in the mood for company", "not lonely"] },
   };
+/** What an hour of a pressing need does to the emotions. */
+const STRAINS: Record<Need, Stirs> = {
+  hunger: { anger: 1 },
+  energy: { sadness: 0.5 },
+  safety: { fear: 1 },
+  social: { sadness: 1 },
+};
 const KEYS = Object.fromEntries(
   NEEDS.map((need) => [need, { decay: `${need}Decay`, trigger: `${need}Trigger` }]),
 ) as {
@@ -38,7 +47,9 @@ export const NEED_VARIABLES = NEEDS.map((need): Variable<Parameters> => ({
   description: `How well the need is met (${need}), from 0 to 1, recorded at each decision at which it has changed.`,
   unit: "level",
   range: [0, 1],
+  partOf: "Needs",
   isGradual: true,
+  strain: (level, parameters) => (level <= triggerOf(parameters, need) ? STRAINS[need] : undefined),
   words: (level, parameters) =>
     `When you last thought of it, you were ${feelingOf(need, level, parameters)}.`,
 }));
@@ -48,12 +59,13 @@ export function warningOf({ world, state }: City, agent: number): Warning | unde
   return state.warnings.find(({ reached, until }) => reached[agent] === 1 && world.now < until);
 }
 
-/** How dangerous being out seems to this agent, from 0 to 1. */
+/** How dangerous being out seems to this agent, from 0 to 1. Fear adds to what is known. */
 export function hazardOf(city: City, agent: number): number {
-  return Math.max(city.conditions.severity, warningOf(city, agent)?.threat ?? 0);
+  const known = Math.max(city.conditions.severity, warningOf(city, agent)?.threat ?? 0);
+  return known + (1 - known) * city.world.excess(EMOTION.fear, agent);
 }
 
-/** The change in an hour, at what the agent is doing now. A shared home keeps loneliness off. */
+/** The change in an hour, at what the agent is doing now. A shared home keeps loneliness off, and sadness hastens it. */
 export function rateOf(city: City, agent: number, need: Need): number {
   const { world, state, parameters, sites } = city;
   const isTravelling = state.isTravelling[agent] === 1;
@@ -63,6 +75,7 @@ export function rateOf(city: City, agent: number, need: Need): number {
   const isHome = !isTravelling && state.site[agent] === sites.homeOf(agent);
   const livesWithOthers = world.people.households[world.people.householdOf(agent)]!.length > 1;
   if (need === "social" && isHome && livesWithOthers) return 0;
+  if (need === "social") return -decay * (1 + world.excess(EMOTION.sadness, agent));
   if (need !== "safety") return -decay;
   return isHome ? SAFETY_GAINED_AT_HOME : -decay - SAFETY_LOST_TO_HAZARD * hazardOf(city, agent);
 }
@@ -99,6 +112,16 @@ export function trackNeeds({ world, state }: City, agent: number): void {
     if (hundredths !== state.trackedNeeds[at]) world.track(variable, agent, hundredths / 100);
     state.trackedNeeds[at] = hundredths;
   }
+}
+
+/** Sets a need, if the variable is one. */
+export function setNeed(city: City, agent: number, variable: string, level: number): boolean {
+  const index = NEED_VARIABLES.findIndex(({ id }) => id === variable);
+  if (index < 0) return false;
+  updateNeeds(city, agent);
+  city.state.needs[NEEDS.length * agent + index] = level;
+  trackNeeds(city, agent);
+  return true;
 }
 
 /** A warning lowers safety at once, to no more than the threat leaves. */

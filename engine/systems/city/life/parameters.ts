@@ -69,6 +69,11 @@ export const plans = group("Plans and destinations", "The Theory of Planned Beha
     "Added to whatever serves the lowest need that presses.",
     5,
   ),
+  plannedWeight: weight(
+    "Weight of a plan",
+    "With cognition on, added to what the agent has planned for this hour.",
+    3,
+  ),
   usualRadiusKilometres: quantity({
     title: "Usual radius",
     description: "How far a rested person looks in fair weather. A car doubles it.",

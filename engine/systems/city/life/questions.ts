@@ -33,17 +33,23 @@ const appraisal = z.object({
   norm: z.number().describe("How much it is expected at this hour, from 0 to 1"),
   control: z.number().describe("How feasible it seems, from 0 to 1"),
   isPressing: z.boolean().describe("Whether it serves the lowest need that presses"),
+  isPlanned: z.boolean().describe("Whether the agent's plan has it for this hour"),
 });
 export type Appraisal = z.output<typeof appraisal>;
 
-function inWords({ activity: name, attitude, norm, control }: Appraisal): string {
+function inWords(
+  { activity: name, attitude, norm, control, isPlanned }: Appraisal,
+  occasion: string,
+): string {
   const notes = [
+    isPlanned && "as you planned",
     attitude > NOTABLE.high && "you want to",
     norm > NOTABLE.high && "expected of you now",
     norm === 0 && "frowned upon now",
     control < NOTABLE.low && "hard now",
   ].filter(Boolean);
-  return ACTIVITY[name].option + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
+  const option = name === "attend" ? `Join ${occasion}` : ACTIVITY[name].option;
+  return option + (notes.length > 0 ? ` (${notes.join("; ")})` : "");
 }
 
 const intention = z.object({
@@ -51,6 +57,7 @@ const intention = z.object({
   place: z.string().describe("Where the agent is"),
   needs: z.object({ hunger: level, energy: level, safety: level, social: level }),
   warning: z.string().describe("The warning in force that the agent has heard, if any"),
+  occasion: z.string().describe("The agent's next gathering or meeting, if any"),
   appraisals: z.array(appraisal),
 });
 
@@ -68,16 +75,17 @@ export const whatNext: ChoiceQuestion<z.output<typeof intention>, Parameters> = 
     );
     return { moment, place, weather, warning, feelings: felt.join(" and ") };
   },
-  options: ({ appraisals }) => appraisals.map(inWords),
+  options: ({ appraisals, occasion }) => appraisals.map((each) => inWords(each, occasion)),
   ruleInWords:
-    "Weigh each activity by attitude, norm and control, and favour what serves the lowest pressing need.",
+    "Weigh each activity by attitude, norm and control, and favour what is planned or serves the lowest pressing need.",
   rule: ({ appraisals }, { plans }) =>
-    appraisals.map(({ attitude, norm, control, isPressing }) =>
+    appraisals.map(({ attitude, norm, control, isPressing, isPlanned }) =>
       Math.exp(
         plans.attitudeWeight * attitude +
           plans.normWeight * norm +
           plans.controlWeight * control +
-          (isPressing ? plans.pressingWeight : 0),
+          (isPressing ? plans.pressingWeight : 0) +
+          (isPlanned ? plans.plannedWeight : 0),
       ),
     ),
 };

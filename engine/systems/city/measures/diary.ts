@@ -3,8 +3,9 @@ import { DAY, HOUR, MINUTE } from "../../../kernel/calendar.ts";
 import type { Point } from "../../../kernel/city-map.ts";
 import { partId, type Metric } from "../../../kernel/metric.ts";
 import { pick } from "../../../kernel/random.ts";
+import type { DataOf } from "../../../kernel/system.ts";
 import type { City } from "../city.ts";
-import { MODE_TITLES, type DataOf, type departed } from "../events.ts";
+import { MODE_TITLES, type departed } from "../events.ts";
 import { DISTANCE_BANDS, LIFE, MOST_TRIPS_COUNTED, PERCENTILES, TRIP_COUNTS } from "./metrics.ts";
 import { motifOf } from "./motifs.ts";
 

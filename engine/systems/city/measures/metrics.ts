@@ -113,7 +113,7 @@ export const LIFE = {
 function withBreakdowns(name: string, title: string, unit: string, description: string) {
   return {
     all: metric(name, title, unit, description),
-    byZone: metric(`${name}ByZone`, `${title} by zone`, unit, description, { title: "Zone", names: "area" }),
+    byZone: metric(`${name}ByZone`, `${title} by zone`, unit, description, { title: "Zone" }),
     byCar: metric(`${name}ByCar`, `${title} by car ownership`, unit, description, {
       title: "Household",
       parts: CAR_OWNERSHIP,

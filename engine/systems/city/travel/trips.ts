@@ -5,7 +5,6 @@ import type { Step } from "../../../kernel/system.ts";
 import type { City } from "../city.ts";
 import { blocked, departed, storeLeg, type Mode } from "../events.ts";
 import { ACTIVITIES, type Activity } from "../life/activities.ts";
-import { chooseAmong, situationOf } from "../life/choosing.ts";
 import { begin } from "../life/doing.ts";
 import { noteTrip } from "../measures/diary.ts";
 import { Journey } from "./journey.ts";
@@ -124,7 +123,7 @@ export function* travel(city: City, errands: Errand[]): Step {
   if (errands.length === 0) return;
   const { world, parameters, state, sites, traffic, conditions } = city;
   traffic.survey(world.now, conditions.roadSpeed);
-  const situation = situationOf(city);
+  const situation = city.conditions.situation;
   const cases = errands.map(({ party, site }) => {
     const agent = party[0]!;
     // Departures are spread over the tick, as the moments at which activities really ended were.
@@ -144,7 +143,7 @@ export function* travel(city: City, errands: Errand[]): Step {
       features: { ...situation, place: sites.name(site, agent), metres, offers },
     };
   });
-  const chosen = yield* chooseAmong(city, howToGetThere, cases);
+  const chosen = yield* city.world.chooseAmong(howToGetThere, city.parameters, cases);
   for (const [index, errand] of errands.entries()) {
     const offer = chosen[index];
     if (offer !== undefined) setOff(city, errand, offer, cases[index]!.leaves);

@@ -1,0 +1,110 @@
+import { InputError } from "../errors.ts";
+import { Calendar } from "../kernel/calendar.ts";
+import type { StateRow } from "../kernel/history.ts";
+import { Selves } from "../kernel/self/selves.ts";
+import { variablesOf, type ActiveSystem } from "../kernel/system.ts";
+import type { HistoryView } from "../store/history-view.ts";
+import { RunFile } from "../store/run-file.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { activeSystems } from "../study/declarations.ts";
+import { Stage } from "../study/stage.ts";
+
+/** One run as of any moment, for the side panel, interviews and surveys. It only reads. */
+export class OpenRun {
+  readonly stage: Stage;
+  readonly view: HistoryView;
+  readonly systems: ActiveSystem[];
+  readonly #file: RunFile;
+
+  constructor(file: RunFile, stage: Stage) {
+    this.#file = file;
+    this.stage = stage;
+    this.view = file.view;
+    this.systems = activeSystems(stage.header.study);
+  }
+
+  get latestTime(): number {
+    return this.view.latestTime() ?? 0;
+  }
+
+  requireHistory(): void {
+    if (this.view.latestTime() !== null) return;
+    throw new InputError(
+      "run-not-begun",
+      "This run is still on its first step, so its agents have nothing to speak of yet.",
+    );
+  }
+
+  requireAgent(agent: number): void {
+    const { size } = this.stage.cast.people;
+    if (agent >= size)
+      throw new InputError(
+        "no-such-agent",
+        `There is no agent ${agent}. They are numbered from 0 to ${size - 1}.`,
+      );
+  }
+
+  /** The latest moment on record, unless an earlier one is asked for. */
+  moment(time: number | undefined): number {
+    return Math.min(time ?? Infinity, this.latestTime);
+  }
+
+  describeTime(time: number): string {
+    return new Calendar(this.stage.header.study.calendar).describe(time);
+  }
+
+  /** An agent's memorable events up to a moment. A memory's id is its index here. */
+  memoriesOf(agent: number, time: number) {
+    return this.view.eventsOf(agent, this.stage.narrator.kinds.types, time);
+  }
+
+  byHand() {
+    return this.#file.byHand();
+  }
+
+  #selves(events: ReturnType<OpenRun["memoriesOf"]>, states: Iterable<StateRow>): Selves {
+    return new Selves(this.stage.cast.people, this.systems, this.stage.header.study.mind.memories, {
+      events,
+      states,
+    });
+  }
+
+  /** These agents as they were, with their memories. Nobody else is read. */
+  selvesOf(agents: number[], time: number): Selves {
+    const variables = variablesOf(this.systems).map(({ variable }) => variable.id);
+    return this.#selves(
+      agents.flatMap((agent) => this.memoriesOf(agent, time)),
+      agents.flatMap((agent) => variables.flatMap((id) => this.view.latestState(id, agent, time))),
+    );
+  }
+
+  /** Everyone's traits and levels as they were, with no memories. */
+  societyAt(time: number) {
+    const changers = this.systems.flatMap(({ system }) =>
+      system.events.filter((kind) => kind.trait).map(({ id }) => id),
+    );
+    const selves = this.#selves(this.view.eventsOfType(changers, time), this.view.latestStates(time));
+    const level = ({ id }: { id: string }, agent: number) => selves.levels.at(id, agent, time);
+    return { selves, people: selves.people, level };
+  }
+
+  [Symbol.dispose](): void {
+    this.#file.close();
+  }
+}
+
+/** Opens runs for viewing. It keeps the last one's people, since reading a large cast for each call would be slow. */
+export class RunShelf {
+  readonly #workspace: Workspace;
+  #last: { run: string; stage: Stage } | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  open(run: string): OpenRun {
+    const file = new RunFile(this.#workspace.begunRunPath(run), { mustExist: true });
+    if (this.#last?.run !== run) this.#last = { run, stage: Stage.read(file)! };
+    return new OpenRun(file, this.#last.stage);
+  }
+}

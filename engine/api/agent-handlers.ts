@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { agentDetail, agentPage, decisionPage } from "../analysis/agents.ts";
+import { memoryPage } from "../analysis/inner-life/memories.ts";
+import { planOf, relationsOf } from "../analysis/inner-life/relations.ts";
+import { spreadOf } from "../analysis/inner-life/spread.ts";
+import type { OpenRun } from "../analysis/open-run.ts";
+import { handler, identifier, page, wholeNumber } from "./handler.ts";
+
+/** More than a tree can show. The export has them all. */
+const MOST_HEARERS = 300;
+
+const time = wholeNumber.optional();
+const agentMoment = { agent: wholeNumber, time };
+const search = z.string().trim().max(200);
+
+/** A handler that reads one run. */
+function ofRun<Shape extends z.ZodRawShape, Output>(
+  shape: Shape,
+  read: (run: OpenRun, input: z.output<z.ZodObject<Shape>>) => Output,
+) {
+  return handler({ ...shape, run: identifier }, ({ engine }, input) => {
+    const { run, ...rest } = input as { run: string };
+    using open = engine.runs.open(run);
+    return read(open, rest as z.output<z.ZodObject<Shape>>);
+  });
+}
+
+export const agentHandlers = {
+  agents: ofRun(
+    {
+      time,
+      search,
+      sortBy: z.enum(["agent", "name", "first", "current", "change"]),
+      descending: z.boolean(),
+      ...page,
+    },
+    agentPage,
+  ),
+
+  agent: ofRun(agentMoment, (run, input) => agentDetail(run, input.agent, input.time)),
+
+  decisions: ofRun({ ...agentMoment, ...page }, (run, input) =>
+    decisionPage(run, input.agent, input.time, input.offset, input.limit),
+  ),
+
+  memories: ofRun(
+    { ...agentMoment, ...page, search, only: z.enum(["all", "perceptions", "insights"]) },
+    memoryPage,
+  ),
+
+  plan: ofRun(agentMoment, (run, input) => planOf(run, input.agent, input.time)),
+
+  relations: ofRun(agentMoment, (run, input) => relationsOf(run, input.agent, input.time)),
+
+  /** For each fact, those whom it reached first. Whoever told someone comes before them. */
+  spread: ofRun({}, (run) => {
+    const { people } = run.stage.cast;
+    const facts = Array.from(
+      Map.groupBy(spreadOf(run.view), ({ fact }) => fact),
+      ([fact, all]) => ({
+        fact,
+        title: all[0]!.title,
+        reached: all.length,
+        hearers: all.slice(0, MOST_HEARERS).map((hearer) => ({
+          ...hearer,
+          name: people.name(hearer.agent),
+          companionName: hearer.companion === null ? null : people.name(hearer.companion),
+        })),
+      }),
+    );
+    return { agents: people.size, latestTime: run.latestTime, facts };
+  }),
+};

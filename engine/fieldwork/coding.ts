@@ -1,0 +1,111 @@
+import { z } from "zod";
+import wording from "../../assets/prompts/en.json" with { type: "json" };
+import { InputError } from "../errors.ts";
+import { OUTSIDER } from "../kernel/people.ts";
+import { noDecisions, type ChoiceQuestion } from "../kernel/question.ts";
+import { lexicalRelevance } from "../kernel/self/relevance.ts";
+import { ModelMind } from "../minds/model-mind.ts";
+import { inParts, ledgerOn, refuseTooMany, type Job, type Sheet } from "./jobs.ts";
+import { withModel, type Means } from "./means.ts";
+import { roundOf, type AnswerSource, type OpenAnswer, type Order } from "./orders.ts";
+import { surveyData } from "./responses.ts";
+
+export const NO_THEME = "None of these";
+
+const whichTheme: ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]> = {
+  id: "coding.theme",
+  title: "Which theme?",
+  form: "choice",
+  features: z.object({ question: z.string(), text: z.string() }),
+  prompt: wording.coding,
+  words: ({ question, text }) => ({ question, text }),
+  options: (_, themes) => themes,
+  ruleInWords: "Rules cannot read, so they cannot code.",
+  rule() {
+    throw new RangeError("Only a model can code answers");
+  },
+};
+
+/** In an interview round, a question's key is its wording. */
+export function openAnswers(means: Means, study: string, { source, key }: AnswerSource): OpenAnswer[] {
+  const { rounds } = means.workspace;
+  const round = roundOf(source);
+  if (round !== undefined && rounds.get(round).order.kind === "interview") {
+    const exchanges = rounds
+      .rows(round, "exchange")
+      .filter(({ question, answer }) => question === key && answer !== "");
+    return exchanges.map(({ run, time, agent, question, answer }) => ({
+      run,
+      time,
+      agent,
+      question,
+      text: answer,
+    }));
+  }
+  return Array.from(surveyData(means, study, source)).flatMap(({ run, asks, responses }) =>
+    responses.flatMap(({ time, agent, key: own, text }) =>
+      own === key && text
+        ? [{ run: run.id, time, agent, question: asks.find((ask) => ask.key === key)!.wording, text }]
+        : [],
+    ),
+  );
+}
+
+/** Each answer gets the theme that the model finds likeliest, over all orders of the themes. */
+export function codingJob(means: Means, study: string, request: Omit<Order<"coding">, "kind">): Job {
+  const answers = openAnswers(means, study, request);
+  if (answers.length === 0)
+    throw new InputError("nothing-to-code", "That question has no written answers. Rules write none.");
+  const themes = [...request.themes, NO_THEME];
+
+  const work = async (sheet: Sheet) => {
+    using open = means.runs.open(answers[0]!.run);
+    const { header, narrator, cohort } = open.stage;
+    const settings = {
+      ...header.study.mind,
+      reading: "probabilities",
+      correctPositionBias: true,
+      drawOneOrder: false,
+    } as const;
+    await withModel(
+      means,
+      { reference: request.model, study: header.study, signal: sheet.signal },
+      (model) => {
+        const parts = {
+          model,
+          settings,
+          narrator,
+          cohort,
+          relevance: lexicalRelevance,
+          ledger: ledgerOn(sheet),
+        };
+        const mind = new ModelMind({ ...parts, instructions: wording.codingInstructions });
+        return inParts(answers, "model", sheet, async (part) => {
+          const cases = part.map(({ question, text }, occurrence) => ({
+            agent: OUTSIDER,
+            features: { question, text },
+            occurrence,
+            draw: 0,
+          }));
+          const selfOf = () => undefined as never;
+          const replies = await mind.answer(
+            { question: whichTheme, parameters: themes, time: 0, cases, selfOf },
+            noDecisions(),
+          );
+          const labels = part.map((answer, index) => {
+            const chances = replies[index] as number[] | null;
+            const probability = chances && Math.max(...chances);
+            return { ...answer, probability, theme: chances && themes[chances.indexOf(probability!)]! };
+          });
+          sheet.add("label", labels);
+        });
+      },
+    );
+  };
+  return {
+    study,
+    order: { kind: "coding", ...request },
+    total: refuseTooMany(answers.length, "model"),
+    work,
+  };
+}

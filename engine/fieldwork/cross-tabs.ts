@@ -1,0 +1,157 @@
+import { quantileSorted } from "simple-statistics";
+import { meanInterval } from "../analysis/intervals.ts";
+import { subjectColumn, subjectValue } from "../kernel/audience.ts";
+import { labelOf, type Attribute } from "../kernel/people.ts";
+import type { Ask } from "../systems/survey/questionnaire.ts";
+import type { Means } from "./means.ts";
+import { surveyData, type SurveyData } from "./responses.ts";
+
+/** A number with more values than this is split into quarters. */
+const MOST_NUMBERS_UNBANDED = 11;
+const MOST_GROUPS = 60;
+const NO_VALUE = "No value";
+const EVERYONE = "Everyone";
+/** A split by the answer to another question names it after this. */
+export const BY_ANSWER = "answer:";
+
+export interface TabQuery {
+  study: string;
+  source: string;
+  key: string;
+  /** Of a wave that repeats. The last, if unset. */
+  time?: number;
+  /** A trait, a state or an answer. Empty for no split. */
+  by: string;
+  withTouched: boolean;
+}
+
+interface Answer {
+  arm: string;
+  replicate: number;
+  /** `null` where the answer failed. */
+  label: string | null;
+  group: { value: Attribute; label: string | null };
+}
+
+const labelIn = (ask: Ask | undefined, code: number | null) => ask?.labels[ask.codes.indexOf(code!)] ?? null;
+
+function splitter(
+  means: Means,
+  { run, asks, responses }: SurveyData,
+  by: string,
+  time: number,
+): (agent: number) => Answer["group"] {
+  if (by === "") return () => ({ value: EVERYONE, label: EVERYONE });
+  if (by.startsWith(BY_ANSWER)) {
+    const ask = asks.find(({ key }) => BY_ANSWER + key === by);
+    const codes = new Map(
+      responses
+        .filter((each) => each.key === ask?.key && each.time === time)
+        .map(({ agent, code }) => [agent, code]),
+    );
+    return (agent) => ({
+      value: ask?.codes.indexOf(codes.get(agent)!) ?? null,
+      label: labelIn(ask, codes.get(agent) ?? null),
+    });
+  }
+  using open = means.runs.open(run.id);
+  const society = open.societyAt(time);
+  const column = subjectColumn(society.people, by);
+  return (agent) => {
+    const value = subjectValue(society, agent, by);
+    return { value, label: column?.labels || typeof value === "string" ? labelOf(column!, value) : null };
+  };
+}
+
+/** Names each answer's group, and lists the groups in order. */
+function grouping(groups: Answer["group"][]) {
+  const numbers = groups
+    .flatMap(({ value, label }) => (label === null && typeof value === "number" && value >= 0 ? value : []))
+    .sort((a, b) => a - b);
+  const isBanded = new Set(numbers).size > MOST_NUMBERS_UNBANDED;
+  const short = (value: number) => String(Number(value.toFixed(2)));
+  const cuts = isBanded ? [...new Set([0.25, 0.5, 0.75].map((share) => quantileSorted(numbers, share)))] : [];
+  const nameOf = ({ value, label }: Answer["group"]) => {
+    if (label !== null) return label;
+    if (typeof value !== "number" || value < 0) return NO_VALUE;
+    if (!isBanded) return short(value);
+    const cut = cuts.findIndex((each) => value <= each);
+    if (cut < 0) return `Over ${short(cuts.at(-1)!)}`;
+    return cut === 0
+      ? `Up to ${short(cuts[0]!)}`
+      : `Over ${short(cuts[cut - 1]!)}, up to ${short(cuts[cut]!)}`;
+  };
+  const collator = new Intl.Collator("en");
+  const ordered = groups
+    .filter((group) => nameOf(group) !== NO_VALUE)
+    .sort((a, b) => Number(a.value) - Number(b.value) || collator.compare(String(a.value), String(b.value)));
+  return { nameOf, names: [...new Set(ordered.map(nameOf)), NO_VALUE] };
+}
+
+/** Shares are of all valid answers together. Their intervals come from the spread between replicates. */
+function tally(answers: Answer[], labels: string[]) {
+  const valid = answers.filter(({ label }) => label !== null);
+  const replicates = [...Map.groupBy(valid, ({ replicate }) => replicate).values()];
+  const cells = labels.map((wanted) => {
+    const counts = replicates.map((own) => own.filter(({ label }) => label === wanted).length);
+    const count = counts.reduce((sum, each) => sum + each, 0);
+    const { estimate, high } = meanInterval(counts.map((each, index) => each / replicates[index]!.length));
+    return {
+      count,
+      share: valid.length > 0 ? count / valid.length : null,
+      margin: high === null ? null : high - estimate!,
+    };
+  });
+  return {
+    answers: valid.length,
+    failed: answers.length - valid.length,
+    replicates: replicates.length,
+    cells,
+  };
+}
+
+/** The answers to one question by arm and group. Arms may word their answers differently, so these are matched by label. */
+export function crossTab(means: Means, { study, source, key, by, withTouched, time: wanted }: TabQuery) {
+  const all = Array.from(surveyData(means, study, source));
+  const isRound = source.startsWith("round:");
+  const data = all.filter(({ run }) => isRound || withTouched || !run.result?.byHand);
+  const times = [...new Set(data.flatMap(({ responses }) => responses.map(({ time }) => time)))].sort(
+    (a, b) => a - b,
+  );
+  const time = wanted ?? times.at(-1) ?? 0;
+  const wordings = new Map<string, string>();
+  const labels = new Set<string>();
+  const answers = data.flatMap((each): Answer[] => {
+    const { run, asks, responses } = each;
+    const ask = asks.find((candidate) => candidate.key === key);
+    const own = responses.filter((response) => response.key === key && response.time === time);
+    if (ask === undefined || own.length === 0) return [];
+    wordings.set(run.arm, ask.wording);
+    for (const label of ask.labels) labels.add(label);
+    const groupOf = splitter(means, each, by, time);
+    return own.map(({ agent, code }) => ({
+      arm: run.arm,
+      replicate: run.replicate,
+      label: labelIn(ask, code),
+      group: groupOf(agent),
+    }));
+  });
+
+  const { nameOf, names } = grouping(answers.map(({ group }) => group));
+  const byGroup = Map.groupBy(answers, ({ group }) => nameOf(group));
+  const rowsOf = (group: string, members: Answer[]) =>
+    Array.from(
+      Map.groupBy(members, ({ arm }) => arm),
+      ([arm, own]) => ({ arm, group, ...tally(own, [...labels]) }),
+    );
+  const groups = names.filter((name) => byGroup.has(name));
+  return {
+    time,
+    times,
+    labels: [...labels],
+    wordings: Object.fromEntries(wordings),
+    totals: rowsOf(EVERYONE, answers),
+    rows: by === "" ? [] : groups.slice(0, MOST_GROUPS).flatMap((name) => rowsOf(name, byGroup.get(name)!)),
+    groupsLeftOut: Math.max(0, groups.length - MOST_GROUPS),
+  };
+}

@@ -1,0 +1,71 @@
+import { InputError } from "../errors.ts";
+import type { DataOf } from "../kernel/system.ts";
+import type { HistoryView } from "../store/history-view.ts";
+import { RunFile } from "../store/run-file.ts";
+import type { StoredRun, Workspace } from "../store/workspace.ts";
+import { resolveArm } from "../study/arms.ts";
+import type { Study } from "../study/schema.ts";
+import { answered } from "../systems/survey/events.ts";
+import { asksOf, type Ask } from "../systems/survey/questionnaire.ts";
+import { questionnaireOf, WAVE, type Parameters } from "../systems/survey/system.ts";
+import { roundOf, type RoundRows } from "./orders.ts";
+
+export type Response = RoundRows["response"] & { time: number };
+
+/** One run's answers to one wave or round. */
+export interface SurveyData {
+  run: StoredRun;
+  asks: Ask[];
+  responses: Response[];
+}
+
+/** The waves of one arm's study, each with its questionnaire. */
+export function wavesOf(study: Study) {
+  const waves = study.timeline.filter(({ action }) => action === WAVE);
+  return waves.map((entry) => ({
+    id: entry.id,
+    questionnaire: questionnaireOf(study.systems.survey as Parameters, entry)!,
+  }));
+}
+
+export function waveResponses(view: HistoryView): Map<string, Response[]> {
+  const events = view.eventsOfType<DataOf<typeof answered>>([answered.id]);
+  return Map.groupBy(
+    events.map(({ time, agent, data }) => ({ time, agent, ...data })),
+    ({ wave }) => wave,
+  );
+}
+
+/** For a wave, of every run that has begun. */
+export function* surveyData(
+  { workspace }: { workspace: Workspace },
+  study: string,
+  source: string,
+): Iterable<SurveyData> {
+  const round = roundOf(source);
+  if (round !== undefined) {
+    const { order, study: owner } = workspace.rounds.get(round);
+    if (order.kind !== "survey" || owner !== study)
+      throw new InputError("no-such-round", `Round ${round} is not a survey of ${study}.`);
+    const responses = workspace.rounds.rows(round, "response").map((row) => ({ ...row, time: order.time }));
+    return yield {
+      run: workspace.run(order.run),
+      asks: order.questionnaire.items.flatMap(asksOf),
+      responses,
+    };
+  }
+  const { document } = workspace.study(study);
+  const waves = new Map(
+    document.arms.map(({ id }) => [id, wavesOf(resolveArm(document, id)).find((wave) => wave.id === source)]),
+  );
+  for (const run of workspace.runs(study)) {
+    const wave = waves.get(run.arm);
+    if (wave === undefined || (run.progress === null && run.result === null)) continue;
+    using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
+    yield {
+      run,
+      asks: wave.questionnaire.items.flatMap(asksOf),
+      responses: waveResponses(file.view).get(source) ?? [],
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import type { RecordedEvent, StateRow } from "../history.ts";
+import { OUTSIDER, type People, type Person } from "../people.ts";
+import { variablesOf, type ActiveSystem } from "../system.ts";
+import type { Impact } from "./impact.ts";
+import { Levels } from "./levels.ts";
+import { MemorableKinds } from "./memorable-kinds.ts";
+import type { Memory, RetrievalSettings } from "./retrieval.ts";
+import { MemoryStream } from "./stream.ts";
+import { keepInMind } from "./working-memory.ts";
+
+/** A new goal takes the place of the oldest beyond these. */
+const MOST_LASTING = 3;
+
+/** One agent at one moment: all that a prompt may say of them. */
+export interface Self {
+  person: Person;
+  /** The latest memories, oldest first. */
+  recent: readonly RecordedEvent[];
+  /** Memories that never leave the mind, such as goals. */
+  lasting: readonly RecordedEvent[];
+  /** Only where a system gives agents a long-term memory. */
+  stream: MemoryStream | undefined;
+  states: { words: string; isAlwaysInMind: boolean }[];
+}
+
+/** What has been recorded up to some moment. */
+export interface Lived {
+  /** In order. */
+  events: Iterable<RecordedEvent>;
+  /** At least the last value of each agent's variables, with later values after earlier ones. */
+  states: Iterable<StateRow>;
+}
+
+/** The layer of people that all systems share: traits, memories and levels. All of it follows from history. */
+export class Selves {
+  /** With the traits as they are now. */
+  readonly people: People;
+  readonly kinds: MemorableKinds;
+  readonly levels: Levels;
+  /** Filled as agents first remember something, since a view of one agent has no use for the others. */
+  readonly #recent: (RecordedEvent[] | undefined)[];
+  readonly #lasting = new Map<number, RecordedEvent[]>();
+  readonly #streams: (MemoryStream | undefined)[];
+  readonly #retrieval: RetrievalSettings | undefined;
+  readonly #memoriesInMind: number;
+
+  constructor(cast: People, systems: ActiveSystem[], memoriesInMind: number, lived?: Lived) {
+    this.#retrieval = systems.map(({ system, parameters }) => system.retrieval?.(parameters)).find(Boolean);
+    this.people = cast.copy();
+    this.kinds = new MemorableKinds(cast, systems);
+    this.levels = new Levels(cast.size, variablesOf(systems));
+    this.#recent = cast.members.map(() => undefined);
+    this.#streams = cast.members.map(() => undefined);
+    this.#memoriesInMind = memoriesInMind;
+    for (const event of lived?.events ?? []) this.notice(event);
+    for (const [time, variable, agent, value] of lived?.states ?? [])
+      this.levels.set(variable, agent, time, value);
+  }
+
+  /** Returns the long-term memory that the event becomes, if it becomes one. */
+  notice(event: RecordedEvent): { memory: Memory; impact: Impact } | undefined {
+    const { agent } = event;
+    const kind = this.kinds.find(event.type);
+    if (kind === undefined || agent === OUTSIDER) return undefined;
+    keepInMind((this.#recent[agent] ??= []), event, this.#memoriesInMind);
+    if (kind.trait) this.people.setAttribute(agent, ...kind.trait(event));
+    if (kind.isLasting)
+      this.#lasting.set(agent, [...(this.#lasting.get(agent) ?? []), event].slice(-MOST_LASTING));
+    if (this.#retrieval === undefined) return undefined;
+    const impact = this.kinds.impact(event);
+    return { memory: this.streamOf(agent)!.add(event, impact), impact };
+  }
+
+  streamOf(agent: number): MemoryStream | undefined {
+    return this.#retrieval && (this.#streams[agent] ??= new MemoryStream(this.#retrieval));
+  }
+
+  of(agent: number, now: number): Self {
+    const states = this.levels.variables.flatMap(({ variable, parameters }) => {
+      const value = this.levels.at(variable.id, agent, now);
+      const words = value === undefined ? "" : variable.words(value, parameters);
+      return words === "" ? [] : [{ words, isAlwaysInMind: variable.isAlwaysInMind === true }];
+    });
+    return {
+      person: this.people.members[agent]!,
+      recent: this.#recent[agent] ?? [],
+      lasting: this.#lasting.get(agent) ?? [],
+      stream: this.streamOf(agent),
+      states,
+    };
+  }
+}

@@ -1,0 +1,64 @@
+import { Alert } from "@mui/material";
+import type { Output } from "../../engine/api/shared.ts";
+import { count, moment } from "../app/format.ts";
+import { ArmBars } from "../charts/arm-bars.tsx";
+import { ChartCard } from "../charts/chart-card.tsx";
+import { armLegend, type Results } from "../study/results.ts";
+
+export type CrossTab = Output<"crossTab">;
+
+export const tidyRows = (labels: string[], rows: CrossTab["rows"]) =>
+  rows.flatMap(({ arm, group, answers, failed, replicates, cells }) =>
+    cells.map((cell, index) => ({ arm, group, answer: labels[index], ...cell, answers, failed, replicates })),
+  );
+
+interface Props {
+  results: Results;
+  title: string;
+  table: CrossTab;
+  /** What answered, where that is not what made the run's decisions. */
+  mind?: string;
+}
+
+/** The distribution of answers to one question, by arm. */
+export function AnswerChart({ results, title, table: { labels, totals, wordings, time }, mind }: Props) {
+  if (totals.length === 0) return <Alert severity="info">Nobody has answered “{title}” yet.</Alert>;
+  const armOf = (id: string) => results.arms.find((arm) => arm.id === id)!;
+  const series = totals.map(({ arm }) => armLegend(results)[results.arms.indexOf(armOf(arm))]!);
+  const categories = labels.map((label, index) => ({
+    label,
+    bars: totals.map(({ cells }) => {
+      const { share, margin } = cells[index]!;
+      return {
+        estimate: share,
+        low: margin === null ? null : share! - margin,
+        high: margin === null ? null : share! + margin,
+      };
+    }),
+  }));
+  const minds = new Set(totals.map(({ arm }) => mind ?? armOf(arm).mind));
+  const sum = (part: "answers" | "failed") => totals.reduce((total, row) => total + row[part], 0);
+  const caption = [
+    new Set(Object.values(wordings)).size > 1 &&
+      totals.map(({ arm }) => `${armOf(arm).title} was asked: “${wordings[arm]}”`).join(" "),
+    `${count(sum("answers"))} answers as of ${moment(time)}, by ${[...minds].join(" or ")}.`,
+    sum("failed") > 0 && `Another ${count(sum("failed"))} failed.`,
+    minds.has("rules") && "Rules cannot read, and answer as the questionnaire states.",
+    totals.some(({ replicates }) => replicates > 1) && "Whiskers are 95% intervals over replicates.",
+  ];
+  return (
+    <ChartCard
+      title={title}
+      caption={caption.filter(Boolean).join(" ")}
+      legend={series}
+      rows={tidyRows(labels, totals)}
+    >
+      <ArmBars
+        categories={categories}
+        series={series}
+        titles={{ across: "Answer", up: "Share of answers" }}
+        unit="share"
+      />
+    </ChartCard>
+  );
+}

@@ -1,0 +1,59 @@
+import { Button } from "@mui/material";
+import { useState } from "react";
+import { useEngine } from "../api/queries.ts";
+import { HOUR, moment } from "../app/format.ts";
+import { Section } from "../widgets/layout.tsx";
+import { PlainTable } from "../widgets/plain-table.tsx";
+import { InterveneDialog } from "./intervene-dialog.tsx";
+import { runName, type Results, type Status } from "./results.ts";
+import { isLive } from "./status-chip.tsx";
+
+interface Props {
+  status: Status;
+  results: Results;
+}
+
+const useInterventions = (status: Status) =>
+  useEngine("interventions", { study: status.id }, { enabled: !isLive(status), version: status.status })
+    .data ?? [];
+
+/** Offered while a study is stopped part-way. */
+export function InterveneButton({ status, results }: Props) {
+  const [isOpen, setOpen] = useState(false);
+  const waiting = useInterventions(status).filter(({ run }) =>
+    status.runs.some(({ id, status: own, share }) => id === run && own !== "done" && share > 0),
+  );
+  if (isLive(status) || status.status === "cancelled" || waiting.length === 0) return null;
+  return (
+    <>
+      <Button variant="outlined" onClick={() => setOpen(true)}>
+        Intervene
+      </Button>
+      {isOpen && (
+        <InterveneDialog status={status} results={results} waiting={waiting} onClose={() => setOpen(false)} />
+      )}
+    </>
+  );
+}
+
+export function HandLog({ status, results }: Props) {
+  const kinds = useEngine("declarations", {}, { isLasting: true }).data?.interventions ?? [];
+  const rows = useInterventions(status).flatMap(({ run, entries }) =>
+    entries.map(({ atHour, action, settings }) => {
+      const { title = action, fields = [] } = kinds.find((kind) => kind.action === action) ?? {};
+      const leading = fields.slice(0, 2).map(({ path }) => settings[path.slice("settings.".length)]);
+      return [runName(status, results, run), moment(atHour * HOUR), title, leading.join(" · ")];
+    }),
+  );
+  if (rows.length === 0) return null;
+  return (
+    <Section title="Interventions by hand" subtitle="Each is in its run's file, and a replay repeats it.">
+      <PlainTable
+        label="Interventions by hand"
+        headings={["Run", "When", "What", "Details"]}
+        wordColumns={4}
+        rows={rows}
+      />
+    </Section>
+  );
+}

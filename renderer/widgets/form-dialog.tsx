@@ -1,0 +1,49 @@
+import { Alert, Button, Dialog, DialogActions, DialogContent, DialogTitle, Stack } from "@mui/material";
+import type { ReactNode } from "react";
+import { Hint } from "./layout.tsx";
+
+interface Props {
+  title: string;
+  explanation: string;
+  action: string;
+  isReady: boolean;
+  state: { isPending: boolean; error: Error | null };
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A click beside it does not close it, since that would lose what was typed. */
+export function FormDialog({
+  title,
+  explanation,
+  action,
+  isReady,
+  state,
+  onSubmit,
+  onClose,
+  children,
+}: Props) {
+  return (
+    <Dialog open maxWidth="md" fullWidth onClose={(_, reason) => reason === "escapeKeyDown" && onClose()}>
+      <DialogTitle>{title}</DialogTitle>
+      <DialogContent>
+        <Stack spacing={2}>
+          <Hint>{explanation}</Hint>
+          {children}
+        </Stack>
+      </DialogContent>
+      {state.error && (
+        <Alert severity="error" sx={{ mx: 3, mt: 1, flexShrink: 0 }}>
+          {state.error.message}
+        </Alert>
+      )}
+      <DialogActions>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="contained" disabled={!isReady} loading={state.isPending} onClick={onSubmit}>
+          {action}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
