@@ -15,7 +15,7 @@ import { CSV_OPTIONS } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
-import { tablesOf, type ExportedRun, type Row, type Table } from "./tables.ts";
+import { BY_HAND_TABLE, tablesOf, type ExportedRun, type Row, type Table } from "./tables.ts";
 
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
@@ -99,6 +99,7 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
   const tables = [
     ...tablesOf(exported),
     ...fieldworkTables(workspace, studyId),
+    ...(runs.some(({ result }) => result!.byHand > 0) ? [BY_HAND_TABLE] : []),
     ...(hasTrips ? [TRIPS_TABLE] : []),
     ...(headers.some((header) => "cognition" in header.study.systems) ? COGNITION_TABLES : []),
   ];

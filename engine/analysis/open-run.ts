@@ -81,7 +81,7 @@ export class OpenRun {
   /** Everyone's traits and levels as they were, with no memories. */
   societyAt(time: number) {
     const changers = this.systems.flatMap(({ system }) =>
-      system.events.filter((kind) => kind.trait).map(({ id }) => id),
+      system.events.filter((kind) => "trait" in kind).map(({ id }) => id),
     );
     const selves = this.#selves(this.view.eventsOfType(changers, time), this.view.latestStates(time));
     const level = ({ id }: { id: string }, agent: number) => selves.levels.at(id, agent, time);

@@ -257,24 +257,23 @@ export function tablesOf(exported: ExportedStudy): Table[] {
       rows: ({ file, header }) =>
         file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
     },
-    {
-      name: "by-hand",
-      columns: {
-        ...RUN,
-        ...TIME,
-        action: "The kind of intervention",
-        entry: "JSON: all of it, as an entry of a timeline",
-      },
-      rows: ({ file }) =>
-        file
-          .byHand()
-          .map((entry) => ({
-            time: hoursToSeconds(entry.atHour),
-            action: entry.action,
-            entry: JSON.stringify(entry),
-          })),
-    },
     eventsTable(exported),
     decisionsTable,
   ];
 }
+
+export const BY_HAND_TABLE: Table = {
+  name: "by-hand",
+  columns: {
+    ...RUN,
+    ...TIME,
+    action: "The kind of intervention",
+    entry: "JSON: all of it, as an entry of a timeline",
+  },
+  rows: ({ file }) =>
+    file.byHand().map((entry) => ({
+      time: hoursToSeconds(entry.atHour),
+      action: entry.action,
+      entry: JSON.stringify(entry),
+    })),
+};

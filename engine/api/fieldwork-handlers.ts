@@ -8,8 +8,13 @@ import { roundOf, roundSource } from "../fieldwork/orders.ts";
 import { comparedAnswers, meanRanks, rankAnswers } from "../fieldwork/ranking.ts";
 import { wavesOf } from "../fieldwork/responses.ts";
 import { resolveArm } from "../study/arms.ts";
-import { LONGEST_QUESTION, MOST_QUESTIONS } from "../study/schema.ts";
-import { asksOf, MOST_OPTIONS, type Questionnaire } from "../systems/survey/questionnaire.ts";
+import { MOST_QUESTIONS } from "../study/schema.ts";
+import {
+  asksOf,
+  LONGEST_QUESTION,
+  MOST_OPTIONS,
+  type Questionnaire,
+} from "../systems/survey/questionnaire.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier, page, pathOrAddress, wholeNumber } from "./handler.ts";
 
@@ -33,13 +38,11 @@ async function start(engine: Engine, job: Job): Promise<number> {
 }
 
 const listed = ({ items }: Questionnaire) =>
-  items
-    .flatMap(asksOf)
-    .map(({ key, item, part }) => ({
-      key,
-      type: item.type,
-      title: [item.text, part].filter(Boolean).join(" › "),
-    }));
+  items.flatMap(asksOf).map(({ key, item, part }) => ({
+    key,
+    type: item.type,
+    title: [item.text, part].filter(Boolean).join(" › "),
+  }));
 
 /** Surveys, interviews and codings, all of which only read the runs. */
 export const fieldworkHandlers = {
@@ -123,13 +126,11 @@ export const fieldworkHandlers = {
           asks: Array.from(asks.values(), ([first]) => first!),
         };
       }),
-      surveys: rounds
-        .ofStudy(input.study, "survey")
-        .map((each) => ({
-          ...fieldwork.describe(each),
-          source: roundSource(each.id),
-          asks: listed(each.order.questionnaire),
-        })),
+      surveys: rounds.ofStudy(input.study, "survey").map((each) => ({
+        ...fieldwork.describe(each),
+        source: roundSource(each.id),
+        asks: listed(each.order.questionnaire),
+      })),
       interviews: rounds
         .ofStudy(input.study, "interview")
         .map((each) => ({ ...fieldwork.describe(each), source: roundSource(each.id) })),

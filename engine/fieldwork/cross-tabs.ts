@@ -12,7 +12,7 @@ const MOST_GROUPS = 60;
 const NO_VALUE = "No value";
 const EVERYONE = "Everyone";
 /** A split by the answer to another question names it after this. */
-export const BY_ANSWER = "answer:";
+const BY_ANSWER = "answer:";
 
 export interface TabQuery {
   study: string;

@@ -31,7 +31,7 @@ export interface Job {
   order: RoundOrder;
   /** How many answers it is to get. */
   total: number;
-  work(sheet: Sheet): Promise<void>;
+  work: (sheet: Sheet) => Promise<void>;
 }
 
 export function refuseTooMany(answers: number, mind: keyof typeof MOST_ANSWERS): number {

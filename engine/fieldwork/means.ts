@@ -2,7 +2,7 @@ import type { RunShelf } from "../analysis/open-run.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { lexicalRelevance, type Relevance } from "../kernel/self/relevance.ts";
 import { withCache } from "../minds/answer-cache.ts";
-import { embeddingRelevance } from "../minds/embeddings.ts";
+import { embeddingRelevance, passingVectors } from "../minds/embeddings.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -17,16 +17,11 @@ export interface Means {
   catalogue: Catalogue;
 }
 
-/** Retrieval as the run had it. The vectors are not kept, since nothing is replayed from them. */
+/** Retrieval as the run had it. */
 export async function relevanceFor({ slot }: Means, study: Study): Promise<Relevance> {
   const reference = embedderOf(study);
   if (reference === undefined) return lexicalRelevance;
-  const vectors = new Map<string, Int8Array>();
-  const store = {
-    find: (text: string) => vectors.get(text),
-    add: (text: string, vector: Int8Array) => void vectors.set(text, vector),
-  };
-  return embeddingRelevance(await slot.embedder(reference), store);
+  return embeddingRelevance(await slot.embedder(reference), passingVectors());
 }
 
 /** Lends a model whose calls end with the signal, and use the cache if the study does. */

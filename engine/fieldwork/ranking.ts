@@ -55,23 +55,19 @@ export function rankAnswers(workspace: Workspace, id: number, question: string, 
 }
 
 export function rankingsOf(workspace: Workspace, study: string) {
-  return workspace.rounds
-    .ofStudy(study, "comparison")
-    .flatMap(({ id, order: { agent, time } }) =>
-      workspace.rounds
-        .rows(id, "ranking")
-        .flatMap(({ question, runs }) =>
-          runs.map((run, place) => ({
-            round: id,
-            run,
-            arm: workspace.run(run).arm,
-            agent,
-            time,
-            question,
-            rank: place + 1,
-          })),
-        ),
-    );
+  return workspace.rounds.ofStudy(study, "comparison").flatMap(({ id, order: { agent, time } }) =>
+    workspace.rounds.rows(id, "ranking").flatMap(({ question, runs }) =>
+      runs.map((run, place) => ({
+        round: id,
+        run,
+        arm: workspace.run(run).arm,
+        agent,
+        time,
+        question,
+        rank: place + 1,
+      })),
+    ),
+  );
 }
 
 export function meanRanks(workspace: Workspace, study: string) {

@@ -95,6 +95,11 @@ export class Simulation {
     this.#history.sealInstant();
   }
 
+  /** Lets time pass up to a moment before the next event, which changes nothing. */
+  idleUntil(time: number): void {
+    if (this.time <= time && time < this.nextTime) this.#world.moveTo(time);
+  }
+
   drainHistory(): HistoryRows[] {
     return this.#history.drain();
   }

@@ -84,7 +84,7 @@ export interface Scope<Parameters, State> {
   /** Plain data and typed arrays. The kernel saves and restores it. */
   state: State;
   /** Queues one of the system's own actions. */
-  queue(time: number, action: string, data?: unknown): void;
+  queue: (time: number, action: string, data?: unknown) => void;
 }
 
 export interface Intervention<Context, Settings = unknown> {

@@ -46,3 +46,9 @@ export function embeddingRelevance(embedder: Embedder, store: VectorStore): Rele
     return cues.map((cue) => texts.map((text) => cosine(vectors.get(cue)!, vectors.get(text)!)));
   };
 }
+
+/** For retrieval that is never replayed. */
+export function passingVectors(): VectorStore {
+  const vectors = new Map<string, Int8Array>();
+  return { find: (text) => vectors.get(text), add: (text, vector) => void vectors.set(text, vector) };
+}

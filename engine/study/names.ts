@@ -85,7 +85,7 @@ export function labelsIn(study: Study, catalogue: Catalogue): Record<string, str
   );
 }
 
-export function listing(ids: string[]): string {
+function listing(ids: string[]): string {
   return ids.slice(0, MOST_LISTED).join(", ") + (ids.length > MOST_LISTED ? ", …" : "") || "there is none";
 }
 

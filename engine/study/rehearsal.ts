@@ -21,7 +21,7 @@ const CHARACTERS_PER_TOKEN = 4;
 const FRAME_TOKENS = 8;
 const TYPICAL_SHARE_OF_LIMIT = 0.7;
 
-export const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
+const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
 
 /** The first replicate of an arm, with another number of agents. */
 export function smallStage(study: Study, arm: string, agents: number, catalogue: Catalogue): Stage {

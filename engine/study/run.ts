@@ -109,7 +109,9 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     const wasBeforePause = isBeforePause();
     await simulation.advance();
     const hasAskedModel = usesModel && totalDecisions(simulation.decisions) > decided;
-    const mustStop = context.shouldStop() || (wasBeforePause && !isBeforePause());
+    const isAtPause = wasBeforePause && !isBeforePause() && !simulation.finished;
+    if (isAtPause) simulation.idleUntil(pauseTime);
+    const mustStop = context.shouldStop() || isAtPause;
     const now = performance.now();
     if (!(hasAskedModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
     file.commit(simulation.drainHistory(), simulation.checkpoint());

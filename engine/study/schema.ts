@@ -7,11 +7,11 @@ import { scheduleSettings } from "../kernel/schedule.ts";
 import { LAST_HOUR, timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
 import { mindSettings } from "../minds/settings.ts";
 import { SYSTEMS } from "../systems/registry.ts";
+import { LONGEST_QUESTION } from "../systems/survey/questionnaire.ts";
 
 export const STUDY_VERSION = 1;
 const MOST_ENTRIES = 200;
 const PROSE_LIMIT = 5000;
-export const LONGEST_QUESTION = 2000;
 export const MOST_QUESTIONS = 50;
 
 const listOf = <Item extends z.ZodType>(item: Item) =>

@@ -11,7 +11,7 @@ const ROUND_ENTRY = "round";
 export function withWave(
   study: Study,
   questionnaire: unknown,
-  audience: { who?: unknown; share?: unknown },
+  { who, share }: { who?: unknown; share?: unknown },
 ): Study {
   const settings = { questionnaire: valueAt(questionnaire, "id") };
   return {
@@ -21,7 +21,8 @@ export function withWave(
       {
         id: ROUND_ENTRY,
         action: "survey.wave",
-        ...audience,
+        who,
+        share,
         settings,
       } as unknown as Study["timeline"][number],
     ],

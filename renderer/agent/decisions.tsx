@@ -9,7 +9,7 @@ import {
   Stack,
   Typography,
 } from "@mui/material";
-import { Fragment, useState } from "react";
+import { Fragment } from "react";
 import type { Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { moment, percent } from "../app/format.ts";

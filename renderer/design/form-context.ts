@@ -1,5 +1,5 @@
 import { createContext, use, useEffect, useState } from "react";
-import { renamed, withValue, type Output, type Study } from "../../engine/api/shared.ts";
+import { declaredFields, renamed, withValue, type Output, type Study } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 
 const TYPING_PAUSE_MILLISECONDS = 250;
@@ -52,4 +52,15 @@ export function useForm() {
     issues.some((issue) => `${indexed(issue.path)}.`.startsWith(`${indexed(path)}.`));
   const set = (path: string, value: unknown) => form.change((study) => withValue(study, path, value));
   return { ...form, issues, set, errorAt, hasErrorIn };
+}
+
+/** What the form calls the setting at a path. */
+export function titleAt({ declared, study }: Form, path: string): string | undefined {
+  const field = declaredFields(declared, study).find((each) => each.path === path);
+  return field?.isMember ? `${field.group!.title}: ${field.title}` : field?.title;
+}
+
+export function firstProblem(form: Form | undefined): string | undefined {
+  const issue = form?.checked?.issues[0];
+  return issue && `${titleAt(form!, issue.path) ?? issue.path} ${issue.message}.`;
 }

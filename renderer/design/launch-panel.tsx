@@ -2,12 +2,12 @@ import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Button, Divider, Link } from "@mui/material";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { declaredFields, type Issue } from "../../engine/api/shared.ts";
+import type { Issue } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { plural } from "../app/format.ts";
 import { Row, Section } from "../widgets/layout.tsx";
-import { useForm } from "./form-context.ts";
+import { titleAt, useForm } from "./form-context.ts";
 import { PromptPreview } from "./prompt-preview.tsx";
 import { TimeEstimate } from "./time-estimate.tsx";
 
@@ -20,11 +20,10 @@ function reveal(path: string): void {
 }
 
 function Problem({ issue: { path, message } }: { issue: Issue }) {
-  const { study, declared } = useForm();
+  const form = useForm();
   const [, armIndex, inArm] = /^arms\.(\d+)\.overrides\.(.+)/.exec(path) ?? [];
-  const field = declaredFields(declared, study).find((each) => each.path === (inArm ?? path));
-  const title = field?.isMember ? `${field.group!.title}: ${field.title}` : field?.title;
-  const arm = study.arms[Number(armIndex)];
+  const title = titleAt(form, inArm ?? path);
+  const arm = form.study.arms[Number(armIndex)];
   return (
     <Alert severity="error" icon={false}>
       <Link

@@ -1,7 +1,7 @@
 import { Autocomplete, Divider, TextField } from "@mui/material";
 import { useState } from "react";
 import { useAction, useEngine } from "../api/queries.ts";
-import { FormContext } from "../design/form-context.ts";
+import { firstProblem, FormContext } from "../design/form-context.ts";
 import { ModelOffer, useModelChoice } from "../models/model-offer.tsx";
 import type { Results, Status } from "../study/results.ts";
 import { begunRuns } from "../study/run-picker.tsx";
@@ -43,6 +43,7 @@ export function GroupDialog({ status, results, onStart, onClose }: Props) {
       title="Interview a group"
       explanation="Each agent gives an account after the fact, which changes nothing in the run."
       action="Ask the group"
+      problem={firstProblem(form)}
       isReady={isReady && model !== undefined && questions.lines.length > 0}
       state={start}
       onSubmit={() =>

@@ -4,7 +4,7 @@ import { membersOf, valueAt, type Field } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { newEntry } from "../design/entries.ts";
 import { FieldGrid } from "../design/field-grid.tsx";
-import { FormContext, useForm } from "../design/form-context.ts";
+import { firstProblem, FormContext, useForm } from "../design/form-context.ts";
 import { QuestionnaireImport } from "../design/questionnaire-import.tsx";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import type { Results, Status } from "../study/results.ts";
@@ -75,6 +75,7 @@ function SurveyForm({ status, results, fieldwork, list, onStart, onClose }: Prop
       explanation="Agents answer as they were at that moment, and the run stays as it is. To use answers as an outcome, put a wave on a study's timeline."
       action="Field the survey"
       isReady={isReady}
+      problem={firstProblem(form)}
       state={start}
       onSubmit={() =>
         start.mutate({ ...request, model: picked === RULES ? null : picked }, { onSuccess: onStart })

@@ -6,7 +6,7 @@ import { HOUR, moment, plural } from "../app/format.ts";
 import { notify } from "../app/notices.tsx";
 import { defaultsOf } from "../design/entries.ts";
 import { FieldGrid } from "../design/field-grid.tsx";
-import { FormContext, useStudyForm } from "../design/form-context.ts";
+import { firstProblem, FormContext, useStudyForm } from "../design/form-context.ts";
 import { interventionsFor, within } from "../design/timeline-editor.tsx";
 import { studyOfArm } from "../fieldwork/inputs.tsx";
 import { Pickers } from "../fieldwork/sample-form.tsx";
@@ -65,6 +65,7 @@ export function InterveneDialog({ status, results, waiting, onClose }: Props) {
       title="Intervene by hand"
       explanation="It happens as the run resumes, and is recorded so that replay still holds. It cannot be taken back, and the run is then left out of effects by default."
       action="Record the intervention"
+      problem={kind && firstProblem(form)}
       isReady={kind !== undefined && form?.checked?.issues.length === 0}
       state={intervene}
       onSubmit={() => intervene.mutate({ study: status.id, runs, entry: { ...entry } }, { onSuccess })}

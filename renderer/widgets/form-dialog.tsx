@@ -1,4 +1,4 @@
-import { Alert, Button, Dialog, DialogActions, DialogContent, DialogTitle, Stack } from "@mui/material";
+import { Alert, Box, Button, Dialog, DialogActions, DialogContent, DialogTitle, Stack } from "@mui/material";
 import type { ReactNode } from "react";
 import { Hint } from "./layout.tsx";
 
@@ -7,6 +7,8 @@ interface Props {
   explanation: string;
   action: string;
   isReady: boolean;
+  /** What is wrong with the form, which may be scrolled out of sight. */
+  problem?: string;
   state: { isPending: boolean; error: Error | null };
   onSubmit: () => void;
   onClose: () => void;
@@ -19,6 +21,7 @@ export function FormDialog({
   explanation,
   action,
   isReady,
+  problem,
   state,
   onSubmit,
   onClose,
@@ -39,6 +42,7 @@ export function FormDialog({
         </Alert>
       )}
       <DialogActions>
+        <Box sx={{ flex: 1, pl: 2, typography: "body2", color: "error.main" }}>{problem}</Box>
         <Button onClick={onClose}>Cancel</Button>
         <Button variant="contained" disabled={!isReady} loading={state.isPending} onClick={onSubmit}>
           {action}

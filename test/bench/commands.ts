@@ -73,6 +73,21 @@ export function benchCity(): boolean[] {
   ];
 }
 
+export function benchCognition(): boolean[] {
+  const command = ["run", "daily-life", "--set", "systems.cognition={}"];
+  const day = medianCostOf([...command, "--agents", "10000"]);
+  console.log(`Memory: ${Math.round(day.memory)} MB. Disk: ${Math.round(day.disk)} MB`);
+  const [short, long] = [10, 30].map((days) => {
+    const cost = costOf([...command, "--agents", "1000", "--set", `durationDays=${days}`]);
+    console.log(`1,000 agents for ${days} days, once:`, cost);
+    return cost;
+  });
+  return [
+    judge("Time of a day", day.seconds, 30, "s"),
+    judge("Growth in memory from 10 days to 30", long!.memory / short!.memory, 1.15, "times"),
+  ];
+}
+
 export function benchImport(): boolean[] {
   if (!hasCities("the import of Las Palmas")) return [];
   const [map, gtfs] = ["las-palmas-2023.osm.pbf", "las-palmas-guaguas-2023.zip"].map((name) =>

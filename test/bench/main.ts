@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
-import { benchCity, benchImport, benchRules } from "./commands.ts";
+import { benchCity, benchCognition, benchImport, benchRules } from "./commands.ts";
 import { benchModel } from "./model-speed.ts";
 
 /** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
@@ -19,6 +19,7 @@ const { values, positionals } = parseArgs({
 const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   rules: benchRules,
   city: benchCity,
+  cognition: benchCognition,
   import: benchImport,
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
   model: async () => [

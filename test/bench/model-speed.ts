@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { modelName } from "../../engine/minds/models/gguf-file.ts";
 import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
+import { lexicalRelevance } from "../../engine/kernel/self/relevance.ts";
 import { ModelMind } from "../../engine/minds/model-mind.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
 import { smallStage } from "../../engine/study/rehearsal.ts";
@@ -32,7 +33,7 @@ async function timeBoth(folder: string, path: string, agents: number) {
   using file = new RunFile(join(folder, "bench.sqlite"), { mustExist: false });
   file.begin(header, cast);
   const simulation = stage.simulate(
-    new ModelMind({ model, settings, narrator, cohort, ledger: file.ledger() }),
+    new ModelMind({ model, settings, narrator, cohort, ledger: file.ledger(), relevance: lexicalRelevance }),
   );
 
   const ours = { decisions: 0, messages: 0, seconds: 0 };

@@ -21,7 +21,7 @@ test.runIf(process.env.TEST_MODEL).each(templateIds())(
       "--model",
       model,
       "--set",
-      "mind.correctPositionBias=false",
+      "mind.drawOneOrder=true",
     );
     expect(ran.status).toBe(0);
     for (const { decisions } of ran.json.runs)

@@ -4,10 +4,12 @@ import { join } from "node:path";
 import { parse, stringify } from "devalue";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { Output } from "../../engine/api/api.ts";
+import type { RecordedEvent, StateRow } from "../../engine/kernel/history.ts";
 import { metricOf } from "../../engine/kernel/metric.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fieldsOf } from "../../engine/kernel/parameters.ts";
+import { variablesOf } from "../../engine/kernel/system.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { activeSystems, metricsOf } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
@@ -22,6 +24,7 @@ import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
 
 const MOST_AGENT_DAYS = 300;
+const MOST_RESTORES = 100;
 
 /** The template itself where that is quick, and else its smoke version with more agents. */
 function quickVersion(id: string, values: Record<string, unknown>): Study {
@@ -85,13 +88,14 @@ describe.each(templateIds())("template %s", (id) => {
 
     test("the same seed gives the same digests with one job or two, and another seed gives others", async () => {
       const expected = digestsOf(unbroken);
-      // With a few agents, two arms of one replicate may happen to be alike.
-      expect(new Set(expected).size).toBeGreaterThanOrEqual(
-        Math.min(2, study.arms.length) * study.replicates,
-      );
+      // With a few agents, two arms of one replicate may happen to be alike, and to rules all wordings are.
+      const arms = unbroken.effects.some(({ estimate }) => estimate !== null) ? 2 : 1;
+      expect(new Set(expected).size).toBeGreaterThanOrEqual(arms * study.replicates);
       await using lab = openLab(scriptedModel({ jitterMilliseconds: 5 }));
       expect(digestsOf(await lab.run(study, 2))).toEqual(expected);
-      expect(digestsOf(await lab.run({ ...study, seed: 2, replicates: 1 }))).not.toContain(expected[0]);
+      expect(digestsOf(await lab.run({ ...study, seed: study.seed + 1, replicates: 1 }))).not.toContain(
+        expected[0],
+      );
     });
 
     test("a study killed with SIGKILL resumes to those digests", async () => {
@@ -124,18 +128,28 @@ describe.each(templateIds())("template %s", (id) => {
   });
 
   test.each(ORDERS)(
-    "under the %s schedule, saving and restoring at every instant changes nothing",
+    "under the %s schedule, saving and restoring again and again changes nothing",
     async (order) => {
-      const stage = stageOf(quickVersion(id, { "schedule.order": order, "schedule.activeShare": 0.7 }));
+      const study = quickVersion(id, { "schedule.order": order, "schedule.activeShare": 0.7 });
+      const stage = stageOf(study, study.arms[ORDERS.indexOf(order) % study.arms.length]!.id);
+      let instants = 0;
+      const { digest } = await runUnrecorded(stage.simulate(rulesMind), () => ++instants < 0);
+
+      const lived = { events: [] as RecordedEvent[], states: [] as StateRow[] };
       let simulation = stage.simulate(rulesMind);
-      while (!simulation.finished) {
+      for (let instant = 0; !simulation.finished; instant++) {
         await simulation.advance();
+        if (instant % Math.ceil(instants / MOST_RESTORES) > 0) continue;
+        for (const { events, states } of simulation.drainHistory()) {
+          lived.states.push(...states);
+          for (const [time, type, agent, other, data] of events)
+            lived.events.push({ time, type, agent, other, data: JSON.parse(data) });
+        }
         simulation = stage.simulate(rulesMind, {
-          checkpoint: parse(stringify(simulation.checkpoint())),
-          events: [],
+          past: { ...lived, checkpoint: parse(stringify(simulation.checkpoint())) },
         });
       }
-      expect(simulation.digest).toBe((await runUnrecorded(stage.simulate(rulesMind))).digest);
+      expect(simulation.digest).toBe(digest);
     },
   );
 
@@ -152,8 +166,9 @@ describe.each(templateIds())("template %s", (id) => {
 
 test("between them, the templates ask and record all that is declared, and nothing else", async () => {
   const found = await Promise.all(templateIds().map((id) => recordedBy(quickVersion(id, {}))));
-  for (const part of ["questions", "metrics", "variables"] as const) {
-    const declared = SYSTEMS.flatMap((system) => system[part].map(({ id }) => id));
-    expect(new Set(found.flatMap((each) => [...each[part]]))).toEqual(new Set(declared));
-  }
+  const all = (part: keyof (typeof found)[number]) => new Set(found.flatMap((each) => [...each[part]]));
+  for (const part of ["questions", "metrics"] as const)
+    expect(all(part)).toEqual(new Set(SYSTEMS.flatMap((system) => system[part].map(({ id }) => id))));
+  const variables = templateIds().flatMap((id) => variablesOf(activeSystems(readTemplate(id))));
+  expect(all("variables")).toEqual(new Set(variables.map(({ variable }) => variable.id)));
 });

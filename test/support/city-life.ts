@@ -4,10 +4,10 @@ import { distance, Projection } from "../../engine/geo/geometry.ts";
 import { linkEnd, streetOf } from "../../engine/geo/streets.ts";
 import { ACCESS, type Point } from "../../engine/kernel/city-map.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
-import type { EventKind } from "../../engine/kernel/system.ts";
+import type { DataOf, EventKind } from "../../engine/kernel/system.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import type { Stage } from "../../engine/study/stage.ts";
-import { began, departed, readLeg, settled, type DataOf } from "../../engine/systems/city/events.ts";
+import { began, departed, readLeg, settled } from "../../engine/systems/city/events.ts";
 import { historyOf } from "./lab.ts";
 
 const ACCESS_OF = { walk: ACCESS.walk, drive: ACCESS.drive, taxi: ACCESS.drive, bus: ACCESS.bus };
@@ -17,10 +17,19 @@ const ROUNDING_SECONDS = 1;
 /** Runs a stage to its end, and gives its record in handy forms. */
 export async function live(stage: Stage, mind: Mind = rulesMind) {
   const { events, metrics, states } = await historyOf(stage.simulate(mind));
-  const of = <Data>(kind: EventKind<Data>) =>
-    events
-      .filter(([, type]) => type === kind.id)
-      .map(([time, , agent, , data]) => ({ time, agent, ...(JSON.parse(data) as Data) }));
+  const byType = Map.groupBy(events, ([, type]) => type);
+  const parsed = new Map<string, unknown>();
+  const of = <Data>({ id }: EventKind<Data>) => {
+    const parse = () =>
+      (byType.get(id) ?? []).map(([time, , agent, other, data]) => ({
+        time,
+        agent,
+        other,
+        ...(JSON.parse(data) as Data),
+      }));
+    if (!parsed.has(id)) parsed.set(id, parse());
+    return parsed.get(id) as ReturnType<typeof parse>;
+  };
   const series = (id: string) => metrics.filter(([, metric]) => metric === id).map(([, , value]) => value);
   return { stage, events, states, of, series, last: (id: string) => series(id).at(-1)!, trips: of(departed) };
 }

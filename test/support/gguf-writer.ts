@@ -14,6 +14,8 @@ export interface Tensor {
   /** Rows first, as in safetensors. */
   shape: number[];
   values: Float32Array;
+  /** It is stored unquantized, as every vector is. */
+  isExact?: boolean;
 }
 
 const ALIGNMENT = 32;
@@ -63,8 +65,8 @@ export function writeGguf(path: string, metadata: Record<string, MetadataValue>,
 
   const data: Buffer[] = [];
   let offset = 0;
-  for (const { name, shape, values } of tensors) {
-    const isMatrix = shape.length > 1;
+  for (const { name, shape, values, isExact } of tensors) {
+    const isMatrix = shape.length > 1 && !isExact;
     const bytes = isMatrix ? quantize(values) : Buffer.from(values.buffer);
     const gap = padding(bytes.length);
     header.push(text(name), uint32(shape.length), ...shape.toReversed().map(uint64));

@@ -60,7 +60,11 @@ export function scriptedModel(
 }
 
 export function sourceOf(model: LoadedModel): ModelSource {
-  return { check: async () => undefined, load: async () => model };
+  return {
+    check: async () => undefined,
+    load: async () => model,
+    loadEmbedder: () => Promise.reject(new Error("There is no scripted embedder")),
+  };
 }
 
 export const SCRIPTED_MIND = { "mind.kind": "model", "mind.model": "scripted" };

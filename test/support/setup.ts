@@ -3,12 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../../engine/errors.ts";
 import { reportMissing } from "./missing.ts";
+import { fetchTestEmbedder } from "./test-embedder.ts";
 import { fetchTestModel } from "./test-model.ts";
 
-/** Fetches the test model, and keeps every test away from the user's own folders and the real map servers. */
+/** Fetches the test models, and keeps every test away from the user's own folders and the real map servers. */
 export default async function setup() {
   try {
     process.env.TEST_MODEL ??= await fetchTestModel();
+    process.env.TEST_EMBEDDER ??= await fetchTestEmbedder();
   } catch (error) {
     reportMissing(
       `the tests with a real model, which could not be fetched (${messageOf(error)})`,

@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import envPaths from "env-paths";
 import { writeGguf, type MetadataValue, type Tensor } from "./gguf-writer.ts";
+import { download, downloadJson, readSafetensors, TEST_MODELS_FOLDER } from "./hub-files.ts";
 
 /**
  * The real model behind the tests and benchmarks: SmolLM2 Instruct (Hugging Face, Apache-2.0).
  * It is converted from the publisher's own weights, so the tests need no Python and no third-party build.
  */
 const DEFAULT_NAME = "SmolLM2-135M-Instruct";
-const FOLDER = join(envPaths("populace", { suffix: "" }).cache, "test-models");
 const TOKEN_TYPE = { normal: 1, control: 3 };
 const Q8_FILE_TYPE = 7;
 
@@ -44,17 +43,6 @@ interface Tokenizer {
   model: { vocab: Record<string, number>; merges: (string | string[])[] };
 }
 
-async function download(name: string, file: string): Promise<Buffer> {
-  const url = `https://huggingface.co/HuggingFaceTB/${name}/resolve/main/${file}`;
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  return Buffer.from(await response.arrayBuffer());
-}
-
-async function downloadJson<Value>(name: string, file: string): Promise<Value> {
-  return JSON.parse((await download(name, file)).toString()) as Value;
-}
-
 /** llama.cpp rotates neighbouring rows of a head, where the published weights pair its two halves. */
 function interleaveHeads(values: Float32Array, [rows, columns]: number[], heads: number) {
   const result = new Float32Array(values.length);
@@ -68,20 +56,14 @@ function interleaveHeads(values: Float32Array, [rows, columns]: number[], heads:
 }
 
 function readTensors(file: Buffer, config: Config): Tensor[] {
-  const dataStart = 8 + Number(file.readBigUInt64LE(0));
-  const { __metadata__: _, ...index } = JSON.parse(file.toString("utf8", 8, dataStart)) as Record<
-    string,
-    { shape: number[]; data_offsets: [number, number] }
-  >;
   const headCounts: Record<string, number> = {
     q_proj: config.num_attention_heads,
     k_proj: config.num_key_value_heads,
   };
-  return Object.entries(index).map(([key, { shape, data_offsets: offsets }]) => {
+  return readSafetensors(file).map(({ key, shape, bytes }) => {
     // A bfloat16 is the upper half of a float32.
-    const bits = new Uint32Array((offsets[1] - offsets[0]) / 2);
-    const start = dataStart + offsets[0];
-    for (let i = 0; i < bits.length; i++) bits[i] = file.readUInt16LE(start + 2 * i) << 16;
+    const bits = new Uint32Array(bytes.length / 2);
+    for (let i = 0; i < bits.length; i++) bits[i] = bytes.readUInt16LE(2 * i) << 16;
     const values = new Float32Array(bits.buffer);
     const part = key.split(".").at(-2)!;
     const layer = /layers\.(\d+)/.exec(key)?.[1];
@@ -127,15 +109,16 @@ function describe(name: string, config: Config, tokenizer: Tokenizer, chatTempla
 
 /** Returns the path of the test model, downloading and converting it on first use. */
 export async function fetchTestModel(name = DEFAULT_NAME): Promise<string> {
-  const path = join(FOLDER, `${name}-Q8_0.gguf`);
+  const path = join(TEST_MODELS_FOLDER, `${name}-Q8_0.gguf`);
   if (existsSync(path)) return path;
 
-  console.error(`Fetching the test model ${name} into ${FOLDER}`);
-  const config = await downloadJson<Config>(name, "config.json");
-  const tokenizer = await downloadJson<Tokenizer>(name, "tokenizer.json");
-  const settings = await downloadJson<{ chat_template: string }>(name, "tokenizer_config.json");
-  const tensors = readTensors(await download(name, "model.safetensors"), config);
-  mkdirSync(FOLDER, { recursive: true });
+  console.error(`Fetching the test model ${name} into ${TEST_MODELS_FOLDER}`);
+  const repository = `HuggingFaceTB/${name}`;
+  const config = await downloadJson<Config>(repository, "config.json");
+  const tokenizer = await downloadJson<Tokenizer>(repository, "tokenizer.json");
+  const settings = await downloadJson<{ chat_template: string }>(repository, "tokenizer_config.json");
+  const tensors = readTensors(await download(repository, "model.safetensors"), config);
+  mkdirSync(TEST_MODELS_FOLDER, { recursive: true });
   writeGguf(`${path}.part`, describe(name, config, tokenizer, settings.chat_template), tensors);
   renameSync(`${path}.part`, path);
   return path;

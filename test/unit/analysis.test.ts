@@ -101,7 +101,10 @@ test("the panel and an interview know nothing later than their moment", async ()
   const who = { run: runs[2]!.id, agent: 1 };
   const [early, late] = [await lab.api("agent", { ...who, time: 9 * HOUR }), await lab.api("agent", who)];
   expect(late.time).toBe(16 * HOUR);
-  expect(early.memories).toEqual(late.memories.filter(({ time }) => time <= 8 * HOUR));
+  const memoriesAt = async (time: number) =>
+    (await lab.api("memories", { ...who, time, search: "", only: "all", offset: 0, limit: 100 })).memories;
+  const [earlyMemories, lateMemories] = [await memoriesAt(early.time), await memoriesAt(late.time)];
+  expect(earlyMemories).toEqual(lateMemories.filter(({ time }) => time <= 8 * HOUR));
 
   const { decisions } = await lab.api("decisions", { ...who, time: 9 * HOUR, offset: 0, limit: 10 });
   expect(decisions[0]).toMatchObject({
@@ -118,10 +121,10 @@ test("the panel and an interview know nothing later than their moment", async ()
     question: "Second?",
     model: "scripted",
   });
-  for (const { text } of early.memories) expect(prompt).toContain(text);
+  for (const { text } of earlyMemories) expect(prompt).toContain(text);
   expect(prompt).toContain(`You answered: "${first.answer}"`);
   expect(prompt).not.toContain("Later?");
-  expect(prompt).not.toContain(late.memories.findLast(({ text }) => text.includes("wrote"))!.text);
+  expect(prompt).not.toContain(lateMemories.find(({ text }) => text.includes("wrote"))!.text);
 });
 
 test("the agent list searches, sorts and pages", async () => {

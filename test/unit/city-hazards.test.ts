@@ -129,8 +129,7 @@ describe("a warning", () => {
     const first = stage.simulate(rulesMind);
     await runUnrecorded(first, () => first.time > 10 * HOUR);
     const resumed = stage.simulate(rulesMind, {
-      checkpoint: structuredClone(first.checkpoint()),
-      events: [],
+      past: { checkpoint: structuredClone(first.checkpoint()), events: [], states: [] },
     });
     expect((await runUnrecorded(resumed)).digest).toBe((await runUnrecorded(first)).digest);
   });

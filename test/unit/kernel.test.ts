@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { smallWorld } from "../../engine/inputs/small-world.ts";
 import { Calendar, DAY, HOUR } from "../../engine/kernel/calendar.ts";
 import { EventQueue } from "../../engine/kernel/event-queue.ts";
-import { WorkingMemory } from "../../engine/kernel/memory.ts";
+import type { RecordedEvent } from "../../engine/kernel/history.ts";
+import { keepInMind } from "../../engine/kernel/self/working-memory.ts";
 import { pick, Random } from "../../engine/kernel/random.ts";
 import { turnsOf, type ScheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fc } from "../support/properties.ts";
@@ -133,26 +134,25 @@ describe("schedules", () => {
   });
 });
 
+function inMind(times: number[], capacity: number): number[] {
+  const recent: RecordedEvent[] = [];
+  for (const time of times) keepInMind(recent, { time, type: "a", agent: 0, other: 0, data: null }, capacity);
+  return recent.map(({ time }) => time);
+}
+
 test("working memory is bounded, and holds the latest events in order", () => {
   fc.assert(
     fc.property(fc.nat(12), fc.nat(60), (capacity, events) => {
-      const memory = new WorkingMemory(1, capacity, [{ id: "a", memory: String }, { id: "unnoticed" }]);
-      for (const time of upTo(events)) {
-        for (const type of ["a", "unnoticed"]) memory.notice({ time, type, agent: 0, other: 0, data: null });
-      }
-      const memories = memory.of(0);
+      const memories = inMind(upTo(events), capacity);
       expect(memories.length).toBeLessThanOrEqual(capacity + 1);
       expect(memories.length).toBeGreaterThanOrEqual(Math.min(events, capacity / 2));
-      expect(memories.map(({ time }) => time)).toEqual(upTo(events).slice(events - memories.length));
+      expect(memories).toEqual(upTo(events).slice(events - memories.length));
     }),
   );
 });
 
 test("nothing from the present moment is forgotten", () => {
-  const memory = new WorkingMemory(1, 2, [{ id: "a", memory: String }]);
-  for (const time of [0, 0, 0, 1, 1, 1, 1])
-    memory.notice({ time, type: "a", agent: 0, other: 0, data: null });
-  expect(memory.of(0).map(({ time }) => time)).toEqual([0, 1, 1, 1, 1]);
+  expect(inMind([0, 0, 0, 1, 1, 1, 1], 2)).toEqual([0, 1, 1, 1, 1]);
 });
 
 test("a small world is mutual and simple, with the stated mean degree", () => {

@@ -11,6 +11,8 @@ import { fill } from "../../engine/minds/narrator.ts";
 import { present } from "../../engine/minds/presentation.ts";
 import { combine, readLabels, tidy } from "../../engine/minds/reading.ts";
 import { mindSettings } from "../../engine/minds/settings.ts";
+import { rehearse } from "../../engine/study/rehearsal.ts";
+import { historyOf, smokeOf, stageOf } from "../support/lab.ts";
 import { fc } from "../support/properties.ts";
 import { scriptedModel, sourceOf, type Script } from "../support/scripted-model.ts";
 
@@ -212,4 +214,19 @@ test("whether a model fits counts shared memory once", () => {
   expect([5e9, 9e9, 25e9].map((bytes) => fitOn(device, bytes))).toEqual(["gpu", "split", "no"]);
   expect(fitOn({ ...device, gpu: "metal", sharedBytes: 8e9 }, 15e9)).toBe("no");
   expect(fitOn({ ...device, gpu: null, gpuMemoryBytes: 0 }, 5e9)).toBe("cpu");
+});
+
+test("one drawn order cancels position bias over many answers, at one call each", async () => {
+  const model = scriptedModel({ weigh: ({ labels }) => labels.map((_, place) => Number(place === 0)) });
+  const items = [{ id: "q", options: ["a", "b", "c"] }];
+  const values = {
+    "population.agents": 900,
+    "mind.drawOneOrder": true,
+    arms: null,
+    outcomes: [],
+    "systems.survey.questionnaires.opinions.items": items,
+  };
+  const { metrics } = await historyOf(rehearse(stageOf(smokeOf("poll", values)), model));
+  expect(model.requests).toHaveLength(900);
+  for (const [, , share] of metrics) expect(share).toBeCloseTo(1 / 3, 1);
 });

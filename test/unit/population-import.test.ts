@@ -103,7 +103,9 @@ test("imported people live at their own coordinates, in their own households", a
     "student",
     "none",
   ]);
-  expect(stage.narrator.persona(ana)).toBe("You are Ana. Age: 34. {{Job}}: nurse.");
+  expect(stage.narrator.persona(stage.cast.people.members[ana]!)).toBe(
+    "You are Ana. Age: 34. {{Job}}: nurse.",
+  );
 });
 
 test("numbers are read with their thousands set off, unless that is ambiguous", () => {

@@ -4,6 +4,7 @@ import { Calendar, DAY, HOUR } from "../../engine/kernel/calendar.ts";
 import { OUTSIDER, People } from "../../engine/kernel/people.ts";
 import type { ChoiceQuestion } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
+import { lexicalRelevance } from "../../engine/kernel/self/relevance.ts";
 import { Simulation, type Plan } from "../../engine/kernel/simulation.ts";
 import type { EventKind, System } from "../../engine/kernel/system.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
@@ -15,7 +16,7 @@ const NOTHING = {
   questions: [],
   events: [],
   metrics: [],
-  variables: [],
+  variables: () => [{ id: "sky.in", title: "", description: "", unit: "", words: () => "" }],
   interventions: {},
 };
 
@@ -97,6 +98,8 @@ function simulate(systems: System[], timeline: Plan["timeline"] = []): Simulatio
     ties: [],
     memoryCapacity: 0,
     mind: rulesMind,
+    relevance: lexicalRelevance,
+    byHand: [],
     systems: systems.map((system) => ({ system, parameters: null })),
     timeline,
   });
@@ -130,6 +133,7 @@ test("an intervention repeats within its hours, and reaches the same share each 
     everyHours: 3,
     untilHour: 9,
     share: 0.25,
+    who: { agents: [], where: [] },
   };
   const { events } = await historyOf(simulate([sky], [entry]));
   const reached = Map.groupBy(

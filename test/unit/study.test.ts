@@ -177,10 +177,10 @@ test("every respondent reads as a whole persona, and is drawn once before any is
   expect(new Set(cast.people.members.map(({ sourceId }) => sourceId)).size).toBe(20_000);
   expect(
     cast.people.members
-      .map((_, agent) => narrator.persona(agent))
+      .map((person) => narrator.persona(person))
       .filter((text) => / [ ,.]|null|undefined|\b\d\b|[{}]/.test(text)),
   ).toEqual([]);
-  expect(narrator.persona(cast.people.members.findIndex(({ sourceId }) => sourceId === "3"))).toMatch(
+  expect(narrator.persona(cast.people.members.find(({ sourceId }) => sourceId === "3")!)).toMatch(
     /a woman aged 52, living in Missouri.*Black.*no college degree.*\$30,000 to \$39,999.*very conservative and a strong Democrat\. Religion is very important/,
   );
 });

@@ -48,13 +48,13 @@ export function planOf(run: OpenRun, agent: number, asOf: number | undefined) {
 export function gistOf({ move, about, stance, accepted }: Line): string {
   const deed = {
     chat: "makes small talk",
-    news: `passes on ${about}`,
+    news: `tells of ${about}`,
     topic: `gives a view on ${about} (${stance?.toFixed(1)} of 10)`,
     along: `asks to go together to ${about}`,
     meeting: "suggests meeting again",
   }[move];
   return (
-    deed + (accepted === undefined ? "" : accepted ? ", and the answer is yes" : ", and the answer is no")
+    deed + (accepted === undefined ? "" : accepted ? " (invitation accepted)" : " (invitation declined)")
   );
 }
 

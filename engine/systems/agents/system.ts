@@ -7,21 +7,19 @@ import { interventions } from "./interventions.ts";
 const isGathering = ({ settings }: TimelineEntry) => settings.aim === "gathering";
 
 function problems(_: unknown, timeline: TimelineEntry[]) {
-  return timeline
-    .filter(isGathering)
-    .flatMap(({ id, atHour, everyHours, settings }) => [
-      ...(Number(settings.startsHour) > atHour
-        ? []
-        : [
-            {
-              path: `timeline.${id}.settings.startsHour`,
-              message: `must be after hour ${Number(atHour.toFixed(2))}, when the goal is planted`,
-            },
-          ]),
-      ...(everyHours === 0
-        ? []
-        : [{ path: `timeline.${id}.everyHours`, message: "must be 0, since a gathering happens once" }]),
-    ]);
+  return timeline.filter(isGathering).flatMap(({ id, atHour, everyHours, settings }) => [
+    ...(Number(settings.startsHour) > atHour
+      ? []
+      : [
+          {
+            path: `timeline.${id}.settings.startsHour`,
+            message: `must be after hour ${Number(atHour.toFixed(2))}, when the goal is planted`,
+          },
+        ]),
+    ...(everyHours === 0
+      ? []
+      : [{ path: `timeline.${id}.everyHours`, message: "must be 0, since a gathering happens once" }]),
+  ]);
 }
 
 function warnings(_: unknown, _endTime: number, timeline: TimelineEntry[], systems: string[]) {

@@ -41,7 +41,7 @@ export const EMOTION = Object.fromEntries(EMOTIONS.map((each) => [each, emotionV
 >;
 
 /** In words and never as a number, since a scale is also asked in reverse. `words` run from low to high. */
-export function onScale(value: number, words: readonly string[]): string {
+function onScale(value: number, words: readonly string[]): string {
   return words[Math.min(words.length - 1, Math.floor((value / SCALE_MAX) * words.length))]!;
 }
 
@@ -62,5 +62,5 @@ export function variables({ parts, topics }: Parameters): Variable<Parameters>[]
     range: [0, SCALE_MAX],
     words: (value) => `You are ${stanceInWords(value)} ${text}.`,
   }));
-  return [...attitudes, ...(parts.emotions ? Object.values(EMOTION) : [])];
+  return [...(parts.emotions ? Object.values(EMOTION) : []), ...attitudes];
 }

@@ -5,11 +5,11 @@ import type { Scale } from "../../kernel/question.ts";
 export const MOST_ITEMS = 200;
 /** A model answers with one letter. */
 export const MOST_OPTIONS = 26;
-export const MOST_POINTS = 21;
-export const MOST_ROWS = 50;
+const MOST_POINTS = 21;
+const MOST_ROWS = 50;
 export const LONGEST_QUESTION = 2000;
 
-export const ITEM_TYPES = {
+const ITEM_TYPES = {
   single: "Single choice",
   multiple: "Multiple choice",
   yesNo: "Yes or no",

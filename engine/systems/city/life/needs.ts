@@ -50,8 +50,7 @@ export const NEED_VARIABLES = NEEDS.map((need): Variable<Parameters> => ({
   partOf: "Needs",
   isGradual: true,
   strain: (level, parameters) => (level <= triggerOf(parameters, need) ? STRAINS[need] : undefined),
-  words: (level, parameters) =>
-    `When you last thought of it, you were ${feelingOf(need, level, parameters)}.`,
+  words: (level, parameters) => `Lately you were ${feelingOf(need, level, parameters)}.`,
 }));
 
 /** The gravest warning in force that the agent has heard. */
