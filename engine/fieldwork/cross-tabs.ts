@@ -18,7 +18,7 @@ export interface TabQuery {
   study: string;
   source: string;
   key: string;
-  /** Of a wave that repeats. The last, if unset. */
+  /** Of a wave that repeats. Each arm's last, if unset. */
   time?: number;
   /** A trait, a state or an answer. Empty for no split. */
   by: string;
@@ -49,10 +49,10 @@ function splitter(
         .filter((each) => each.key === ask?.key && each.time === time)
         .map(({ agent, code }) => [agent, code]),
     );
-    return (agent) => ({
-      value: ask?.codes.indexOf(codes.get(agent)!) ?? null,
-      label: labelIn(ask, codes.get(agent) ?? null),
-    });
+    return (agent) => {
+      const label = labelIn(ask, codes.get(agent) ?? null);
+      return { value: label === null ? null : ask!.labels.indexOf(label), label };
+    };
   }
   using open = means.runs.open(run.id);
   const society = open.societyAt(time);
@@ -66,14 +66,14 @@ function splitter(
 /** Names each answer's group, and lists the groups in order. */
 function grouping(groups: Answer["group"][]) {
   const numbers = groups
-    .flatMap(({ value, label }) => (label === null && typeof value === "number" && value >= 0 ? value : []))
+    .flatMap(({ value, label }) => (label === null && typeof value === "number" ? value : []))
     .sort((a, b) => a - b);
   const isBanded = new Set(numbers).size > MOST_NUMBERS_UNBANDED;
   const short = (value: number) => String(Number(value.toFixed(2)));
   const cuts = isBanded ? [...new Set([0.25, 0.5, 0.75].map((share) => quantileSorted(numbers, share)))] : [];
   const nameOf = ({ value, label }: Answer["group"]) => {
     if (label !== null) return label;
-    if (typeof value !== "number" || value < 0) return NO_VALUE;
+    if (typeof value !== "number") return NO_VALUE;
     if (!isBanded) return short(value);
     const cut = cuts.findIndex((each) => value <= each);
     if (cut < 0) return `Over ${short(cuts.at(-1)!)}`;
@@ -118,11 +118,15 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
   const times = [...new Set(data.flatMap(({ responses }) => responses.map(({ time }) => time)))].sort(
     (a, b) => a - b,
   );
-  const time = wanted ?? times.at(-1) ?? 0;
+  const lastTimes = new Map<string, number>();
+  for (const { run, responses } of data)
+    lastTimes.set(run.arm, Math.max(lastTimes.get(run.arm) ?? 0, responses.at(-1)?.time ?? 0));
+  const timeIn = (arm: string) => wanted ?? lastTimes.get(arm)!;
   const wordings = new Map<string, string>();
   const labels = new Set<string>();
   const answers = data.flatMap((each): Answer[] => {
     const { run, asks, responses } = each;
+    const time = timeIn(run.arm);
     const ask = asks.find((candidate) => candidate.key === key);
     const own = responses.filter((response) => response.key === key && response.time === time);
     if (ask === undefined || own.length === 0) return [];
@@ -142,11 +146,10 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
   const rowsOf = (group: string, members: Answer[]) =>
     Array.from(
       Map.groupBy(members, ({ arm }) => arm),
-      ([arm, own]) => ({ arm, group, ...tally(own, [...labels]) }),
+      ([arm, own]) => ({ arm, group, time: timeIn(arm), ...tally(own, [...labels]) }),
     );
   const groups = names.filter((name) => byGroup.has(name));
   return {
-    time,
     times,
     labels: [...labels],
     wordings: Object.fromEntries(wordings),

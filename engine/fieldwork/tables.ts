@@ -85,7 +85,13 @@ export function fieldworkTables(workspace: Workspace, study: string, only?: stri
       .ofStudy(study, ...kinds)
       .filter(({ id }) => isWanted(id))
       .flatMap((round) => rounds.rows(round.id, kind).map((row) => ({ round, row })));
-  const exchanges = ofRounds("exchange", "interview", "comparison");
+  // An export names the arms, so it waits until a compared question has been ranked or shown.
+  const shown = new Set(
+    ofRounds("ranking", "comparison").map(({ round, row }) => `${round.id} ${row.question}`),
+  );
+  const exchanges = ofRounds("exchange", "interview", "comparison").filter(
+    ({ round, row }) => round.order.kind === "interview" || shown.has(`${round.id} ${row.question}`),
+  );
   const labels = ofRounds("label", "coding");
   const rankings = rankingsOf(workspace, study);
   const tables: (Table | false)[] = [

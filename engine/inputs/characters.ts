@@ -19,7 +19,8 @@ export const characterSettings = entries(
     name: text({ title: "Name", description: "As others know them.", default: "Mayor Ruiz" }),
     kind: oneOf({
       title: "Kind",
-      description: "An organisation speaks and listens, but does not go about the city.",
+      description:
+        "An organisation does not go about the city. With cognition on, it passes what it is told to its contacts.",
       options: {
         worker: "A person with a job",
         student: "A student",

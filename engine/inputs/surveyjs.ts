@@ -8,6 +8,7 @@ const LARGEST_BYTES = 5_000_000;
 const DEEPEST_PANELS = 20;
 const LONGEST_STEM = 34;
 const MOST_STEPS = 1000;
+const ROUNDING = 1e-9;
 /** Elements that ask nothing. */
 const DISPLAYS = ["html", "image", "expression", "empty"];
 /** Each needs an earlier answer or a server, and every question is asked by itself. */
@@ -74,7 +75,25 @@ const texts = (list: Element["choices"] = []) => list.map(({ text }) => text);
 
 function rating(source: Element): Partial<Item> {
   const { rateValues, minRateDescription: minLabel, maxRateDescription: maxLabel } = source;
-  if (rateValues?.length) return { type: "single", options: texts(rateValues) };
+  const listed = texts(rateValues);
+  const isPlain = listed.every(
+    (text, index) => Number.isInteger(Number(text)) && Number(text) === Number(listed[0]) + index,
+  );
+  const withEnds = (points: string[]) =>
+    points.map((point, index) => {
+      const label = index === 0 ? minLabel : index === points.length - 1 && maxLabel;
+      return label ? `${point} (${label})` : point;
+    });
+  if (!isPlain) return { type: "single", options: withEnds(listed) };
+  if (listed.length > 0)
+    return rating({
+      ...source,
+      rateValues: [],
+      rateMin: Number(listed[0]),
+      rateMax: Number(listed.at(-1)),
+      rateStep: 1,
+    });
+
   const min = source.rateMin ?? source.min_rating ?? 1;
   const step = source.rateStep ?? 1;
   const max =
@@ -87,13 +106,9 @@ function rating(source: Element): Partial<Item> {
       minLabel: minLabel || "the lowest",
       maxLabel: maxLabel || "the highest",
     };
-  const points = Math.max(0, Math.min(MOST_STEPS, Math.floor((max - min) / step + Number.EPSILON) + 1));
-  const ends = (index: number) => (index === 0 ? minLabel : index === points - 1 ? maxLabel : undefined);
-  const options = Array.from(
-    { length: points },
-    (_, index) => `${Number((min + index * step).toFixed(6))}${ends(index) ? ` (${ends(index)})` : ""}`,
-  );
-  return { type: "single", options };
+  const points = Math.max(0, Math.min(MOST_STEPS, Math.floor((max - min) / step + ROUNDING) + 1));
+  const steps = Array.from({ length: points }, (_, index) => String(Number((min + index * step).toFixed(6))));
+  return { type: "single", options: withEnds(steps) };
 }
 
 /** Nothing, for a type that has no counterpart. */
@@ -153,7 +168,14 @@ function* questionsIn(file: InputFile, node: unknown, warnings: string[], depth 
   if (inner === undefined && source.type !== undefined && source.type !== "panel") return yield source;
   if (inner === undefined && (source.choices || source.rows))
     throw badFile(file, `has ${label}, which has no type.`);
-  for (const child of inner ?? []) yield* questionsIn(file, child, warnings, depth + 1);
+  // A page or panel often holds the story that its questions are about.
+  const story = depth > 0 ? source.description?.trim() : undefined;
+  if (depth === 0 && source.description)
+    warnings.push("The questionnaire's own description is not shown to agents.");
+  for (const child of inner ?? []) {
+    for (const question of questionsIn(file, child, warnings, depth + 1))
+      yield story ? { ...question, title: `${story}\n${question.title?.trim() || question.name}` } : question;
+  }
 }
 
 function idFor(name: string, taken: Item[]): string {
@@ -205,6 +227,11 @@ export function importQuestionnaire(file: InputFile) {
     if (id !== name && name !== "") warnings.push(`${label} has the id ${id}.`);
     if (source.maxSelectedChoices || source.minSelectedChoices)
       warnings.push(`${label} limits how many answers are chosen, which is not enforced.`);
+    if (
+      item.type === "multiple" &&
+      SPECIAL_CHOICES.slice(1).some(([flag, older]) => source[flag] ?? source[older])
+    )
+      warnings.push(`${label} has an answer that excludes the others, which is not enforced.`);
     if (/\{[^{}]+\}/.test(text)) warnings.push(`${label} has a {placeholder}, which is asked as it stands.`);
     items.push(item);
   }

@@ -54,7 +54,7 @@ export type Question<Features = unknown, Parameters = unknown> =
 export interface Case<Features> {
   agent: number;
   features: Features;
-  /** Keys the draw in place of the time, so that arms which ask the same thing at other times stay paired. */
+  /** Keys the draw in place of time and occurrence, so that the same thing gets the same draw whenever it is asked. */
   round?: number;
 }
 

@@ -63,13 +63,13 @@ export function targetsOf(
   world: Pick<World, "people" | "level" | "trait">,
   { isMeasurement = false },
 ): number[] {
-  const { size } = world.people;
   const samplesPeople = isMeasurement && entry.who.agents.length === 0;
-  const chosen = new Set(
-    membersOf(entry.who, world).filter((agent) => !samplesPeople || world.people.isPerson(agent)),
+  const chosen = membersOf(entry.who, world).filter(
+    (agent) => !samplesPeople || world.people.isPerson(agent),
   );
-  // Everyone has a place in one order, so that who is reached changes little when the audience does.
-  const order = world.trait(`timeline.${entry.id}`, 0).sample(size, size);
-  const reached = order.filter((agent) => chosen.has(agent)).slice(0, Math.round(chosen.size * entry.share));
-  return reached.sort((a, b) => a - b);
+  if (entry.share === 1) return chosen;
+  // Each has a lot of their own, so that who is reached changes little when the audience or the population does.
+  const lots = chosen.map((agent) => ({ agent, lot: world.trait(`timeline.${entry.id}`, agent).next() }));
+  const reached = lots.sort((a, b) => a.lot - b.lot).slice(0, Math.round(chosen.length * entry.share));
+  return reached.map(({ agent }) => agent).sort((a, b) => a - b);
 }

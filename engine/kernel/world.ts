@@ -210,7 +210,13 @@ export class World {
     const time = this.#now;
     const asked = cases.map(({ agent, features, round }) => {
       const occurrence = this.#nextOccurrence(question.id, agent);
-      const draw = new Random(seed, question.id, agent, round ?? time, occurrence).next();
+      const draw = new Random(
+        seed,
+        question.id,
+        agent,
+        round ?? time,
+        round === undefined ? occurrence : 0,
+      ).next();
       return { agent, features, occurrence, draw };
     });
     const selfOf = (agent: number) => this.#records.selves.of(agent, time);

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.ts";
 import { Random, SEED_RANGE } from "../kernel/random.ts";
 import { embedderOf, fieldsIn } from "./declarations.ts";
+import { measurables } from "./names.ts";
 import { valueAt, withValues } from "./paths.ts";
 import { studySchema, type Arm, type Study } from "./schema.ts";
 
@@ -18,9 +19,20 @@ function armOf(study: Study, id: string): Arm {
   throw new InputError("no-such-arm", `There is no arm “${id}”. The arms are ${known}.`);
 }
 
+/** A part of a metric may be named by its place, as a survey's answer is. Where an arm moves it, the outcome goes with it. */
+function followingTitles(study: Study, arm: Study): Study["outcomes"] {
+  if (isDeepStrictEqual(study.systems, arm.systems)) return arm.outcomes;
+  const [titles, ofArm] = [new Map(measurables(study)), measurables(arm)];
+  return arm.outcomes.map((outcome) => {
+    const namesakes = ofArm.filter(([, title]) => title === titles.get(outcome.metric));
+    return namesakes.length === 1 ? { ...outcome, metric: namesakes[0]![0] } : outcome;
+  });
+}
+
 /** The study as one arm runs it. */
 export function resolveArm(study: Study, id: string): Study {
-  return studySchema.parse(withValues(study, armOf(study, id).overrides));
+  const resolved = studySchema.parse(withValues(study, armOf(study, id).overrides));
+  return { ...resolved, outcomes: followingTitles(study, resolved) };
 }
 
 export function versusOf(study: Study): string {
@@ -76,7 +88,7 @@ export function rulesCannotTellApart(a: Study, b: Study): boolean {
       path,
       type === "lines" ? (valueAt(study, path) as string[]).length : null,
     ]);
-    return withValues(study, Object.fromEntries(blanked));
+    return { ...withValues(study, Object.fromEntries(blanked)), outcomes: [] };
   };
   return isDeepStrictEqual(withoutWording(a), withoutWording(b));
 }

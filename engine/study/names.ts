@@ -33,7 +33,7 @@ function columnsOf(study: Study, catalogue: Catalogue): Column[] {
 }
 
 /** Each metric, or each of its parts where they are known beforehand. */
-function measurables(study: Study): Named[] {
+export function measurables(study: Study): Named[] {
   return activeSystems(study).flatMap(({ system, parameters }) => {
     const ofStudy = system.parts?.(parameters, study.timeline) ?? {};
     return system.metrics.flatMap(({ id, title, by }): Named[] => {

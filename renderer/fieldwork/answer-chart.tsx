@@ -8,8 +8,17 @@ import { armLegend, type Results } from "../study/results.ts";
 export type CrossTab = Output<"crossTab">;
 
 export const tidyRows = (labels: string[], rows: CrossTab["rows"]) =>
-  rows.flatMap(({ arm, group, answers, failed, replicates, cells }) =>
-    cells.map((cell, index) => ({ arm, group, answer: labels[index], ...cell, answers, failed, replicates })),
+  rows.flatMap(({ arm, group, time, answers, failed, replicates, cells }) =>
+    cells.map((cell, index) => ({
+      arm,
+      group,
+      time,
+      answer: labels[index],
+      ...cell,
+      answers,
+      failed,
+      replicates,
+    })),
   );
 
 interface Props {
@@ -21,7 +30,7 @@ interface Props {
 }
 
 /** The distribution of answers to one question, by arm. */
-export function AnswerChart({ results, title, table: { labels, totals, wordings, time }, mind }: Props) {
+export function AnswerChart({ results, title, table: { labels, totals, wordings }, mind }: Props) {
   if (totals.length === 0) return <Alert severity="info">Nobody has answered “{title}” yet.</Alert>;
   const armOf = (id: string) => results.arms.find((arm) => arm.id === id)!;
   const series = totals.map(({ arm }) => armLegend(results)[results.arms.indexOf(armOf(arm))]!);
@@ -41,7 +50,7 @@ export function AnswerChart({ results, title, table: { labels, totals, wordings,
   const caption = [
     new Set(Object.values(wordings)).size > 1 &&
       totals.map(({ arm }) => `${armOf(arm).title} was asked: “${wordings[arm]}”`).join(" "),
-    `${count(sum("answers"))} answers as of ${moment(time)}, by ${[...minds].join(" or ")}.`,
+    `${count(sum("answers"))} answers as of ${[...new Set(totals.map(({ time }) => moment(time)))].join(" or ")}, by ${[...minds].join(" or ")}.`,
     sum("failed") > 0 && `Another ${count(sum("failed"))} failed.`,
     minds.has("rules") && "Rules cannot read, and answer as the questionnaire states.",
     totals.some(({ replicates }) => replicates > 1) && "Whiskers are 95% intervals over replicates.",

@@ -50,9 +50,12 @@ export function ClosedAnswers({ results, source, ask, others, mind, version }: P
       {table.times.length > 1 && (
         <Select
           label="Asked on"
-          value={String(table.time)}
-          options={table.times.map((each) => [String(each), moment(each)])}
-          onChange={(next) => setTime(Number(next))}
+          value={String(time ?? "")}
+          options={[
+            ["", "The last time"],
+            ...table.times.map((each): [string, string] => [String(each), moment(each)]),
+          ]}
+          onChange={(next) => setTime(next === "" ? undefined : Number(next))}
           sx={{ width: 150 }}
         />
       )}

@@ -70,7 +70,11 @@ export function InterviewsTab({ status, results, onChoose }: SystemTabProps) {
                 sx={{ flex: "1 1 240px", minWidth: 0 }}
               />
             )}
-            <ExportAnswers study={status.id} source={`round:${shown.id}`} />
+            <ExportAnswers
+              study={status.id}
+              source={`round:${shown.id}`}
+              label={isGroup ? undefined : "Export shown answers"}
+            />
             <DeleteRound round={shown.id} />
           </Row>
         )}

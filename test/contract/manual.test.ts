@@ -1,7 +1,9 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import type { Field } from "../../engine/kernel/parameters.ts";
 import { declarations } from "../../engine/study/declarations.ts";
+import { membersOf } from "../../engine/study/fields.ts";
 import { templateIds } from "../../engine/study/study-file.ts";
 import { ROOT } from "../support/files.ts";
 
@@ -10,20 +12,27 @@ const read = (pattern: string) =>
 
 test("the table of settings is the one that the declarations give", async () => {
   const { general, systems, interventions } = declarations();
+  const withMembers = (field: Field): Field[] => [
+    field,
+    ...(field.members ? membersOf(field, "ENTRY").flatMap(withMembers) : []),
+  ];
+  const isShared = ({ path }: Field) => !path.startsWith("settings.");
   const sections = [
     { title: "General", fields: general },
     ...systems.map(({ title, fields }) => ({ title: `System: ${title}`, fields })),
+    { title: "Every timeline entry", fields: interventions.at(-1)!.fields.filter(isShared) },
     ...interventions.map(({ action, fields }) => ({
       title: `Timeline entries with the action \`${action}\``,
-      fields,
+      fields: fields.filter((field) => !isShared(field)),
     })),
   ];
   const lines = sections.flatMap(({ title, fields }) => [
     `## ${title}\n`,
     "| Path | Default | Allowed | Meaning |",
     "| --- | --- | --- | --- |",
-    ...fields.map(
-      ({ path, title: name, description, min, max, unit, options, type, names, default: initial }) => {
+    ...fields
+      .flatMap(withMembers)
+      .map(({ path, title: name, description, min, max, unit, options, type, names, default: initial }) => {
         const range =
           min === undefined ? (names ? `a ${names}` : type) : `${min} to ${max} ${unit ?? ""}`.trim();
         const allowed = options
@@ -31,9 +40,8 @@ test("the table of settings is the one that the declarations give", async () => 
               .map((option) => `\`${option}\``)
               .join(", ")
           : range;
-        return `| \`${path}\` | \`${JSON.stringify(initial)}\` | ${allowed} | ${name}. ${description} |`;
-      },
-    ),
+        return `| \`${path}\` | ${initial === undefined ? "" : `\`${JSON.stringify(initial)}\``} | ${allowed} | ${name}. ${description} |`;
+      }),
     "",
   ]);
   const head = "# Settings\n\nGenerated from the declarations by `npm run test:unit -- manual --update`.\n";

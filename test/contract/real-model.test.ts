@@ -1,14 +1,35 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import type { Mind } from "../../engine/kernel/question.ts";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
+import { runUnrecorded } from "../../engine/study/stage.ts";
 import { templateIds } from "../../engine/study/study-file.ts";
 import { populace } from "../support/cli.ts";
 import { newFolder, readCsv } from "../support/files.ts";
-import { digestsOf } from "../support/lab.ts";
+import { digestsOf, smokeOf, stageOf } from "../support/lab.ts";
+
+/** The arm that asks the most kinds of question under rules, or the last of several. The others only repeat its prompts. */
+async function richestArm(template: string): Promise<string> {
+  const study = smokeOf(template);
+  let richest = { arm: "", kinds: 0 };
+  for (const { id } of study.arms) {
+    const asked = new Set<string>();
+    const watcher: Mind = {
+      answer(batch, counts) {
+        asked.add(batch.question.id);
+        return rulesMind.answer(batch, counts);
+      },
+    };
+    await runUnrecorded(stageOf(study, id).simulate(watcher));
+    if (asked.size >= richest.kinds) richest = { arm: id, kinds: asked.size };
+  }
+  return richest.arm;
+}
 
 test.runIf(process.env.TEST_MODEL).each(templateIds())(
   "%s on a real model replays to its digests with the model file removed",
-  (id) => {
+  async (id) => {
     const workspace = newFolder();
     const model = join(newFolder(), "model.gguf");
     symlinkSync(process.env.TEST_MODEL!, model);
@@ -18,6 +39,8 @@ test.runIf(process.env.TEST_MODEL).each(templateIds())(
       "run",
       id,
       "--smoke",
+      "--arm",
+      await richestArm(id),
       "--model",
       model,
       "--set",

@@ -218,6 +218,11 @@ test("nobody knows a fact that never reached them, whatever the seed, schedule a
   );
 });
 
+test("impressions still tell people apart after two weeks", async () => {
+  const late = (await lifeWith({ durationDays: 14 })).of(talked).filter(({ time }) => time > 11 * DAY);
+  expect(late.filter(({ warmth }) => warmth > 9.5).length).toBeLessThan(late.length / 5);
+});
+
 test("a model's prompts speak of a fact only to those whom it has reached, and stay bounded", async () => {
   const model = scriptedModel();
   const stage = stageWith({

@@ -78,6 +78,13 @@ describe("emotions", () => {
     expect(timeAtHome(revisions)).toBeGreaterThan(timeAtHome(drafts));
   });
 
+  test("that an event leaves alone leave the plan alone", async () => {
+    const memory = { id: "m", action: "agents.plantMemory", atHour: 13, settings: { emotion: "none" } };
+    const parts = { emotions: false, conversation: false, reflection: false, observation: false };
+    const life = await lifeWith({ timeline: [memory], "systems.cognition.parts": parts, durationDays: 1 });
+    expect(life.of(planned).map(({ cause }) => cause)).toEqual(Array.from({ length: 25 }, () => null));
+  });
+
   test("cost nothing while nothing happens", async () => {
     const simulation = stageWith({
       systems: { cognition: {} },

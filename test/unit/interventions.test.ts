@@ -109,6 +109,36 @@ describe("characters", () => {
     );
   });
 
+  test("change at most one of those whom a random share reaches", async () => {
+    const reached = async (characters: object[]) => {
+      const values = { "population.characters": characters, durationDays: 0.1 };
+      const life = await live(
+        stageOf(studyWith("polarization", [entry("plantMemory", {}, { share: 0.3 })], values)),
+      );
+      return new Set(life.of(planted).map(({ agent }) => agent));
+    };
+    expect((await reached([])).difference(await reached([MAYOR])).size).toBeLessThanOrEqual(1);
+  });
+
+  test("that are organisations pass what they learn to their contacts, and can host", async () => {
+    const who = { who: { agents: ["paper", "3"] } };
+    const values = { "population.characters": [{ ...PAPER, contacts: 12 }] };
+    const life = await live(
+      stageOf(studyWith("party", [entry("plantGoal", { aim: "gathering" }, who)], values)),
+    );
+    const readers = life.of(learned).filter(({ how }) => how === "bulletin");
+    expect(readers.map(({ agent }) => agent)).toEqual(
+      life.stage.cast.ties[25]!.filter((agent) => agent !== 3),
+    );
+    const visits = life
+      .of(began)
+      .filter(({ activity, place }) => activity === "attend" && place.endsWith("The Bugle"));
+    expect([life.last("cognition.came:e") > 1, new Set(visits.map(({ agent }) => agent)).size]).toEqual([
+      true,
+      life.last("cognition.came:e"),
+    ]);
+  });
+
   test("can be the source of news, and an organisation neither travels nor is sampled", async () => {
     const timeline = [
       entry("tell", { from: "paper" }, { atHour: 7, share: 0.2 }),

@@ -128,6 +128,7 @@ test("answers across arms are ranked blind, once", async () => {
   expect(blind[0]!.answers).toHaveLength(4);
   expect(JSON.stringify(blind)).not.toMatch(/full|no-planning/);
 
+  expect((await lab.api("fieldworkCsv", { study, source: `round:${round}` })).text).not.toContain("Question");
   await expect(lab.api("rank", { round, question: questions[0]!, places: [0, 0, 1, 2] })).rejects.toThrow(
     "every answer once",
   );

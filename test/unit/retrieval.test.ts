@@ -45,12 +45,12 @@ describe("retrieval", () => {
   });
 
   test("by shared words matches a cosine worked out by hand", () => {
-    // "you" is in all three and weighs 0, "saw" is in two and weighs ln 1.5, and every other word weighs ln 3.
+    // "You" and "a" are stop words, "saw" is in two texts and weighs ln 1.5, and every other word weighs ln 3.
     // The cue keeps "saw" and the stem of "parties". With a = ln² 1.5 and b = ln² 3, the cosines are
     // (a + b) ÷ √((a + b)(a + 2b)) = 0.7293, then a ÷ (a + b) = 0.1199, and 0.
     const [scores] = lexicalRelevance(
       ["Who SAW parties?"],
-      ["You saw a party.", "You saw Ana.", "You slept."],
+      ["You saw a loud party.", "You saw Ana.", "You slept."],
     );
     expect(rounded(scores!)).toEqual([0.7293, 0.1199, 0]);
   });

@@ -57,6 +57,15 @@ test.each([
     { min: 1, max: 7 },
   ],
   [
+    { type: "rating", rateValues: [0, 1, 2], minRateDescription: "Oppose" },
+    { type: "rating", min: 0, max: 2, minLabel: "Oppose" },
+  ],
+  [{ type: "rating", rateMin: 0, rateMax: 0.3, rateStep: 0.1 }, { options: ["0", "0.1", "0.2", "0.3"] }],
+  [
+    { type: "panel", description: "Ana lost her job.", elements: [{ type: "text", name: "why" }] },
+    { text: "Ana lost her job.\nwhy" },
+  ],
+  [
     { type: "rating", rateCount: 3 },
     { min: 1, max: 3 },
   ],

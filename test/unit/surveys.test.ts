@@ -228,3 +228,21 @@ test("failed answers are counted and left out of shares, and too many stop a rou
     lab.api("startSurvey", { run: runs[0]!.id, who: nobody, questionnaire: QUESTIONNAIRE, model: null }),
   ).rejects.toThrow("No agent is in that group");
 });
+
+test("an outcome follows an answer that an arm moves, and arms that ask at other hours are tabulated together", async () => {
+  await using lab = openLab();
+  const overrides = {
+    [`${ITEMS}.spending.options`]: ["Too much", "About right", "Too little"],
+    [`${ITEMS}.spending.weights`]: [0, 0, 1],
+    "timeline.midday.atHour": 6,
+  };
+  const { study, runs } = await lab.run(
+    smokeOf("poll", { [`${ITEMS}.spending.weights`]: [1, 0, 0], "arms.1.overrides": overrides }),
+  );
+  expect(runs.map(({ outcomes }) => outcomes["too-little"])).toEqual([1, 1]);
+  const { totals } = await lab.api("crossTab", { study, source: "midday", key: "spending", by: "" });
+  expect(totals.map(({ time, cells }) => [time / HOUR, cells[0]!.share])).toEqual([
+    [12, 1],
+    [6, 1],
+  ]);
+});

@@ -14,7 +14,7 @@ export const COGNITION_TABLES: Table[] = [
       from: "The agent who told them, if any",
       time: "The simulated second at which it first reached them",
       place: "Where, as they would name it",
-      how: "goal, told (by an intervention), conversation or sight",
+      how: "goal, told (by an intervention), conversation, bulletin (from an organisation) or sight",
       depth: "Tellings from the source",
       accepted: "For a gathering: whether they said yes. Empty if they were not asked",
       companion: "The agent with whom they agreed to go",

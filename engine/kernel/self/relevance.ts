@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import stopword from "stopword";
 
 /** For each cue, how relevant each text is to it. Only the order and spacing of a cue's scores matter. */
 export type Relevance = (
@@ -10,13 +11,16 @@ export type Relevance = (
 const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{M}])+/gu;
 const MOST_STEMS_KEPT = 100_000;
 
+const STOP_WORDS = new Set(stopword.eng);
+
 const stems = new Map<string, string>();
 
+/** Empty for a stop word. */
 function stemOf(word: string): string {
   let stem = stems.get(word);
   if (stem === undefined) {
     if (stems.size >= MOST_STEMS_KEPT) stems.clear();
-    stems.set(word, (stem = stemmer(word)));
+    stems.set(word, (stem = STOP_WORDS.has(word.toLowerCase()) ? "" : stemmer(word)));
   }
   return stem;
 }
@@ -24,12 +28,13 @@ function stemOf(word: string): string {
 export function wordsOf(text: string): Set<string> {
   const words = new Set<string>();
   for (const word of text.match(WORD) ?? []) words.add(stemOf(word));
+  words.delete("");
   return words;
 }
 
 /**
  * The cosine between sets of word stems, in which a stem weighs ln(texts ÷ texts that have it). A word that is
- * in every memory therefore counts for nothing, in any language and with no list of stop words.
+ * in every memory therefore counts for nothing, in any language. English stop words never count.
  */
 export function lexicalRelevance(cues: readonly string[], texts: readonly string[]): number[][] {
   const documents = texts.map(wordsOf);

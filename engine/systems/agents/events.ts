@@ -36,6 +36,8 @@ export interface Fact {
   text: string;
   importance: number;
   emotion: z.output<typeof struck.emotion>;
+  /** The character in whose name it was told. */
+  source?: number;
   /** What it argues, if anything. */
   argues?: { topic: string; stance: number };
   gathering?: { host: number; starts: number; ends: number };

@@ -10,6 +10,8 @@ import { aimed, AIMS, factArose, planted, stateSet, told, traitChanged, type Fac
 type Context = Scope<unknown, null>;
 
 const LONGEST_TEXT = 2000;
+/** Guests neither sleep nor work until it ends. */
+const LONGEST_GATHERING_HOURS = 12;
 const LARGEST_VALUE = 1e12;
 /** As notable as news can be without being personal. */
 const IMPORTANCE_OF_AN_INVITATION = 7;
@@ -82,8 +84,13 @@ const tell = intervention(
   ),
   ({ world }: Context, { from, topic, stance, ...news }, targets, { id }) => {
     const teller = world.people.find(from) ?? OUTSIDER;
-    world.signal(factArose, teller, { id, ...news, ...(topic !== "" && { argues: { topic, stance } }) });
-    if (teller !== OUTSIDER) world.record(told, teller, OUTSIDER, { fact: id, ...news });
+    world.signal(factArose, teller, {
+      id,
+      ...news,
+      source: teller,
+      ...(topic !== "" && { argues: { topic, stance } }),
+    });
+    if (teller !== OUTSIDER) world.record(told, teller, OUTSIDER, { fact: id, ...news, emotion: "none" });
     for (const agent of targets)
       if (agent !== teller) world.record(told, agent, teller, { fact: id, ...news });
   },
@@ -114,7 +121,8 @@ const plantGoal = intervention(
       text: wording("The goal", "Addressed to the agent.", "You want to get to know your neighbours."),
       aim: oneOf({
         title: "What it asks for",
-        description: "Rules cannot read, so they follow this. The first agent reached hosts a gathering.",
+        description:
+          "Rules cannot read, so they follow this. A gathering's host is the first agent named, and the others come as guests.",
         options: AIMS,
         default: "meet",
       }),
@@ -138,16 +146,18 @@ const plantGoal = intervention(
         min: 0.5,
         default: 3,
         ...hours,
+        max: LONGEST_GATHERING_HOURS,
       }),
     },
   ),
-  ({ world }: Context, { text: goal, aim, title, startsHour, lastsHours }, targets, { id }) => {
+  ({ world }: Context, { text: goal, aim, title, startsHour, lastsHours }, targets, { id, who }) => {
     if (aim !== "gathering") {
       for (const agent of targets)
         world.record(aimed, agent, OUTSIDER, { text: goal, aim, fact: null, title: null });
       return;
     }
-    const host = targets[0] ?? OUTSIDER;
+    const named = who.agents.map((name) => world.people.find(name)!);
+    const host = [...named, ...targets].find((agent) => targets.includes(agent)) ?? OUTSIDER;
     const [starts, ends] = [hoursToSeconds(startsHour), hoursToSeconds(startsHour + lastsHours)];
     const name = host === OUTSIDER ? "Nobody" : world.people.name(host);
     const fact: Fact = {

@@ -1,11 +1,13 @@
 import { HOUR } from "../../kernel/calendar.ts";
 import { EMOTIONS, type Emotion, type Stirs } from "../../kernel/self/impact.ts";
 import { SCALE_MAX } from "./parameters.ts";
-import type { Cognition } from "./state.ts";
+import { ABSENT, type Cognition } from "./state.ts";
 import { EMOTION } from "./variables.ts";
 
 /** How far each emotion is above the baseline, from 0 to 1. All are 0 with emotions off. */
 export type Mood = Record<Exclude<Emotion, "surprise">, number>;
+
+const LIKING = { rate: 0.4, pointsPerPleasure: 2.5 };
 
 export const hundredths = (value: number) => Math.round(100 * value) / 100;
 export const withinScale = (value: number) => Math.min(SCALE_MAX, Math.max(0, value));
@@ -44,12 +46,19 @@ export function spiritsOf(cognition: Cognition, agent: number): number {
 
 /** Lets every variable that strains, such as an unmet need, do what it does in so many seconds. */
 export function feelStrains(cognition: Cognition, seconds: number): void {
-  const { world } = cognition;
+  const { world, state } = cognition;
   for (const { variable, parameters } of world.selves.levels.variables) {
     if (variable.strain === undefined) continue;
     for (let agent = 0; agent < world.people.size; agent++) {
+      // A need is on record as of the agent's last decision, which says nothing of someone who is asleep.
+      if (world.map && state.site[agent] === ABSENT) continue;
       const level = world.level(variable, agent);
       if (level !== undefined) stir(cognition, agent, variable.strain(level, parameters), seconds / HOUR);
     }
   }
+}
+
+/** Likings move toward what an experience suggests and do not add up, or all would end at the top of the scale. */
+export function liking({ before, usual }: { before: number; usual: number }, pleasure: number): number {
+  return withinScale(before + LIKING.rate * (usual + LIKING.pointsPerPleasure * pleasure - before));
 }

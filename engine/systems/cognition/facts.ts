@@ -2,7 +2,7 @@ import { HOUR } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import type { DataOf, Step } from "../../kernel/system.ts";
 import type { Fact } from "../agents/events.ts";
-import { learned } from "./events.ts";
+import { heardNews, learned } from "./events.ts";
 import { appoint } from "./plans/appointments.ts";
 import { ABSENT, placeName, type Cognition, type Knowledge } from "./state.ts";
 
@@ -14,7 +14,7 @@ export function knowledgeOf({ state }: Cognition, agent: number, fact: string): 
   return state.knowledge.get(agent)?.get(fact);
 }
 
-export function noteShared(knowledge: Knowledge, other: number): void {
+function noteShared(knowledge: Knowledge, other: number): void {
   if (other === OUTSIDER || knowledge.sharedWith.includes(other)) return;
   knowledge.sharedWith = [...knowledge.sharedWith, other].slice(-SHARERS_KEPT);
 }
@@ -34,7 +34,7 @@ export function learn(
   how: DataOf<typeof learned>["how"],
 ): void {
   const { world, parameters, state } = cognition;
-  if (fact.argues) state.arguments.push({ agent, ...fact.argues, from });
+  if (fact.argues && agent !== fact.source) state.arguments.push({ agent, ...fact.argues, from });
   if (knowledgeOf(cognition, agent, fact.id)) return;
 
   const memory = world.selves.streamOf(agent)!.memories.at(-1)!.id;
@@ -47,10 +47,32 @@ export function learn(
   const place = site === ABSENT ? null : placeName(cognition, agent, site);
   world.record(learned, agent, from, { fact: fact.id, title: fact.title, how, place });
 
+  if (!world.people.isPerson(agent)) {
+    // What it announces itself reaches the audience of that intervention, and no other.
+    if (agent !== fact.source) state.bulletins.push({ agent, fact: fact.id });
+    return;
+  }
   if (fact.gathering === undefined || world.map === undefined) return;
   const { planning } = parameters.parts;
   if (how === "goal" && planning) knowledge.reply = "accepted";
   if (how === "goal" || !planning) appoint(cognition, agent, appointmentFor(cognition, fact, planning));
+}
+
+/** From someone who knows a fact to someone who may not. Each then knows that the other does. */
+export function passOn(
+  cognition: Cognition,
+  teller: number,
+  listener: number,
+  fact: Fact,
+  how: "conversation" | "bulletin",
+): void {
+  if (knowledgeOf(cognition, listener, fact.id) === undefined) {
+    const { id, title, text, importance, emotion } = fact;
+    cognition.world.record(heardNews, listener, teller, { fact: id, title, text, importance, emotion });
+    learn(cognition, listener, fact, teller, how);
+  }
+  noteShared(knowledgeOf(cognition, teller, fact.id)!, listener);
+  noteShared(knowledgeOf(cognition, listener, fact.id)!, teller);
 }
 
 /** What the agent knows, and has no reason to think that the other knows. A gathering is no news once it is over, or to someone at it. */

@@ -46,9 +46,13 @@ export class Impressions {
 
   /** Nothing, for a stranger. */
   warmth(agent: number, other: number): number | undefined {
-    const { people, ties } = this.#world;
     const slot = this.#slotOf(agent, other);
-    if (slot !== undefined) return this.#stored.warmth[slot]! / STEPS_PER_POINT;
+    return slot === undefined ? this.usualWarmth(agent, other) : this.#stored.warmth[slot]! / STEPS_PER_POINT;
+  }
+
+  /** What their tie alone gives. Nothing, if they began as strangers. */
+  usualWarmth(agent: number, other: number): number | undefined {
+    const { people, ties } = this.#world;
     if (people.householdOf(agent) === people.householdOf(other)) return WARMTH.housemate;
     return ties[agent]!.includes(other) ? WARMTH.contact : undefined;
   }

@@ -7,6 +7,7 @@ import { plan, refine } from "./plans/planning.ts";
 import { crowdsOf, lookAround } from "./presence.ts";
 import { reflect } from "./reflection.ts";
 import { ABSENT, type Cognition } from "./state.ts";
+import { publish } from "./talk/bulletins.ts";
 import { converse } from "./talk/conversation.ts";
 import { perceive, weighArguments } from "./thoughts.ts";
 import { attitudeId, EMOTION } from "./variables.ts";
@@ -33,7 +34,10 @@ export function start(cognition: Cognition): void {
 /** Queues a tick if there is anything for it to do, so that with no city idle time costs nothing. */
 export function wake({ world, parameters, state, queue }: Cognition): void {
   if (state.isTickQueued) return;
-  if (world.map === undefined && state.notable.length + state.arguments.length + state.reflecting.size === 0)
+  if (
+    world.map === undefined &&
+    state.notable.length + state.arguments.length + state.bulletins.length + state.reflecting.size === 0
+  )
     return;
   const tickSeconds = MINUTE * parameters.tickMinutes;
   const index = Math.floor(world.now / tickSeconds) + 1;
@@ -60,6 +64,7 @@ function* mingle(cognition: Cognition, index: number): Step {
 export function* tick(cognition: Cognition, index: number): Step {
   const { world, parameters, state } = cognition;
   dropPastAppointments(cognition);
+  yield* publish(cognition);
   if (world.map) yield* mingle(cognition, index);
   yield* perceive(cognition);
   yield* weighArguments(cognition);

@@ -19,7 +19,7 @@ export function settleAt(cognition: Cognition, agent: number, stay: DataOf<typeo
   const { site, name, activity, isHome, appointment } = stay;
   state.siteNames.set(site, name);
   if (isHome) state.home[agent] = site;
-  const shown = activity === "sleep" ? ABSENT : site;
+  const shown = activity === "sleep" || !world.people.isPerson(agent) ? ABSENT : site;
   if (state.site[agent] !== shown) state.looksAt[agent] = world.now;
   state.site[agent] = shown;
   if (activity === "work" || activity === "study") state.isOnDuty[agent] = 1;
@@ -43,13 +43,13 @@ export function crowdsOf({ state }: Cognition): Crowds {
   return crowds;
 }
 
-/** A gathering goes on once its host has joined it. */
+/** A gathering goes on once its host has joined it, or on time if an organisation holds it. */
 function gatheringAt(cognition: Cognition, site: number): Fact | undefined {
   const { world, state } = cognition;
   for (const fact of state.facts.values()) {
     const { host = OUTSIDER, starts = 0, ends = 0 } = fact.gathering ?? {};
     const isOn = starts <= world.now && world.now < ends && state.home[host] === site;
-    if (isOn && knowledgeOf(cognition, host, fact.id)?.hasCome) return fact;
+    if (isOn && (!world.people.isPerson(host) || knowledgeOf(cognition, host, fact.id)?.hasCome)) return fact;
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import type { ChoiceQuestion, RatingQuestion, SpeechQuestion } from "../../kerne
 import { valenceOf } from "../../kernel/self/impact.ts";
 import type { Memory } from "../../kernel/self/retrieval.ts";
 import type { Step } from "../../kernel/system.ts";
-import { hundredths, withinScale } from "./emotions.ts";
+import { hundredths, liking } from "./emotions.ts";
 import { reflected } from "./events.ts";
 import { NEUTRAL, SCALE_MAX, type Parameters } from "./parameters.ts";
 import type { Cognition } from "./state.ts";
@@ -46,6 +46,7 @@ const grounds = z.object({
   about: z.string(),
   evidence: z.array(z.string()),
   before: z.number().describe("How the agent felt about it so far, from 0 to 10"),
+  usual: z.number().describe("How they would feel about it with no experience"),
   valence: z.number().describe("The mean of what the evidence stirred, with unpleasant emotions below 0"),
 });
 const EVIDENCE = "You think back:\n{{evidence}}\n";
@@ -59,8 +60,8 @@ export const whatItComesTo: RatingQuestion<z.output<typeof grounds>, Parameters>
   prompt: `${EVIDENCE}All in all, how do you feel about {{about}}?`,
   words: ({ about, evidence }) => ({ about, evidence: listed(evidence) }),
   scale: () => ({ min: 0, max: SCALE_MAX, minLabel: "very bad", maxLabel: "very good" }),
-  ruleInWords: "Feel better or worse about a subject by the mean of what its evidence stirred.",
-  rule: ({ before, valence }) => withinScale(before + valence),
+  ruleInWords: "Move toward the feeling that the evidence suggests, by the mean of what it stirred.",
+  rule: (features) => liking(features, features.valence),
 };
 
 const conclusion = grounds.extend({ verdict: z.number() });
@@ -186,6 +187,7 @@ export function* reflect(cognition: Cognition): Step {
         evidence: memories.map(({ event }) => kinds.words(event)),
         before:
           other === OUTSIDER ? verdictOn(cognition, agent, about) : impressions.warmthOrNeutral(agent, other),
+        usual: (other === OUTSIDER ? undefined : impressions.usualWarmth(agent, other)) ?? NEUTRAL,
         valence:
           memories.reduce((sum, { event }) => sum + valenceOf(kinds.impact(event).stirs), 0) /
           memories.length,

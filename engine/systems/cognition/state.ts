@@ -56,6 +56,7 @@ export interface State {
   /** What waits for the next tick. */
   notable: { agent: number; memory: number }[];
   arguments: { agent: number; topic: string; stance: number; from: number }[];
+  bulletins: { agent: number; fact: string }[];
   /** By agent, the cause. */
   revisions: Map<number, string>;
   reflecting: Set<number>;
@@ -89,6 +90,7 @@ export function initialState({ people: { size } }: World, { talk }: Parameters):
     importanceSinceReflection: new Float32Array(size),
     notable: [],
     arguments: [],
+    bulletins: [],
     revisions: new Map(),
     reflecting: new Set(),
     isTickQueued: false,

@@ -33,6 +33,7 @@ const reactions: Reaction<Cognition>[] = [
   reaction(aimed, (cognition: Cognition, { agent, other, data: { aim, fact } }) => {
     if (aim === "gathering") learn(cognition, agent, cognition.state.facts.get(fact!)!, other, "goal");
     else if (aim !== "words") cognition.state.goals.set(agent, aim);
+    wake(cognition);
   }),
   reaction(stateSet, ({ world }: Cognition, { agent, data: { variable, value } }) => {
     if (variable.startsWith("cognition.")) world.track({ id: variable }, agent, value);

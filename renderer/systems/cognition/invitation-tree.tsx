@@ -9,6 +9,7 @@ export const HOW = {
   goal: "Had the idea",
   told: "Was told by an intervention",
   conversation: "Heard it in conversation",
+  bulletin: "Read it in a bulletin",
   sight: "Saw it going on",
 };
 export const FATES = {

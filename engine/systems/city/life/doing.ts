@@ -67,7 +67,7 @@ export function begin(city: City, agent: number, activity: Activity): void {
   state.dueAt[agent] = endOf(city, agent, activity);
   const site = state.site[agent]!;
   if (isNew) world.record(began, agent, OUTSIDER, { activity, place: sites.name(site, agent) });
-  if (!world.isHeard(placed) || !world.people.isPerson(agent)) return;
+  if (!world.isHeard(placed)) return;
 
   // A plan to go somewhere is done with once the agent has gone.
   if (activity !== "pastime" && intentionOf(city, agent)?.pursuit === activity)

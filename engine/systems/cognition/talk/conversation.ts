@@ -1,8 +1,8 @@
 import { HOUR } from "../../../kernel/calendar.ts";
 import type { Step } from "../../../kernel/system.ts";
 import { hundredths, spiritsOf } from "../emotions.ts";
-import { heardNews, talked, type Line } from "../events.ts";
-import { knowledgeOf, learn, newsFor, newsInMind, noteShared } from "../facts.ts";
+import { talked, type Line } from "../events.ts";
+import { knowledgeOf, newsFor, newsInMind, passOn } from "../facts.ts";
 import { NEUTRAL } from "../parameters.ts";
 import { placeName, type Cognition } from "../state.ts";
 import { attitudeId } from "../variables.ts";
@@ -10,7 +10,7 @@ import { answerInvitations, type Invitation } from "./invitations.ts";
 import { movesIn, type Conversation, type Move } from "./moves.ts";
 import { whatToBringUp, whatToSay, whatYouThinkOfThem, whomToTalkTo, type Scene } from "./questions.ts";
 
-/** Most pairs get on, and some never do. In points of warmth for each conversation. */
+/** Most pairs get on, and some never do. It is part of the pleasure of each conversation. */
 const RAPPORT = [-0.5, 1] as const;
 const PLEASURE_OF_A_YES = 0.5;
 
@@ -73,14 +73,7 @@ function* pairUp(cognition: Cognition, encounters: Encounter[], busy: Set<number
 function deliver(cognition: Cognition, speaker: number, listener: number, { fact, id, stance }: Move): void {
   if (stance !== undefined)
     cognition.state.arguments.push({ agent: listener, topic: id!, stance, from: speaker });
-  if (fact === undefined) return;
-  if (knowledgeOf(cognition, listener, fact.id) === undefined) {
-    const { title, text, importance, emotion } = fact;
-    cognition.world.record(heardNews, listener, speaker, { fact: fact.id, title, text, importance, emotion });
-    learn(cognition, listener, fact, speaker, "conversation");
-  }
-  noteShared(knowledgeOf(cognition, speaker, fact.id)!, listener);
-  noteShared(knowledgeOf(cognition, listener, fact.id)!, speaker);
+  if (fact) passOn(cognition, speaker, listener, fact, "conversation");
 }
 
 /** One line of each conversation. Returns those that go on. One whose choice or wording fails ends there. */
@@ -153,6 +146,7 @@ function* part(cognition: Cognition, conversations: Conversation[]): Step {
       conversation,
       features: {
         ...sceneFor(cognition, conversation, agent),
+        usual: impressions.usualWarmth(agent, conversation.pair[1 - side]!) ?? NEUTRAL,
         pleasure: pleasureOf(cognition, conversation, agent),
       },
     })),

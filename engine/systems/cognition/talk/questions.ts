@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChoiceQuestion, RatingQuestion, SpeechQuestion } from "../../../kernel/question.ts";
-import { withinScale } from "../emotions.ts";
+import { liking } from "../emotions.ts";
 import { MOVES } from "../events.ts";
 import { NEUTRAL, SCALE_MAX, type Parameters } from "../parameters.ts";
 import { NO_WORDING } from "../thoughts.ts";
@@ -100,7 +100,10 @@ export const whatToSay: SpeechQuestion<z.output<typeof utterance>, Parameters> =
   rule: () => "",
 };
 
-const parting = scene.extend({ pleasure: z.number().describe("How well it went, in points of warmth") });
+const parting = scene.extend({
+  usual: z.number().describe("The warmth that their tie alone gives"),
+  pleasure: z.number().describe("How well it went. 0 is indifferent"),
+});
 
 export const whatYouThinkOfThem: RatingQuestion<z.output<typeof parting>, Parameters> = {
   id: "cognition.impression",
@@ -111,6 +114,6 @@ export const whatYouThinkOfThem: RatingQuestion<z.output<typeof parting>, Parame
   words: sceneInWords,
   scale: () => ({ min: 0, max: SCALE_MAX, minLabel: "very cold", maxLabel: "very warm" }),
   ruleInWords:
-    "Warm to someone by the pair's rapport, one's mood, agreement on topics, and invitations accepted.",
-  rule: ({ warmth: level, pleasure }) => withinScale((level ?? NEUTRAL) + pleasure),
+    "Move toward the warmth that this talk suggests, by the pair's rapport, one's mood, agreement on topics, and invitations accepted.",
+  rule: ({ warmth: level, usual, pleasure }) => liking({ before: level ?? NEUTRAL, usual }, pleasure),
 };
