@@ -7,7 +7,7 @@ import { InputError, messageOf } from "../errors.ts";
 import { roundOf } from "../fieldwork/orders.ts";
 import { fieldworkTables } from "../fieldwork/tables.ts";
 import { variablesOf } from "../kernel/system.ts";
-import { RunFile } from "../store/run-file.ts";
+import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
 import { codebookOf } from "./codebook.ts";
@@ -33,6 +33,11 @@ function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun>
     using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
     yield { ...run, file, header: file.header()! };
   }
+}
+
+function columnsIn(headers: RunHeader[]) {
+  const all = headers.flatMap(({ population }) => population.columns);
+  return [...new Map(all.map((column) => [column.id, column])).values()];
 }
 
 function* rowsOf({ rows }: Table, runs: Iterable<ExportedRun>): Iterable<Row> {
@@ -80,9 +85,6 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
   const systems = new Set(
     headers.flatMap((header) => activeSystems(header.study).map(({ system }) => system)),
   );
-  const columns = new Map(
-    headers.flatMap(({ population }) => population.columns.map((column) => [column.id, column])),
-  );
   const variables = new Map(
     headers.flatMap((header) =>
       variablesOf(activeSystems(header.study)).map(({ variable }) => [variable.id, variable]),
@@ -92,13 +94,13 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     study,
     systems: [...systems],
     variables: [...variables.values()],
-    columns: [...columns.values()],
+    columns: columnsIn(headers),
     effects: effectsOf(study, untouched(runs), nameOf),
   };
   const hasTrips = headers.some(({ city }) => city !== null);
   const tables = [
     ...tablesOf(exported),
-    ...fieldworkTables(workspace, studyId),
+    ...fieldworkTables(workspace, studyId, exported.columns),
     ...(runs.some(({ result }) => result!.byHand > 0) ? [BY_HAND_TABLE] : []),
     ...(hasTrips ? [TRIPS_TABLE] : []),
     ...(headers.some((header) => "cognition" in header.study.systems) ? COGNITION_TABLES : []),
@@ -134,11 +136,13 @@ export async function exportTrips(workspace: Workspace, runId: string, folder: s
 export async function sourceCsv(workspace: Workspace, studyId: string, source: string) {
   const round = roundOf(source);
   const name = TABLE_OF_ROUND[round === undefined ? "survey" : workspace.rounds.get(round).order.kind];
-  const table = fieldworkTables(workspace, studyId, source).find((each) => each.name === name);
-  if (table === undefined) throw new InputError("nothing-to-export", `${source} has no answers yet.`);
   const begun = workspace
     .runs(studyId)
     .filter(({ progress, result }) => progress !== null || result !== null);
+  const columns = columnsIn(Array.from(opened(workspace, begun), ({ header }) => header));
+  const table = fieldworkTables(workspace, studyId, columns, source).find((each) => each.name === name);
+  if (table === undefined) throw new InputError("nothing-to-export", `${source} has no answers yet.`);
+
   const chunks: Buffer[] = [];
   let bytes = 0;
   await pipeline(...csvOf(table, opened(workspace, begun)), async (output: AsyncIterable<Buffer>) => {

@@ -78,12 +78,15 @@ export class OpenRun {
     );
   }
 
-  /** Everyone's traits and levels as they were, with no memories. */
-  societyAt(time: number) {
+  /** Everyone's traits as they were, with no memories. Their levels take longer to read. */
+  societyAt(time: number, { withLevels = true } = {}) {
     const changers = this.systems.flatMap(({ system }) =>
       system.events.filter((kind) => "trait" in kind).map(({ id }) => id),
     );
-    const selves = this.#selves(this.view.eventsOfType(changers, time), this.view.latestStates(time));
+    const selves = this.#selves(
+      this.view.eventsOfType(changers, time),
+      withLevels ? this.view.latestStates(time) : [],
+    );
     const level = ({ id }: { id: string }, agent: number) => selves.levels.at(id, agent, time);
     return { selves, people: selves.people, level };
   }

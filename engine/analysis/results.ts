@@ -7,6 +7,7 @@ import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { resolveArm } from "../study/arms.ts";
 import { metricsOf } from "../study/declarations.ts";
+import { measurables } from "../study/names.ts";
 import { sumDecisions } from "../study/status.ts";
 import {
   effectsOf,
@@ -130,6 +131,10 @@ export class Results {
       id: studyId,
       study,
       touchedRuns,
+      /** Of the metrics, and of the parts that the study names. */
+      titles: Object.fromEntries(
+        study.arms.toReversed().flatMap(({ id }) => measurables(resolveArm(study, id))),
+      ),
       withTouched,
       metrics: [...metrics],
       arms,

@@ -64,7 +64,7 @@ export const agentHandlers = {
         hearers: all.slice(0, MOST_HEARERS).map((hearer) => ({
           ...hearer,
           name: people.name(hearer.agent),
-          companionName: hearer.companion === null ? null : people.name(hearer.companion),
+          companions: hearer.companions.map((other) => people.name(other)),
         })),
       }),
     );

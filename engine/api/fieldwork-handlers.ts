@@ -123,6 +123,7 @@ export const fieldworkHandlers = {
         return {
           source,
           title: versions[0]!.questionnaire.title,
+          entry: versions[0]!.entry,
           asks: Array.from(asks.values(), ([first]) => first!),
         };
       }),

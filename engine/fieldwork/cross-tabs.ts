@@ -10,7 +10,7 @@ import { surveyData, type SurveyData } from "./responses.ts";
 const MOST_NUMBERS_UNBANDED = 11;
 const MOST_GROUPS = 60;
 const NO_VALUE = "No value";
-const EVERYONE = "Everyone";
+const EVERYONE = "All respondents";
 /** A split by the answer to another question names it after this. */
 const BY_ANSWER = "answer:";
 
@@ -55,8 +55,8 @@ function splitter(
     };
   }
   using open = means.runs.open(run.id);
-  const society = open.societyAt(time);
-  const column = subjectColumn(society.people, by);
+  const column = subjectColumn(open.stage.cast.people, by);
+  const society = open.societyAt(time, { withLevels: column === undefined });
   return (agent) => {
     const value = subjectValue(society, agent, by);
     return { value, label: column?.labels || typeof value === "string" ? labelOf(column!, value) : null };
@@ -88,7 +88,7 @@ function grouping(groups: Answer["group"][]) {
   return { nameOf, names: [...new Set(ordered.map(nameOf)), NO_VALUE] };
 }
 
-/** Shares are of all valid answers together. Their intervals come from the spread between replicates. */
+/** Shares are of all valid answers together. Their 95% intervals come from the spread between replicates. */
 function tally(answers: Answer[], labels: string[]) {
   const valid = answers.filter(({ label }) => label !== null);
   const replicates = [...Map.groupBy(valid, ({ replicate }) => replicate).values()];
@@ -96,11 +96,10 @@ function tally(answers: Answer[], labels: string[]) {
     const counts = replicates.map((own) => own.filter(({ label }) => label === wanted).length);
     const count = counts.reduce((sum, each) => sum + each, 0);
     const { estimate, high } = meanInterval(counts.map((each, index) => each / replicates[index]!.length));
-    return {
-      count,
-      share: valid.length > 0 ? count / valid.length : null,
-      margin: high === null ? null : high - estimate!,
-    };
+    const share = valid.length > 0 ? count / valid.length : null;
+    if (high === null) return { count, share, low: null, high: null };
+    const margin = high - estimate!;
+    return { count, share, low: Math.max(0, share! - margin), high: Math.min(1, share! + margin) };
   });
   return {
     answers: valid.length,
@@ -124,6 +123,7 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
   const timeIn = (arm: string) => wanted ?? lastTimes.get(arm)!;
   const wordings = new Map<string, string>();
   const labels = new Set<string>();
+  let isStated = false;
   const answers = data.flatMap((each): Answer[] => {
     const { run, asks, responses } = each;
     const time = timeIn(run.arm);
@@ -131,6 +131,7 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
     const own = responses.filter((response) => response.key === key && response.time === time);
     if (ask === undefined || own.length === 0) return [];
     wordings.set(run.arm, ask.wording);
+    isStated ||= ask.item.weights.length > 0 || (ask.item.type === "rating" && ask.item.follows !== "");
     for (const label of ask.labels) labels.add(label);
     const groupOf = splitter(means, each, by, time);
     return own.map(({ agent, code }) => ({
@@ -152,6 +153,8 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
   return {
     times,
     labels: [...labels],
+    /** Whether rules have anything but even chances to go by. */
+    isStated: isStated as boolean,
     wordings: Object.fromEntries(wordings),
     totals: rowsOf(EVERYONE, answers),
     rows: by === "" ? [] : groups.slice(0, MOST_GROUPS).flatMap((name) => rowsOf(name, byGroup.get(name)!)),

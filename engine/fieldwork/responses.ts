@@ -1,5 +1,5 @@
 import { InputError } from "../errors.ts";
-import type { DataOf } from "../kernel/system.ts";
+import { occurrenceTime, type TimelineEntry } from "../kernel/timeline.ts";
 import type { HistoryView } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
@@ -24,16 +24,25 @@ export function wavesOf(study: Study) {
   const waves = study.timeline.filter(({ action }) => action === WAVE);
   return waves.map((entry) => ({
     id: entry.id,
+    entry,
     questionnaire: questionnaireOf(study.systems.survey as Parameters, entry)!,
   }));
 }
 
-export function waveResponses(view: HistoryView): Map<string, Response[]> {
-  const events = view.eventsOfType<DataOf<typeof answered>>([answered.id]);
-  return Map.groupBy(
-    events.map(({ time, agent, data }) => ({ time, agent, ...data })),
-    ({ wave }) => wave,
-  );
+/** From each time that the wave has been fielded so far. */
+export function waveResponses(view: HistoryView, entry: TimelineEntry): Response[] {
+  const latest = view.latestTime() ?? -1;
+  const times: number[] = [];
+  for (
+    let time = occurrenceTime(entry, 0);
+    time !== null && time <= latest;
+    time = occurrenceTime(entry, times.length)
+  )
+    times.push(time);
+  return times
+    .flatMap((time) => view.eventsAt(answered, time))
+    .filter(({ data }) => data.wave === entry.id)
+    .map(({ time, agent, data }) => ({ time, agent, ...data }));
 }
 
 /** For a wave, of every run that has begun. */
@@ -65,7 +74,7 @@ export function* surveyData(
     yield {
       run,
       asks: wave.questionnaire.items.flatMap(asksOf),
-      responses: waveResponses(file.view).get(source) ?? [],
+      responses: waveResponses(file.view, wave.entry),
     };
   }
 }

@@ -1,4 +1,5 @@
 import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/tables.ts";
+import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { resolveArm } from "../study/arms.ts";
@@ -50,13 +51,12 @@ function* answersOf(
   only?: string,
 ): Iterable<Row> {
   const waves = wavesOf(header.study).filter((wave) => (only ?? wave.id) === wave.id);
-  const responses = waves.length > 0 ? waveResponses(file.view) : undefined;
   for (const wave of waves)
     yield* answerRows(
       wave.id,
       header.model?.name ?? "rules",
       wave.questionnaire,
-      responses!.get(wave.id) ?? [],
+      waveResponses(file.view, wave.entry),
     );
   for (const { id: round, order, mind } of workspace.rounds.ofStudy(study, "survey")) {
     const source = roundSource(round);
@@ -66,13 +66,38 @@ function* answersOf(
   }
 }
 
+/** Each answer has its respondent's traits beside it, so that the file can be analysed alone. */
+function answersTable(workspace: Workspace, columns: Column[], only?: string): Table {
+  const traits = columns.map(
+    ({ id, title }) => [`trait.${id}`, `${title}, at the start of the run`] as const,
+  );
+  return {
+    name: "answers",
+    columns: { ...ANSWER_COLUMNS, ...Object.fromEntries(traits) },
+    *rows(run) {
+      let people: People | undefined;
+      for (const row of answersOf(workspace, run, only)) {
+        people ??= run.file.cast(run.header).people;
+        for (const column of people.columns)
+          row[`trait.${column.id}`] = labelOf(column, people.attribute(row.agent as number, column.id));
+        yield row;
+      }
+    },
+  };
+}
+
 function exchangeRow({ time, agent, question, answer, modelName, memories }: Exchange): Row {
   const retrieved = memories.filter(({ scores }) => scores !== null).map(({ text }) => text);
   return { time, agent, question, answer, model: modelName, retrieved: JSON.stringify(retrieved) };
 }
 
 /** The export's tables of what was asked of the agents. Those with no rows are left out, but for the interviews. `only` names one wave or round. */
-export function fieldworkTables(workspace: Workspace, study: string, only?: string): Table[] {
+export function fieldworkTables(
+  workspace: Workspace,
+  study: string,
+  columns: Column[],
+  only?: string,
+): Table[] {
   const { rounds } = workspace;
   const { document } = workspace.study(study);
   const hasWaves = document.arms.some(({ id }) => wavesOf(resolveArm(document, id)).length > 0);
@@ -114,11 +139,7 @@ export function fieldworkTables(workspace: Workspace, study: string, only?: stri
           .map(({ round, row }) => ({ ...exchangeRow(row), round: round.id })),
       ],
     },
-    (hasWaves || rounds.ofStudy(study, "survey").length > 0) && {
-      name: "answers",
-      columns: ANSWER_COLUMNS,
-      rows: (run) => answersOf(workspace, run, only),
-    },
+    (hasWaves || rounds.ofStudy(study, "survey").length > 0) && answersTable(workspace, columns, only),
     labels.length > 0 && {
       name: "codes",
       columns: {

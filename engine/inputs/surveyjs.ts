@@ -225,6 +225,8 @@ export function importQuestionnaire(file: InputFile) {
       continue;
     }
     if (id !== name && name !== "") warnings.push(`${label} has the id ${id}.`);
+    if (source.type === "rating" && item.type !== "rating")
+      warnings.push(`${label} is asked as a single choice, so it has shares and no mean.`);
     if (source.maxSelectedChoices || source.minSelectedChoices)
       warnings.push(`${label} limits how many answers are chosen, which is not enforced.`);
     if (

@@ -15,7 +15,8 @@ export const OCCUPATION: Column = {
 export const audienceSettings = group("Who", "Everyone, unless narrowed here.", {
   agents: words({
     title: "Only these agents",
-    description: "Their numbers, or the ids of characters, with commas between. Empty means everyone.",
+    description:
+      "Their numbers as on the Agents tab, or the ids of characters, with commas between. Empty means everyone.",
     most: MOST_NAMED,
   }),
   where: entries(

@@ -1,4 +1,6 @@
 import type { RecordedEvent, StateRow } from "../kernel/history.ts";
+import { firstWhere } from "../kernel/search.ts";
+import type { EventKind } from "../kernel/system.ts";
 import type { LedgerEntry } from "../minds/ledger.ts";
 import type { Connection } from "./database.ts";
 
@@ -82,6 +84,22 @@ export class HistoryView {
     const sql = `${SELECT_EVENTS} WHERE time <= ? AND type IN (SELECT value FROM json_each(?)) ORDER BY sequence`;
     const rows = this.#database.prepare<unknown[], EventText>(sql).all(time, JSON.stringify(types));
     return rows.map(toEvent) as RecordedEvent<Data>[];
+  }
+
+  /** The events of one type at one instant. Events lie in the order of time, so this reads no others. */
+  eventsAt<Data>({ id }: EventKind<Data>, time: number): RecordedEvent<Data>[] {
+    const total = this.#database
+      .prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM events")
+      .pluck()
+      .get()!;
+    const timeOf = this.#database
+      .prepare<[number], number>("SELECT time FROM events WHERE sequence = ?")
+      .pluck();
+    const countBefore = (limit: number) => firstWhere(total, (index) => timeOf.get(index + 1)! >= limit);
+    const select = this.#database.prepare<unknown[], EventText>(
+      `${SELECT_EVENTS} WHERE sequence > ? AND sequence <= ? AND type = ? ORDER BY sequence`,
+    );
+    return select.all(countBefore(time), countBefore(time + 1), id).map(toEvent) as RecordedEvent<Data>[];
   }
 
   /** A list of the last record of one agent's variable up to a moment, or an empty one. */

@@ -114,7 +114,8 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
   const unmeasured = study.outcomes
     .filter(({ metric }) => !measurable.includes(metric) && isDecidedByStudy(study, metric))
     .map(
-      ({ id, metric }) => `The outcome “${id}” will be empty, since nothing in the study measures ${metric}.`,
+      ({ id, title, metric }) =>
+        `The outcome “${title || id}” will be empty, since nothing in the study measures ${metric}.`,
     );
   return [...never, ...unmeasured, ...ofSystems, ...inputOddities(study, catalogue)];
 }

@@ -14,7 +14,12 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
     <>
       <Typography variant="body2">{detail.persona}</Typography>
       {Array.from(
-        Map.groupBy(detail.variables, ({ partOf, title }) => partOf ?? title),
+        Map.groupBy(
+          detail.variables
+            .toSorted((a, b) => Number(b.curve !== null) - Number(a.curve !== null))
+            .filter(({ changes }) => changes.length > 0),
+          ({ partOf, title }) => partOf ?? title,
+        ),
         ([title, variables]) => (
           <VariableChart key={title} detail={detail} title={title} colour={colour} variables={variables} />
         ),

@@ -1,4 +1,11 @@
-import { withValues, type Field, type Study } from "../../engine/api/shared.ts";
+import {
+  declaredFields,
+  renamed,
+  valueAt,
+  withValues,
+  type Field,
+  type Study,
+} from "../../engine/api/shared.ts";
 import { unusedId } from "./draft.ts";
 import type { Form } from "./form-context.ts";
 
@@ -43,5 +50,36 @@ export function withOverridesMoved(study: Study, from: string, to: string | null
     ...study,
     arms: study.arms.map((arm) => ({ ...arm, overrides: moved(arm.overrides) })),
     smoke: moved(study.smoke),
+  };
+}
+
+/** Gives an entry another id. Overrides, outcomes and the settings that name it follow. While the id is empty or taken, nothing changes. */
+export function withId(study: Study, declared: Form["declared"], path: string, id: string): Study {
+  const entry = path.slice(0, -".id".length);
+  const listPath = entry.slice(0, entry.lastIndexOf("."));
+  const old = valueAt(study, path) as string;
+  if (id === "" || (valueAt(study, listPath) as { id: string }[]).some((other) => other.id === id))
+    return study;
+
+  const fields = declaredFields(declared, study);
+  const { noun } = fields.find((field) => field.path === renamed(study, listPath, "id"))!;
+  const naming = fields.filter((field) => field.names === noun && valueAt(study, field.path) === old);
+  const changed = withValues(study, {
+    ...Object.fromEntries(naming.map((field) => [field.path, id])),
+    [path]: id,
+  });
+  const follow = (name: string) => (name === old ? id : name);
+  const inMetric = (metric: string) =>
+    noun === "topic"
+      ? metric.replace(/(?<=attitude:).+/, follow)
+      : noun === "question"
+        ? metric.replace(/(?<=^survey[^/]+\/)[^/.]+/, follow)
+        : metric;
+  return {
+    ...withOverridesMoved(changed, renamed(study, entry, "id"), renamed(changed, entry, "id")),
+    outcomes: changed.outcomes.map((outcome) => ({ ...outcome, metric: inMetric(outcome.metric) })),
+    timeline: changed.timeline.map((each) =>
+      noun === "character" ? { ...each, who: { ...each.who, agents: each.who.agents.map(follow) } } : each,
+    ),
   };
 }

@@ -2,11 +2,19 @@ import ExpandLessIcon from "@mui/icons-material/ExpandLess";
 import ExpandMoreIcon from "@mui/icons-material/ExpandMore";
 import { Box, Button } from "@mui/material";
 import { useState } from "react";
-import { isUsed, renamed, valueAt, withValue, type Field, type Study } from "../../engine/api/shared.ts";
+import {
+  isUsed,
+  renamed,
+  siblingPath,
+  valueAt,
+  withValues,
+  type Field,
+  type Study,
+} from "../../engine/api/shared.ts";
 import { plural } from "../app/format.ts";
 import { Columns } from "../widgets/layout.tsx";
 import { Drawings } from "./drawings.tsx";
-import { withOverridesMoved } from "./entries.ts";
+import { withId } from "./entries.ts";
 import { EntryList } from "./entry-list.tsx";
 import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
@@ -29,16 +37,10 @@ function withOverridesNoted(field: Field, study: Study): Field {
   return { ...field, description: `${field.description} Overridden under Arms by ${names.join(", ")}.` };
 }
 
-/** What arms change in an entry follows its id. */
-function withId(study: Study, path: string, id: unknown): Study {
-  const entry = path.slice(0, -".id".length);
-  const changed = withValue(study, path, id);
-  return withOverridesMoved(changed, renamed(study, entry, "id"), renamed(changed, entry, "id"));
-}
-
 /** Inputs for fields of the form's study, with those that rarely matter folded away unless they hold an error. */
 export function FieldGrid({ fields: declared }: { fields: Field[] }) {
-  const { study, change, set, errorAt, hasErrorIn } = useForm();
+  const form = useForm();
+  const { study, change, set, errorAt, hasErrorIn } = form;
   const [isOpen, setOpen] = useState(false);
   const fields = declared.filter((field) => isUsed(field, study));
   const folded = fields.filter((field) => isFolded(field, study));
@@ -46,10 +48,17 @@ export function FieldGrid({ fields: declared }: { fields: Field[] }) {
     field,
     value: valueAt(study, field.path),
     error: errorAt(field.path),
-    onChange: (next: unknown) =>
-      field.path.endsWith(".id")
-        ? change((before) => withId(before, field.path, next))
-        : set(field.path, next),
+    onChange(next: unknown) {
+      if (field.path.endsWith(".id"))
+        return change((before) => withId(before, form.declared, field.path, next as string));
+      // A value that belongs to the trait just chosen starts from that trait's first answer.
+      const dependent = fields.find(
+        ({ path, labelOf }) => labelOf && siblingPath(path, labelOf) === field.path,
+      );
+      if (dependent === undefined) return set(field.path, next);
+      const first = form.names?.labels[next as string]?.[0] ?? "0";
+      change((before) => withValues(before, { [field.path]: next, [dependent.path]: first }));
+    },
   });
   if (fields.every(({ draws }) => draws)) return <Drawings inputs={fields.map(inputOf)} />;
 

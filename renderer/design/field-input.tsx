@@ -25,6 +25,7 @@ interface Props {
 }
 
 const LONGEST_LINE = 1000;
+const LONGEST_RANGE = 1000;
 const SOURCES: Partial<Record<NonNullable<Field["names"]>, { to: string; label: string }>> = {
   model: { to: "/models", label: "Get a model" },
   embedder: { to: "/models", label: "Get one" },
@@ -57,6 +58,15 @@ function useOptions({ options, names: kind, whenEmpty }: Field): [string, string
 const asNumber = (text: string) =>
   text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 
+/** A range such as 3-5 stands for its numbers. */
+function spelledOut(word: string): string[] {
+  const [, from, to] = (/^(\d+)-(\d+)$/.exec(word) ?? []).map(Number);
+  const length = to! - from! + 1;
+  return length > 0 && length <= LONGEST_RANGE
+    ? Array.from({ length }, (_, step) => String(from! + step))
+    : [word];
+}
+
 /** Text that is no number is passed on as it is, so that the engine says what is wrong with it. */
 function parse({ type }: Field, text: string): unknown {
   const words = text.split(/[\s,;]+/).filter(Boolean);
@@ -66,8 +76,9 @@ function parse({ type }: Field, text: string): unknown {
       .split("\n")
       .map((line) => line.trim())
       .filter(Boolean);
-  if (type === "weights") return words.map(asNumber);
-  return type === "list" ? words : asNumber(text);
+  if (type === "weights")
+    return words.map((word) => (/^[\d.]+%$/.test(word) ? Number.parseFloat(word) / 100 : asNumber(word)));
+  return type === "list" ? words.flatMap(spelledOut) : asNumber(text);
 }
 
 /** The input for one declared value, chosen by its type. */

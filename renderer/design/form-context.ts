@@ -40,12 +40,17 @@ export function useStudyForm(study: Study, change: Form["change"]) {
   return { form, error: declarations.error ?? inputs.error };
 }
 
+/** An error in one value of a list belongs to the list's field. */
+const ofList = (path: string) => path.replace(/\.\d+$/, "");
+
 export function useForm() {
   const form = use(FormContext)!;
   const issues = form.checked?.issues ?? [];
   const indexed = (path: string) => renamed(form.study, path, "index");
   const errorAt = (path: string) => {
-    const message = issues.find((issue) => indexed(issue.path) === indexed(path))?.message;
+    const message = issues.find((issue) =>
+      [issue.path, ofList(issue.path)].map(indexed).includes(indexed(path)),
+    )?.message;
     return message && `${message[0]!.toUpperCase()}${message.slice(1)}.`;
   };
   const hasErrorIn = (path: string) =>
@@ -56,7 +61,7 @@ export function useForm() {
 
 /** What the form calls the setting at a path. */
 export function titleAt({ declared, study }: Form, path: string): string | undefined {
-  const field = declaredFields(declared, study).find((each) => each.path === path);
+  const field = declaredFields(declared, study).find((each) => each.path === ofList(path));
   return field?.isMember ? `${field.group!.title}: ${field.title}` : field?.title;
 }
 

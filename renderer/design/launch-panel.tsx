@@ -52,7 +52,7 @@ export function LaunchPanel() {
     void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
   const size =
     valid &&
-    `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${plural(valid.population.agents, "agent")} each.`;
+    `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${plural(valid.population.agents + valid.population.characters.length, "agent")} each.`;
 
   return (
     <Section title="Run" subtitle={size}>

@@ -1,5 +1,6 @@
 import AddIcon from "@mui/icons-material/Add";
 import { Box, Button, TextField } from "@mui/material";
+import { useEffect, useEffectEvent, useRef } from "react";
 import { valueAt, withValue, type Study } from "../../engine/api/shared.ts";
 import { slug } from "../api/files.ts";
 import { Hint, Row, Section } from "../widgets/layout.tsx";
@@ -14,7 +15,25 @@ const LONGEST_STEM = 35;
 const LONGEST_TITLE = 200;
 const COLUMNS = "repeat(3, minmax(0, 1fr)) auto";
 
+/** A survey's answer is named by its place. When the user moves the answer, the outcome goes with it. */
+function useFollowingTitles(): void {
+  const { study, names, change } = useForm();
+  const chosen = useRef(new Map<string, { metric: string; title: string }>());
+  const follow = useEffectEvent((metrics: [id: string, title: string][]) => {
+    for (const [index, { id, metric }] of study.outcomes.entries()) {
+      const before = chosen.current.get(id);
+      const moved = metrics.filter(([, title]) => before?.metric === metric && title === before.title);
+      const [now, title] = moved.length === 1 ? moved[0]! : (metrics.find(([each]) => each === metric) ?? []);
+      if (now === undefined || (moved.length === 0 && before?.metric === metric)) continue;
+      chosen.current.set(id, { metric: now, title: title! });
+      if (now !== metric) change((latest) => withValue(latest, `outcomes.${index}.metric`, now));
+    }
+  });
+  useEffect(() => follow(names?.metric ?? []), [names]);
+}
+
 export function OutcomesEditor() {
+  useFollowingTitles();
   const { study, declared, names, set, errorAt } = useForm();
   const metrics = names?.metric ?? [];
 
@@ -47,7 +66,14 @@ export function OutcomesEditor() {
           {declared.outcome.map((field) => (
             <FieldInput
               key={field.path}
-              field={{ ...field, description: "" }}
+              field={{
+                ...field,
+                description:
+                  (field.names &&
+                    outcome.metric.includes(":") &&
+                    metrics.find(([id]) => id === outcome.metric)?.[1]) ||
+                  "",
+              }}
               value={valueAt(outcome, field.path)}
               error={errorAt(`outcomes.${index}.${field.path}`)}
               onChange={(next) => change(index, field.path, next)}

@@ -21,7 +21,10 @@ export function SystemsEditor() {
         subtitle={description}
         actions={
           !isTheOnlyChoice && (
-            <FormControlLabel label="On" control={<Switch checked={isOn} onChange={toggle} />} />
+            <FormControlLabel
+              label={isOn ? "On" : "Off"}
+              control={<Switch checked={isOn} onChange={toggle} />}
+            />
           )
         }
       >

@@ -7,9 +7,10 @@ import { armLegend, type Results } from "../study/results.ts";
 
 export type CrossTab = Output<"crossTab">;
 
-export const tidyRows = (labels: string[], rows: CrossTab["rows"]) =>
+export const tidyRows = (question: string, labels: string[], rows: CrossTab["rows"]) =>
   rows.flatMap(({ arm, group, time, answers, failed, replicates, cells }) =>
     cells.map((cell, index) => ({
+      question,
       arm,
       group,
       time,
@@ -30,29 +31,24 @@ interface Props {
 }
 
 /** The distribution of answers to one question, by arm. */
-export function AnswerChart({ results, title, table: { labels, totals, wordings }, mind }: Props) {
+export function AnswerChart({ results, title, table: { labels, totals, wordings, isStated }, mind }: Props) {
   if (totals.length === 0) return <Alert severity="info">Nobody has answered “{title}” yet.</Alert>;
   const armOf = (id: string) => results.arms.find((arm) => arm.id === id)!;
   const series = totals.map(({ arm }) => armLegend(results)[results.arms.indexOf(armOf(arm))]!);
   const categories = labels.map((label, index) => ({
     label,
-    bars: totals.map(({ cells }) => {
-      const { share, margin } = cells[index]!;
-      return {
-        estimate: share,
-        low: margin === null ? null : share! - margin,
-        high: margin === null ? null : share! + margin,
-      };
-    }),
+    bars: totals.map(({ cells }) => ({ ...cells[index]!, estimate: cells[index]!.share })),
   }));
   const minds = new Set(totals.map(({ arm }) => mind ?? armOf(arm).mind));
+  const isNoise = minds.has("rules") && !isStated;
   const sum = (part: "answers" | "failed") => totals.reduce((total, row) => total + row[part], 0);
   const caption = [
     new Set(Object.values(wordings)).size > 1 &&
       totals.map(({ arm }) => `${armOf(arm).title} was asked: “${wordings[arm]}”`).join(" "),
     `${count(sum("answers"))} answers as of ${[...new Set(totals.map(({ time }) => moment(time)))].join(" or ")}, by ${[...minds].join(" or ")}.`,
     sum("failed") > 0 && `Another ${count(sum("failed"))} failed.`,
-    minds.has("rules") && "Rules cannot read, and answer as the questionnaire states.",
+    minds.has("rules") && isStated && "Rules cannot read, and answer as the questionnaire states.",
+    isNoise && "These are random draws with equal chances.",
     totals.some(({ replicates }) => replicates > 1) && "Whiskers are 95% intervals over replicates.",
   ];
   return (
@@ -60,8 +56,13 @@ export function AnswerChart({ results, title, table: { labels, totals, wordings 
       title={title}
       caption={caption.filter(Boolean).join(" ")}
       legend={series}
-      rows={tidyRows(labels, totals)}
+      rows={tidyRows(title, labels, totals)}
     >
+      {isNoise && (
+        <Alert severity="warning" sx={{ mb: 1 }}>
+          Rules cannot read, so these answers are pure chance. Use a model, or state “Answers under rules”.
+        </Alert>
+      )}
       <ArmBars
         categories={categories}
         series={series}

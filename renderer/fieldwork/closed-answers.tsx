@@ -63,7 +63,12 @@ export function ClosedAnswers({ results, source, ask, others, mind, version }: P
       <Button
         size="small"
         startIcon={<DownloadIcon />}
-        onClick={() => void saveFile("cross-tabulation.csv", csvBlob(tidyRows(table.labels, rows)))}
+        onClick={() =>
+          void saveFile(
+            "cross-tabulation.csv",
+            csvBlob(tidyRows(ask.title, table.labels, rows).map((row) => ({ source, split_by: by, ...row }))),
+          )
+        }
       >
         CSV
       </Button>
@@ -74,7 +79,7 @@ export function ClosedAnswers({ results, source, ask, others, mind, version }: P
       <AnswerChart results={results} title={ask.title} table={table} mind={mind} />
       <Section
         title="Cross-tabulation"
-        subtitle="Shares of each row's valid answers, over all replicates."
+        subtitle="Shares of each row's valid answers, over all replicates. Small groups vary much by chance, and the CSV has 95% intervals."
         actions={controls}
       >
         <PlainTable

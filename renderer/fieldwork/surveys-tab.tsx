@@ -7,6 +7,7 @@ import { begunRuns } from "../study/run-picker.tsx";
 import type { SystemTabProps } from "../systems/views.ts";
 import { Row, Section, Waiting } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
+import { audienceInWords } from "./audience.ts";
 import { ClosedAnswers } from "./closed-answers.tsx";
 import { OpenAnswers } from "./open-answers.tsx";
 import { DeleteRound, ExportAnswers, RoundProgress, useFieldwork } from "./rounds.tsx";
@@ -23,13 +24,15 @@ export function SurveysTab({ status, results, onChoose, version }: SystemTabProp
     ...fieldwork.waves.map((wave) => ({
       ...wave,
       round: undefined,
-      title: `Wave ${wave.source} · ${wave.title}`,
+      audience: wave.entry,
+      title: `${wave.title} · on the timeline as ${wave.source}`,
     })),
     ...fieldwork.surveys.map((round) => {
       const { questionnaire, run, time } = round.order;
       return {
         ...round,
         round,
+        audience: round.order,
         title: `Round ${round.id} · ${questionnaire.title} · ${runName(status, results, run)} · ${moment(time)}`,
       };
     }),
@@ -53,7 +56,7 @@ export function SurveysTab({ status, results, onChoose, version }: SystemTabProp
         title="Surveys"
         subtitle={
           shown
-            ? undefined
+            ? `Asked of ${audienceInWords(shown.audience)}.`
             : "None yet. Put a questionnaire to any group of agents, as of any moment of a run."
         }
         actions={add}

@@ -1,7 +1,9 @@
 import { useEngine } from "../api/queries.ts";
-import type { Results } from "../study/results.ts";
+import { MetricChart } from "../charts/metric-chart.tsx";
+import { chartables, type Results } from "../study/results.ts";
 import { Columns, Hint, Waiting } from "../widgets/layout.tsx";
 import { AnswerChart } from "./answer-chart.tsx";
+import { audienceInWords } from "./audience.ts";
 import { useFieldwork } from "./rounds.tsx";
 
 const MOST_CHARTS = 4;
@@ -33,6 +35,9 @@ function WaveChart({
 export function WaveCharts({ results }: { results: Results }) {
   const wave = useFieldwork(results.id).data?.waves.at(-1);
   if (wave === undefined) return null;
+  const ofWave = chartables(results).filter(({ id }) => id.includes(`:${wave.source}/`));
+  const overTime =
+    wave.entry.everyHours > 0 && (ofWave.find(({ metric }) => metric.unit !== "share") ?? ofWave[0]);
   return (
     <>
       <Columns minWidth={480}>
@@ -43,9 +48,10 @@ export function WaveCharts({ results }: { results: Results }) {
             <WaveChart key={ask.key} results={results} source={wave.source} ask={ask} />
           ))}
       </Columns>
+      {overTime && <MetricChart results={results} initial={overTime.id} />}
       <Hint>
-        These are from the wave “{wave.source}”. The Surveys tab has every question, with cross-tabulations
-        and open answers.
+        These are from the wave “{wave.source}”, asked of {audienceInWords(wave.entry)}. The Surveys tab has
+        every question, with cross-tabulations and open answers.
       </Hint>
     </>
   );

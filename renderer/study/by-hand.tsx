@@ -2,6 +2,7 @@ import { Button } from "@mui/material";
 import { useState } from "react";
 import { useEngine } from "../api/queries.ts";
 import { HOUR, moment } from "../app/format.ts";
+import { audienceInWords } from "../fieldwork/audience.ts";
 import { Section } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { InterveneDialog } from "./intervene-dialog.tsx";
@@ -39,10 +40,16 @@ export function InterveneButton({ status, results }: Props) {
 export function HandLog({ status, results }: Props) {
   const kinds = useEngine("declarations", {}, { isLasting: true }).data?.interventions ?? [];
   const rows = useInterventions(status).flatMap(({ run, entries }) =>
-    entries.map(({ atHour, action, settings }) => {
+    entries.map(({ atHour, action, settings, ...audience }) => {
       const { title = action, fields = [] } = kinds.find((kind) => kind.action === action) ?? {};
       const leading = fields.slice(0, 2).map(({ path }) => settings[path.slice("settings.".length)]);
-      return [runName(status, results, run), moment(atHour * HOUR), title, leading.join(" · ")];
+      return [
+        runName(status, results, run),
+        moment(atHour * HOUR),
+        title,
+        audienceInWords(audience),
+        leading.join(" · "),
+      ];
     }),
   );
   if (rows.length === 0) return null;
@@ -50,8 +57,8 @@ export function HandLog({ status, results }: Props) {
     <Section title="Interventions by hand" subtitle="Each is in its run's file, and a replay repeats it.">
       <PlainTable
         label="Interventions by hand"
-        headings={["Run", "When", "What", "Details"]}
-        wordColumns={4}
+        headings={["Run", "When", "What", "To whom", "Details"]}
+        wordColumns={5}
         rows={rows}
       />
     </Section>

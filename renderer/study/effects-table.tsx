@@ -72,7 +72,9 @@ export function EffectsTable({ results }: { results: Results }) {
   if (study.outcomes.length === 0) return null;
   const versus = arms.find(({ id }) => id === effects[0]?.versus);
   const withheld = new Set(
-    effects.filter(({ note }) => note !== intervalMeaning).map(({ arm, note }) => `${arm}: ${note}`),
+    effects
+      .filter(({ note }) => note !== intervalMeaning)
+      .map(({ arm, note }) => `${arms.find(({ id }) => id === arm)!.title}: ${note}`),
   );
   const save = () => void saveFile("effects.csv", csvBlob(effects.map((effect) => ({ ...effect }))));
   return (

@@ -2,8 +2,6 @@ import { partId, type Metric, type Output } from "../../engine/api/shared.ts";
 import { DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
-const MOST_PARTS_OFFERED = 40;
-
 export type Results = Output<"results">;
 export type Status = Output<"status">;
 
@@ -46,7 +44,10 @@ export function provenance({ arms, effects, intervalMeaning }: Results): string 
   const finished = arms.map(({ finishedRuns }) => finishedRuns);
   const [fewest, most] = [Math.min(...finished), Math.max(...finished)];
   const replicates = fewest === most ? plural(most, "replicate") : `${fewest} to ${most} replicates`;
-  const unfinished = fewest === 0 ? " An arm with no finished run is shown as far as its first has got." : "";
+  const unfinished =
+    fewest === 0
+      ? " An arm with no finished run that counts is shown as far as its first has got, if at all."
+      : "";
   const blind = arms.filter(({ id }) =>
     effects.some(({ arm, note }) => arm === id && note !== intervalMeaning),
   );
@@ -58,18 +59,15 @@ export function provenance({ arms, effects, intervalMeaning }: Results): string 
 
 /** What can be drawn over time: each measured metric, and each part that the study itself names. */
 export function chartables(results: Results) {
-  return results.metrics
-    .filter((metric) => !metric.by?.parts && isMeasured(results, metric))
-    .flatMap((metric) => {
-      const parts = metric.by ? partsOf(results, metric) : undefined;
-      if (parts === undefined) return [{ id: metric.id, title: metric.title, metric }];
-      if (parts.length > MOST_PARTS_OFFERED) return [];
-      return parts.map((part) => ({
-        id: partId(metric.id, part),
-        title: `${metric.title} (${part})`,
-        metric,
-      }));
-    });
+  const { metrics, titles, arms } = results;
+  return metrics
+    .filter((metric) => !metric.by?.parts)
+    .flatMap((metric) =>
+      (metric.by ? partsOf(results, metric).map((part) => partId(metric.id, part)) : [metric.id]).map(
+        (id) => ({ id, metric, title: titles[id]! }),
+      ),
+    )
+    .filter(({ id, title }) => title !== undefined && arms.some(({ series }) => series[id]?.length));
 }
 
 export function runName({ runs }: Status, { arms }: Results, id: string): string {

@@ -15,6 +15,7 @@ import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
 import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
 import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
+import { HandLog } from "./by-hand.tsx";
 import { Dashboard } from "./dashboard.tsx";
 import { ProgressCard, RunControls } from "./progress-card.tsx";
 import type { AgentChoice, Status } from "./results.ts";
@@ -100,6 +101,9 @@ function StudyScreen({ study }: { study: string }) {
         fillsWindow={hasClock}
       >
         {isUnfinished && !isCompact && <ProgressCard status={status} results={results} />}
+        {isUnfinished && tab === "results" && !isLive(status) && (
+          <HandLog status={status} results={results} />
+        )}
         <Tabs
           value={tab}
           variant="scrollable"

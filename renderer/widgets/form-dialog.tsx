@@ -15,7 +15,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A click beside it does not close it, since that would lose what was typed. */
+/** Only Cancel closes it, since a stray click or key would lose what was typed. */
 export function FormDialog({
   title,
   explanation,
@@ -28,7 +28,7 @@ export function FormDialog({
   children,
 }: Props) {
   return (
-    <Dialog open maxWidth="md" fullWidth onClose={(_, reason) => reason === "escapeKeyDown" && onClose()}>
+    <Dialog open maxWidth="md" fullWidth>
       <DialogTitle>{title}</DialogTitle>
       <DialogContent>
         <Stack spacing={2}>

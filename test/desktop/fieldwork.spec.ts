@@ -100,6 +100,30 @@ test("a researcher writes a character, intervenes in a pause, builds a survey, f
   expect(desktop.errors).toEqual([]);
 });
 
+test("in the poll, outcomes and arms follow a question that is renamed and an answer that is moved", async () => {
+  await using desktop = await launch();
+  const { page } = desktop;
+  await setUpWithRules(page, "Poll");
+  const [question, outcomes] = [
+    page.getByRole("group", { name: "question 1" }),
+    page.getByRole("region", { name: "Outcomes" }),
+  ];
+  await question.getByRole("button", { name: /^spending/ }).click();
+  await expect(outcomes).toContainText("midday › spending › Too little");
+  await field(question, "Answers").fill("Too much\nAbout right\nToo little");
+  await field(question, "Answers under rules").fill("0%, 0%, 100%");
+  await expect(page.getByText("Run study")).toBeEnabled();
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain("midday/spending/3");
+  await field(question, "Id").fill("poverty");
+  await expect(outcomes).toContainText("midday › poverty › Too little");
+  await press(page.getByRole("main"), "Run study");
+  await expect(page.getByRole("row", { name: /^Spending too little/ })).toContainText("100.0%", {
+    timeout: RUN_MILLISECONDS,
+  });
+  await expect(page.getByRole("region", { name: /^Is the government/ })).toContainText("on welfare?");
+  expect(desktop.errors).toEqual([]);
+});
+
 test("a researcher follows an invitation to a guest's mind, ranks the arms blind and codes answers", async () => {
   test.skip(!process.env.TEST_MODEL, "The test model could not be fetched");
   await using desktop = await launch();

@@ -31,6 +31,7 @@ export function planOf(run: OpenRun, agent: number, asOf: number | undefined) {
   const [versions, details] = [ofToday(planned), ofToday(refined)];
   const promises = eventsOf(run, replied, agent, time).filter(({ data }) => data.accepted);
   return {
+    day: midnight / DAY + 1,
     blocks: (versions.at(-1)?.data.blocks ?? []).map(([starts, ends, purpose]) => ({
       starts,
       ends,

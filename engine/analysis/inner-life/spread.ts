@@ -27,7 +27,9 @@ export function spreadOf(view: HistoryView) {
       how,
       depth: depths.get(key)!,
       accepted: answers.length === 0 ? null : answers.some(({ data }) => data.accepted),
-      companion: answers.find(({ data }) => data.role === "companion")?.other ?? null,
+      companions: [
+        ...new Set(answers.filter(({ data }) => data.role === "companion").map((reply) => reply.other)),
+      ],
       cameAt: arrivals.get(key)?.[0]!.time ?? null,
     };
   });

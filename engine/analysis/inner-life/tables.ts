@@ -14,13 +14,14 @@ export const COGNITION_TABLES: Table[] = [
       from: "The agent who told them, if any",
       time: "The simulated second at which it first reached them",
       place: "Where, as they would name it",
-      how: "goal, told (by an intervention), conversation, bulletin (from an organisation) or sight",
+      how: "goal, source, told (by an intervention), conversation, bulletin (from an organisation) or sight",
       depth: "Tellings from the source",
       accepted: "For a gathering: whether they said yes. Empty if they were not asked",
-      companion: "The agent with whom they agreed to go",
+      companions: "The agents with whom they agreed to go, with spaces between",
       cameAt: "The simulated second at which they arrived for it",
     },
-    rows: ({ file }) => spreadOf(file.view),
+    rows: ({ file }) =>
+      spreadOf(file.view).map((hearer) => ({ ...hearer, companions: hearer.companions.join(" ") })),
   },
   {
     name: "conversations",

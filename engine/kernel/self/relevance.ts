@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import stopword from "stopword";
+import { eng as englishStopWords } from "stopword";
 
 /** For each cue, how relevant each text is to it. Only the order and spacing of a cue's scores matter. */
 export type Relevance = (
@@ -11,7 +11,7 @@ export type Relevance = (
 const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{M}])+/gu;
 const MOST_STEMS_KEPT = 100_000;
 
-const STOP_WORDS = new Set(stopword.eng);
+const STOP_WORDS = new Set(englishStopWords);
 
 const stems = new Map<string, string>();
 

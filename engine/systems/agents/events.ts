@@ -53,9 +53,10 @@ export const told = eventKind({
     ...struck,
     fact: z.string().describe("The id of the timeline's entry, by which the news is traced"),
     title: z.string().describe("What agents call it"),
+    isSource: z.boolean().describe("Whether it is the agent's own announcement"),
   },
   memory: ({ time, other, data }, _, people) =>
-    `${dayAndTime(time)}: ${other === OUTSIDER ? "you heard" : `${people.name(other)} told you`}: "${data.text}"`,
+    `${dayAndTime(time)}: ${data.isSource ? "you announced" : other === OUTSIDER ? "you heard" : `${people.name(other)} told you`}: "${data.text}"`,
   impact: ({ data }) => impactOf(data, data.title),
 });
 

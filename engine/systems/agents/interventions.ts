@@ -22,7 +22,8 @@ const wording = (title: string, description: string, initial: string) =>
 const strike = {
   importance: count({
     title: "Importance",
-    description: "From 1 for a routine to 10. What is important is kept longer, and passed on more readily.",
+    description:
+      "From 1 for a routine to 10. What is important is kept longer, and comes to mind more readily.",
     min: 1,
     max: MOST_IMPORTANT,
     default: 6,
@@ -46,7 +47,7 @@ const strike = {
 const tell = intervention(
   group(
     "Tell them something",
-    "They remember it. With cognition on, they may pass it on, and it is traced.",
+    "They remember it. With cognition on it is traced, and with the city on too they may pass it on in conversation.",
     {
       text: wording("What they are told", "In full sentences.", "The town council will meet next week."),
       title: text({
@@ -90,9 +91,10 @@ const tell = intervention(
       source: teller,
       ...(topic !== "" && { argues: { topic, stance } }),
     });
-    if (teller !== OUTSIDER) world.record(told, teller, OUTSIDER, { fact: id, ...news, emotion: "none" });
+    if (teller !== OUTSIDER)
+      world.record(told, teller, OUTSIDER, { fact: id, ...news, emotion: "none", isSource: true });
     for (const agent of targets)
-      if (agent !== teller) world.record(told, agent, teller, { fact: id, ...news });
+      if (agent !== teller) world.record(told, agent, teller, { fact: id, ...news, isSource: false });
   },
 );
 

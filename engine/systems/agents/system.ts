@@ -1,3 +1,4 @@
+import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { group } from "../../kernel/parameters.ts";
 import type { System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
@@ -22,10 +23,12 @@ function problems(_: unknown, timeline: TimelineEntry[]) {
   ]);
 }
 
-function warnings(_: unknown, _endTime: number, timeline: TimelineEntry[], systems: string[]) {
+function warnings(_: unknown, endTime: number, timeline: TimelineEntry[], systems: string[]) {
   return timeline.flatMap((entry) => {
     if (isGathering(entry) && !(systems.includes("cognition") && systems.includes("city")))
       return [`Nobody can come to “${entry.id}” unless cognition and the city are on.`];
+    if (isGathering(entry) && hoursToSeconds(Number(entry.settings.startsHour)) >= endTime)
+      return [`The gathering of “${entry.id}” starts after the run ends, so nobody comes.`];
     const isWords = "text" in entry.settings && !systems.includes("cognition");
     return isWords
       ? [`With cognition off, “${entry.id}” only enters a model's prompts, and rules ignore it.`]

@@ -30,7 +30,7 @@ export function start(city: City): void {
       hasCar: state.homes.hasCar[household] === 1,
       members: world.people.households[household]!.length,
     });
-    trackNeeds(city, agent);
+    if (world.people.isPerson(agent)) trackNeeds(city, agent);
     begin(city, agent, world.people.isPerson(agent) ? "sleep" : "pastime");
   }
   state.noticed = city.conditions.weather;

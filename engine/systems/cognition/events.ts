@@ -140,8 +140,10 @@ export const learned = eventKind({
     fact: z.string().describe("Its id"),
     title: z.string().describe("What agents call it"),
     how: z
-      .enum(["goal", "told", "conversation", "bulletin", "sight"])
-      .describe("By a goal, an intervention, a conversation, an organisation's bulletin or sight"),
+      .enum(["goal", "source", "told", "conversation", "bulletin", "sight"])
+      .describe(
+        "By a goal, as its source, by an intervention, a conversation, an organisation's bulletin or sight",
+      ),
     place: z.string().nullable().describe("Where, if the agent was at a place"),
   },
 });

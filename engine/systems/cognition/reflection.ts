@@ -134,15 +134,14 @@ function* gatherEvidence(cognition: Cognition, agent: number, asked: Subject[]) 
   const answers: (Subject & { question: string })[] = [];
   const asides: typeof answers = [];
   for (const [index, subject] of asked.entries()) {
-    const question = `What do I make of ${subject.about}?`;
     const found = subjectsOf(
       cognition,
       retrievals[index]!.slice(0, evidence).map(({ memory }) => memory),
     );
     for (const each of found) {
-      if (isSame(subject)(each)) answers.push({ ...each, question });
+      if (isSame(subject)(each)) answers.push({ ...each, question: `What do I make of ${subject.about}?` });
       else if (each.memories.length >= EVIDENCE_FOR_AN_ASIDE && ![...asked, ...asides].some(isSame(each)))
-        asides.push({ ...each, question });
+        asides.push({ ...each, question: `What else does ${subject.about} bring to mind?` });
     }
   }
   return [...answers, ...asides].slice(0, insights);

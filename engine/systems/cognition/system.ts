@@ -27,7 +27,7 @@ const reactions: Reaction<Cognition>[] = [
   reaction(rostered, ({ state }: Cognition, { agent, data }) => state.shifts.set(data.flat(), 4 * agent)),
   reaction(factArose, ({ state }: Cognition, { data }) => void state.facts.set(data.id, data)),
   reaction(told, (cognition: Cognition, { agent, other, data }) => {
-    learn(cognition, agent, cognition.state.facts.get(data.fact)!, other, "told");
+    learn(cognition, agent, cognition.state.facts.get(data.fact)!, other, data.isSource ? "source" : "told");
     wake(cognition);
   }),
   reaction(aimed, (cognition: Cognition, { agent, other, data: { aim, fact } }) => {

@@ -7,12 +7,14 @@ export type Hearer = Output<"spread">["facts"][number]["hearers"][number];
 
 export const HOW = {
   goal: "Had the idea",
+  source: "Announced it",
   told: "Was told by an intervention",
   conversation: "Heard it in conversation",
   bulletin: "Read it in a bulletin",
   sight: "Saw it going on",
 };
 export const FATES = {
+  source: { label: "Started it", colour: "#2186c4" },
   came: { label: "Came", colour: "#009e73" },
   accepted: { label: "Said yes, and did not come", colour: "#e69f00" },
   declined: { label: "Said no", colour: "#d55e00" },
@@ -23,7 +25,8 @@ const ROW_HEIGHT = 22;
 const ROOM = { top: 8, right: 110, bottom: 4, left: 16 };
 const AXIS_HEIGHT = 60;
 
-export function fateOf({ cameAt, accepted }: Hearer): keyof typeof FATES {
+export function fateOf({ cameAt, accepted, how }: Hearer): keyof typeof FATES {
+  if (how === "goal" || how === "source") return "source";
   if (cameAt !== null) return "came";
   return accepted === null ? "knew" : accepted ? "accepted" : "declined";
 }

@@ -7,16 +7,16 @@ import type { AgentTabProps } from "../views.ts";
 export function PlanTab({ choice, detail: { time } }: AgentTabProps) {
   const { data, error } = useEngine("plan", { ...choice, time });
   if (!data || error) return <Waiting error={error} />;
-  const { blocks, versions, promises } = data;
+  const { day, blocks, versions, promises } = data;
   return (
     <>
-      <Typography variant="h3">Today's plan</Typography>
+      <Typography variant="h3">The plan for day {day}</Typography>
       {blocks.length === 0 && (
         <Hint>
           There is none as of this moment. Agents plan when they get up, if planning and the city are on.
         </Hint>
       )}
-      <div role="list" aria-label="Today's plan">
+      <div role="list" aria-label="Plan">
         {blocks.map(({ starts, ends, purpose, detail }) => (
           <Box
             role="listitem"

@@ -65,7 +65,7 @@ export function SpreadTab({ status, results, chosen, onChoose, version }: System
         legend={Object.entries(FATES).flatMap(([fate, item]) =>
           fates.has(fate as keyof typeof FATES) ? item : [],
         )}
-        rows={hearers}
+        rows={hearers.map((hearer) => ({ ...hearer, companions: hearer.companions.join("; ") }))}
       >
         <InvitationTree
           hearers={hearers}
@@ -85,9 +85,9 @@ export function SpreadTab({ status, results, chosen, onChoose, version }: System
             </NameLink>,
             names.get(hearer.from ?? -1) ?? HOW[hearer.how],
             moment(hearer.time),
-            hearer.place ?? "–",
+            hearer.place === "home" ? "their own home" : (hearer.place ?? "–"),
             FATES[fateOf(hearer)].label +
-              (hearer.companionName ? `; agreed to go with ${hearer.companionName}` : ""),
+              (hearer.companions.length > 0 ? `; agreed to go with ${hearer.companions.join(" and ")}` : ""),
           ])}
         />
       </Section>
