@@ -3,6 +3,7 @@ import { OUTSIDER } from "../kernel/people.ts";
 import { faded } from "../kernel/self/levels.ts";
 import { variablesOf, type AnySystem, type Variable } from "../kernel/system.ts";
 import { userMessage } from "../minds/language-model.ts";
+import type { LedgerEntry } from "../minds/ledger.ts";
 import type { RunFile, RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
@@ -169,43 +170,52 @@ function eventsTable({ systems }: ExportedStudy): Table {
   };
 }
 
-const decisionsTable: Table = {
-  name: "decisions",
-  columns: {
-    ...RUN,
-    ...TIME,
-    agent: `${AGENT.agent}. Empty for someone outside the population`,
-    question: "Kind of question. Decisions by rules are counted in runs.csv, and not listed",
-    source: "model, cache or failed",
-    method: "How the answer was read",
-    answer: "The option drawn, or the words written",
-    probabilities: "JSON: the probability of each option, after the correction of position bias",
-    valid_mass: "The model's probability on allowed labels",
-    order_gap: "Total variation distance between the orders in which the options were shown",
-    failure: "Why the answer failed",
-    prompt: "The system and user messages, with the options in their first order",
-  },
-  *rows({ file }) {
-    for (const entry of file.view.allDecisions()) {
-      const { time, question, source, method, failure, answer, options, context } = entry;
-      const chances =
-        Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
-      yield {
-        time,
-        question,
-        source,
-        method,
-        failure,
-        agent: agentCell(entry.agent),
-        answer: outcomeOf(entry),
-        probabilities: chances ? JSON.stringify(chances) : null,
-        valid_mass: entry.validMass,
-        order_gap: entry.orderGap,
-        prompt: `${entry.instructions}\n\n${userMessage({ context, ending: entry.readings[0]!.ending })}`,
-      };
-    }
-  },
-};
+/** A table of a model's decisions, each of which may bring more cells. */
+export function decisionsTable(
+  name: string,
+  more: Table["columns"],
+  entriesOf: (run: ExportedRun) => Iterable<LedgerEntry & { cells?: Row }>,
+): Table {
+  return {
+    name,
+    columns: {
+      ...RUN,
+      ...TIME,
+      agent: `${AGENT.agent}. Empty for someone outside the population`,
+      question: "Kind of question. Decisions by rules are counted in runs.csv, and not listed",
+      source: "model, cache or failed",
+      method: "How the answer was read",
+      answer: "The option drawn, or the words written",
+      probabilities: "JSON: the probability of each option, after the correction of position bias",
+      valid_mass: "The model's probability on allowed labels",
+      order_gap: "Total variation distance between the orders in which the options were shown",
+      failure: "Why the answer failed",
+      prompt: "The system and user messages, with the options in their first order",
+      ...more,
+    },
+    *rows(run) {
+      for (const entry of entriesOf(run)) {
+        const { time, question, source, method, failure, answer, options, context } = entry;
+        const chances =
+          Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
+        yield {
+          ...entry.cells,
+          time,
+          question,
+          source,
+          method,
+          failure,
+          agent: agentCell(entry.agent),
+          answer: outcomeOf(entry),
+          probabilities: chances ? JSON.stringify(chances) : null,
+          valid_mass: entry.validMass,
+          order_gap: entry.orderGap,
+          prompt: `${entry.instructions}\n\n${userMessage({ context, ending: entry.readings[0]!.ending })}`,
+        };
+      }
+    },
+  };
+}
 
 export function tablesOf(exported: ExportedStudy): Table[] {
   return [
@@ -258,7 +268,7 @@ export function tablesOf(exported: ExportedStudy): Table[] {
         file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
     },
     eventsTable(exported),
-    decisionsTable,
+    decisionsTable("decisions", {}, ({ file }) => file.view.allDecisions()),
   ];
 }
 

@@ -1,20 +1,17 @@
 import { z } from "zod";
 import { sourceCsv } from "../analysis/export.ts";
-import { codingJob, NO_THEME, openAnswers } from "../fieldwork/coding.ts";
+import { codingJob, NO_THEME } from "../fieldwork/coding.ts";
 import { crossTab } from "../fieldwork/cross-tabs.ts";
 import { interview } from "../fieldwork/interview.ts";
-import { comparisonJob, interviewJob, surveyJob, type Job } from "../fieldwork/jobs.ts";
-import { roundOf, roundSource } from "../fieldwork/orders.ts";
-import { comparedAnswers, meanRanks, rankAnswers } from "../fieldwork/ranking.ts";
-import { wavesOf } from "../fieldwork/responses.ts";
-import { resolveArm } from "../study/arms.ts";
+import { comparisonJob, interviewJob } from "../fieldwork/interview-jobs.ts";
+import type { Job } from "../fieldwork/job.ts";
+import { answerPage } from "../fieldwork/open-answers.ts";
+import { overviewOf } from "../fieldwork/overview.ts";
+import { surveyJob } from "../fieldwork/survey-job.ts";
+import { roundSource } from "../fieldwork/orders.ts";
+import { comparedAnswers, rankAnswers } from "../fieldwork/ranking.ts";
 import { MOST_QUESTIONS } from "../study/schema.ts";
-import {
-  asksOf,
-  LONGEST_QUESTION,
-  MOST_OPTIONS,
-  type Questionnaire,
-} from "../systems/survey/questionnaire.ts";
+import { LONGEST_QUESTION, MOST_OPTIONS } from "../systems/survey/questionnaire.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier, page, pathOrAddress, wholeNumber } from "./handler.ts";
 
@@ -36,13 +33,6 @@ async function start(engine: Engine, job: Job): Promise<number> {
   if (reference !== null) await engine.models.check(reference);
   return engine.fieldwork.start(job, reference === null ? "rules" : engine.modelName(reference));
 }
-
-const listed = ({ items }: Questionnaire) =>
-  items.flatMap(asksOf).map(({ key, item, part }) => ({
-    key,
-    type: item.type,
-    title: [item.text, part].filter(Boolean).join(" › "),
-  }));
 
 /** Surveys, interviews and codings, all of which only read the runs. */
 export const fieldworkHandlers = {
@@ -85,100 +75,28 @@ export const fieldworkHandlers = {
   stopRound: handler({ round }, ({ engine }, input) => engine.fieldwork.stop(input.round)),
 
   /** Its codings go with it. */
-  deleteRound: handler(
-    { round },
-    async (
-      {
-        engine: {
-          fieldwork,
-          workspace: { rounds },
-        },
-      },
-      input,
-    ) => {
-      const codings = rounds
-        .ofStudy(rounds.get(input.round).study, "coding")
-        .filter(({ order }) => order.source === roundSource(input.round));
-      for (const id of [input.round, ...codings.map((coding) => coding.id)]) {
-        await fieldwork.stop(id);
-        rounds.remove(id);
-      }
-    },
-  ),
-
-  /** The study's waves and rounds. */
-  fieldwork: handler({ study }, ({ engine: { workspace, fieldwork } }, input) => {
-    const { document } = workspace.study(input.study);
-    const waves = Map.groupBy(
-      document.arms.flatMap(({ id }) => wavesOf(resolveArm(document, id))),
-      ({ id }) => id,
-    );
+  deleteRound: handler({ round }, async ({ engine: { fieldwork, workspace } }, input) => {
     const { rounds } = workspace;
-    return {
-      waves: Array.from(waves, ([source, versions]) => {
-        const asks = Map.groupBy(
-          versions.flatMap(({ questionnaire }) => listed(questionnaire)),
-          ({ key }) => key,
-        );
-        return {
-          source,
-          title: versions[0]!.questionnaire.title,
-          entry: versions[0]!.entry,
-          asks: Array.from(asks.values(), ([first]) => first!),
-        };
-      }),
-      surveys: rounds.ofStudy(input.study, "survey").map((each) => ({
-        ...fieldwork.describe(each),
-        source: roundSource(each.id),
-        asks: listed(each.order.questionnaire),
-      })),
-      interviews: rounds
-        .ofStudy(input.study, "interview")
-        .map((each) => ({ ...fieldwork.describe(each), source: roundSource(each.id) })),
-      comparisons: rounds.ofStudy(input.study, "comparison").map((each) => fieldwork.describe(each)),
-      codings: rounds.ofStudy(input.study, "coding").map((each) => fieldwork.describe(each)),
-      ranks: meanRanks(workspace, input.study),
-    };
+    const codings = rounds
+      .ofStudy(rounds.get(input.round).study, "coding")
+      .filter(({ order }) => order.source === roundSource(input.round));
+    for (const id of [input.round, ...codings.map((coding) => coding.id)]) {
+      await fieldwork.stop(id);
+      rounds.remove(id);
+    }
   }),
+
+  fieldwork: handler({ study }, ({ engine }, input) =>
+    overviewOf(engine.workspace, engine.fieldwork, input.study),
+  ),
 
   crossTab: handler(
     { ...question, time, by: z.string().max(200), withTouched: z.boolean().default(false) },
     ({ engine }, input) => crossTab(engine, input),
   ),
 
-  /** A page of the written answers to one question, with their themes under a coding. */
-  openAnswers: handler(
-    { ...question, ...page, coding: round.optional() },
-    ({ engine }, { offset, limit, coding, ...input }) => {
-      const { rounds } = engine.workspace;
-      const keyOf = (answer: { run: string; time: number; agent: number }) =>
-        `${answer.run} ${answer.time} ${answer.agent}`;
-      const all = openAnswers(engine, input.study, input);
-      const labels = coding === undefined ? [] : rounds.rows(coding, "label");
-      const themes = new Map(labels.map((label) => [keyOf(label), label]));
-      const id = roundOf(input.source);
-      const exchanges =
-        id === undefined ? [] : rounds.rows(id, "exchange").filter((each) => each.question === input.key);
-      const answers = all.slice(offset, offset + limit).map((answer) => {
-        using open = engine.runs.open(answer.run);
-        const { theme = null, probability = null } = themes.get(keyOf(answer)) ?? {};
-        const memories = exchanges.find(({ agent }) => agent === answer.agent)?.memories ?? null;
-        return {
-          ...answer,
-          name: open.stage.cast.people.name(answer.agent),
-          arm: open.stage.header.arm,
-          theme,
-          probability,
-          memories,
-        };
-      });
-      const byTheme = Map.groupBy(labels, ({ theme }) => theme);
-      return {
-        total: all.length,
-        answers,
-        counts: Array.from(byTheme, ([theme, own]) => ({ theme, count: own.length })),
-      };
-    },
+  openAnswers: handler({ ...question, ...page, coding: round.optional() }, ({ engine }, input) =>
+    answerPage(engine, input),
   ),
 
   comparison: handler({ round }, ({ engine }, input) => comparedAnswers(engine.workspace, input.round)),

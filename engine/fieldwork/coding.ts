@@ -4,11 +4,12 @@ import { InputError } from "../errors.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import { noDecisions, type ChoiceQuestion } from "../kernel/question.ts";
 import { lexicalRelevance } from "../kernel/self/relevance.ts";
+import { NO_LEDGER } from "../minds/ledger.ts";
 import { ModelMind } from "../minds/model-mind.ts";
-import { inParts, ledgerOn, refuseTooMany, type Job, type Sheet } from "./jobs.ts";
+import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
 import { withModel, type Means } from "./means.ts";
-import { roundOf, type AnswerSource, type OpenAnswer, type Order } from "./orders.ts";
-import { surveyData } from "./responses.ts";
+import { openAnswers } from "./open-answers.ts";
+import type { OpenAnswer, Order } from "./orders.ts";
 
 export const NO_THEME = "None of these";
 
@@ -25,31 +26,6 @@ const whichTheme: ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]
     throw new RangeError("Only a model can code answers");
   },
 };
-
-/** In an interview round, a question's key is its wording. */
-export function openAnswers(means: Means, study: string, { source, key }: AnswerSource): OpenAnswer[] {
-  const { rounds } = means.workspace;
-  const round = roundOf(source);
-  if (round !== undefined && rounds.get(round).order.kind === "interview") {
-    const exchanges = rounds
-      .rows(round, "exchange")
-      .filter(({ question, answer }) => question === key && answer !== "");
-    return exchanges.map(({ run, time, agent, question, answer }) => ({
-      run,
-      time,
-      agent,
-      question,
-      text: answer,
-    }));
-  }
-  return Array.from(surveyData(means, study, source)).flatMap(({ run, asks, responses }) =>
-    responses.flatMap(({ time, agent, key: own, text }) =>
-      own === key && text
-        ? [{ run: run.id, time, agent, question: asks.find((ask) => ask.key === key)!.wording, text }]
-        : [],
-    ),
-  );
-}
 
 /** Each answer gets the theme that the model finds likeliest, over all orders of the themes. */
 export function codingJob(means: Means, study: string, request: Omit<Order<"coding">, "kind">): Job {
@@ -77,7 +53,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           narrator,
           cohort,
           relevance: lexicalRelevance,
-          ledger: ledgerOn(sheet),
+          ledger: NO_LEDGER,
         };
         const mind = new ModelMind({ ...parts, instructions: wording.codingInstructions });
         return inParts(answers, "model", sheet, async (part) => {

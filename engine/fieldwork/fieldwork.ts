@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { toFailure } from "../errors.ts";
 import type { Round, Rounds } from "../store/rounds.ts";
-import type { Job } from "./jobs.ts";
+import type { Job } from "./job.ts";
 import type { RoundOrder, RoundRows } from "./orders.ts";
 
 const ANSWERS: Record<RoundOrder["kind"], keyof RoundRows> = {

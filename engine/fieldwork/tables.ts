@@ -1,4 +1,12 @@
-import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/tables.ts";
+import {
+  AGENT,
+  decisionsTable,
+  RUN,
+  TIME,
+  type ExportedRun,
+  type Row,
+  type Table,
+} from "../analysis/tables.ts";
 import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -118,6 +126,7 @@ export function fieldworkTables(
     ({ round, row }) => round.order.kind === "interview" || shown.has(`${round.id} ${row.question}`),
   );
   const labels = ofRounds("label", "coding");
+  const surveys = rounds.ofStudy(study, "survey");
   const rankings = rankingsOf(workspace, study);
   const tables: (Table | false)[] = [
     {
@@ -139,7 +148,15 @@ export function fieldworkTables(
           .map(({ round, row }) => ({ ...exchangeRow(row), round: round.id })),
       ],
     },
-    (hasWaves || rounds.ofStudy(study, "survey").length > 0) && answersTable(workspace, columns, only),
+    (hasWaves || surveys.length > 0) && answersTable(workspace, columns, only),
+    surveys.some(({ order }) => order.model !== null) &&
+      decisionsTable("round-decisions", { round: "Id of the survey's round" }, ({ id }) =>
+        surveys
+          .filter(({ order }) => order.run === id)
+          .flatMap((round) =>
+            rounds.rows(round.id, "decision").map((entry) => ({ ...entry, cells: { round: round.id } })),
+          ),
+      ),
     labels.length > 0 && {
       name: "codes",
       columns: {

@@ -30,6 +30,9 @@ export interface Ledger {
   add(entry: LedgerEntry): void;
 }
 
+/** For answers that are never replayed. */
+export const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
+
 export function keyOf({ question, time }: Batch, { agent, occurrence }: AskedCase<unknown>): LedgerKey {
   return { question: question.id, agent, time, occurrence };
 }

@@ -7,7 +7,7 @@ import {
   type WeighRequest,
   type WriteRequest,
 } from "../minds/language-model.ts";
-import type { Ledger } from "../minds/ledger.ts";
+import { NO_LEDGER } from "../minds/ledger.ts";
 import { sharedLength } from "../minds/llama/prompt-tokens.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { replicateSeed, resolveArm } from "./arms.ts";
@@ -20,8 +20,6 @@ const CHARACTERS_PER_TOKEN = 4;
 /** What a chat template adds after the user's message. */
 const FRAME_TOKENS = 8;
 const TYPICAL_SHARE_OF_LIMIT = 0.7;
-
-const NO_LEDGER: Ledger = { find: () => undefined, add: () => undefined };
 
 /** The first replicate of an arm, with another number of agents. */
 export function smallStage(study: Study, arm: string, agents: number, catalogue: Catalogue): Stage {

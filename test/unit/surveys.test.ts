@@ -223,6 +223,13 @@ test("failed answers are counted and left out of shares, and too many stop a rou
     status: "stopped",
     cause: { code: "too-many-failures" },
   });
+  const out = newFolder();
+  await lab.api("exportStudy", { study, folder: out });
+  expect(readCsv(out, "round-decisions.csv")[0]).toMatchObject({
+    round: String(round),
+    source: "failed",
+    prompt: expect.stringContaining("A survey asks"),
+  });
   const nobody = { where: [{ subject: "age", is: "atLeast", value: "500" }] };
   await expect(
     lab.api("startSurvey", { run: runs[0]!.id, who: nobody, questionnaire: QUESTIONNAIRE, model: null }),

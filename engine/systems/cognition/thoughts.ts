@@ -97,7 +97,7 @@ export function takeIn(cognition: Cognition, agent: number, memory: Memory, impa
   else stir(cognition, agent, impact.stirs);
   if (isOwnThinking) return;
 
-  if (isNotable && parameters.parts.planning)
+  if (isNotable && parameters.parts.planning && !state.revisions.has(agent))
     state.revisions.set(agent, subjectOf(cognition, memory, impact) ?? "what happened");
   state.importanceSinceReflection[agent]! += impact.importance;
   if (

@@ -1,3 +1,5 @@
+import { DAY, HOUR } from "../../../kernel/calendar.ts";
+import type { Scope } from "../../../kernel/system.ts";
 import { PURSUITS } from "../events.ts";
 
 /** The waking day, in hours. Appointments are laid over these as blocks of their own. */
@@ -22,3 +24,13 @@ export const PURPOSE_WORDS: Record<Purpose, string> = {
   outing: "going out",
   meet: "seeing someone",
 };
+
+type Planner = Scope<unknown, { plan: Uint8Array }>;
+
+export const today = ({ world }: Planner) => Math.floor(world.now / DAY);
+
+export const spanOf = (day: number, block: number) =>
+  BLOCKS[block]!.map((hour) => day * DAY + hour * HOUR) as [number, number];
+
+export const purposeOf = ({ state }: Planner, agent: number, block: number) =>
+  PURPOSES[state.plan[agent * BLOCKS.length + block]!]!;
