@@ -108,12 +108,14 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     const decided = totalDecisions(simulation.decisions);
     const wasBeforePause = isBeforePause();
     await simulation.advance();
-    const hasAskedModel = usesModel && totalDecisions(simulation.decisions) > decided;
+    // The start is saved too, so that agents can be opened while a model's first step goes on.
+    const isWorthSaving =
+      usesModel && (simulation.time === 0 || totalDecisions(simulation.decisions) > decided);
     const isAtPause = wasBeforePause && !isBeforePause() && !simulation.finished;
     if (isAtPause) simulation.idleUntil(pauseTime);
     const mustStop = context.shouldStop() || isAtPause;
     const now = performance.now();
-    if (!(hasAskedModel || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
+    if (!(isWorthSaving || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
     file.commit(simulation.drainHistory(), simulation.checkpoint());
     const saved = performance.now();
     nextCheckpointAt =

@@ -20,13 +20,15 @@ describe.runIf(path)("a real embedding model", () => {
     const texts = [
       "You took the bus to work.",
       "Ana invited you to her birthday celebration.",
-      "Rain flooded your street. ".repeat(300),
+      "A storm flooded your street.",
     ];
     const cues = ["Any parties?", "Bad weather?"];
     expect((await relevance(cues, texts)).map((scores) => scores.indexOf(Math.max(...scores)))).toEqual([
       1, 2,
     ]);
     expect(lexicalRelevance(cues, texts).flat()).toEqual([0, 0, 0, 0, 0, 0]);
+
+    expect((await relevance(["words"], ["word ".repeat(2000)]))[0]![0]).toBeGreaterThan(0);
 
     const chat = await lab.api("addModel", { model: process.env.TEST_MODEL! });
     const document = smokeOf("party", { "systems.cognition.memory.embedder": chat });

@@ -95,23 +95,22 @@ describe.runIf(path)("a real model", () => {
       "silver",
       "monkey",
     ];
+    // Replies of uneven length keep new ones joining a batch, which is when logits could be mixed up.
+    const asked = [...words, ...words, ...words];
     const replies = await Promise.all(
-      words.map((word, agent) =>
+      asked.map((word, agent) =>
         model.write({
           prompt: promptOf("Go on.", "", `${word} ${word} ${word} ${word} ${word}`),
           seed: 1,
           temperature: 0,
-          maxTokens: 3 + 4 * (agent % 3),
+          maxTokens: 2 + 2 * (agent % 3),
           owner: { cohort: "words", agent },
         }),
       ),
     );
-    expect(
-      replies.filter(
-        ({ text }, index) =>
-          text.includes(words[index]!) && !words.some((other, at) => at !== index && text.includes(other)),
-      ).length,
-    ).toBeGreaterThanOrEqual(9);
+    const found = replies.map(({ text }) => words.filter((word) => text.includes(word)).join());
+    expect(found.filter((word, index) => word !== "" && word !== asked[index])).toEqual([]);
+    expect(found.filter((word) => word === "").length).toBeLessThan(asked.length / 5);
   });
 
   test("text is streamed, varies with the seed, and ends where it is told to", async () => {

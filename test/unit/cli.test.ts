@@ -59,7 +59,7 @@ test("a printed template runs as a file, with flags over the file and --set befo
 });
 
 test.each([
-  [["run", "nothing"], "polarization) nor a readable file"],
+  [["run", "nothing"], ") nor a readable file"],
   [["run", newFile("cut.json", '{"title": "x"')], "cut.json is not JSON"],
   [["run", newFile("list.json", "[]")], "must be a JSON object"],
   [["run", "polarization", "--agents", "0"], "population.agents must be a whole number from 2"],

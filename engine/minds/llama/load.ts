@@ -5,6 +5,7 @@ import { detectDevice, llama, llamaLibrary, processorName } from "./device.ts";
 import { Lane } from "./lane.ts";
 import { PrefixShelf } from "./prefix-shelf.ts";
 import { PromptTokens } from "./prompt-tokens.ts";
+import { sampleOneAtATime } from "./sampling-lock.ts";
 import { Waves } from "./waves.ts";
 
 const MOST_SEQUENCES = { processor: 8, graphicsCard: 32 };
@@ -30,7 +31,9 @@ async function createContext(model: LlamaModel, contextTokens: number): Promise<
     const { cpuRam, gpuVram } = await model.fileInsights.estimateContextResourceRequirementsV2(estimate);
     if (cpuRam <= SHARE_OF_FREE_MEMORY * ram.free && gpuVram <= SHARE_OF_FREE_MEMORY * vram.free) break;
   }
-  return model.createContext({ ...options, sequences, threads: backend.cpuMathCores });
+  return sampleOneAtATime(
+    await model.createContext({ ...options, sequences, threads: backend.cpuMathCores }),
+  );
 }
 
 async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedModel> {
