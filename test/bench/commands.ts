@@ -74,18 +74,9 @@ export function benchCity(): boolean[] {
 }
 
 export function benchCognition(): boolean[] {
-  const command = ["run", "daily-life", "--set", "systems.cognition={}"];
-  const day = medianCostOf([...command, "--agents", "10000"]);
+  const day = medianCostOf(["run", "daily-life", "--agents", "10000", "--set", "systems.cognition={}"]);
   console.log(`Memory: ${Math.round(day.memory)} MB. Disk: ${Math.round(day.disk)} MB`);
-  const [short, long] = [10, 30].map((days) => {
-    const cost = costOf([...command, "--agents", "1000", "--set", `durationDays=${days}`]);
-    console.log(`1,000 agents for ${days} days, once:`, cost);
-    return cost;
-  });
-  return [
-    judge("Time of a day", day.seconds, 30, "s"),
-    judge("Growth in memory from 10 days to 30", long!.memory / short!.memory, 1.15, "times"),
-  ];
+  return [judge("Time", day.seconds, 30, "s")];
 }
 
 export function benchImport(): boolean[] {

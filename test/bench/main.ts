@@ -6,6 +6,7 @@ import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
 import { benchCity, benchCognition, benchImport, benchRules } from "./commands.ts";
+import { benchLongRun } from "./long-run.ts";
 import { benchModel } from "./model-speed.ts";
 
 /** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   rules: benchRules,
   city: benchCity,
   cognition: benchCognition,
+  month: benchLongRun,
   import: benchImport,
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
   model: async () => [
