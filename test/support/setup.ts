@@ -19,6 +19,8 @@ export default async function setup() {
   }
   const folder = mkdtempSync(join(tmpdir(), "populace-test-"));
   process.env.TEST_FOLDER = folder;
+  // Each start of the command line would otherwise compile the whole engine again.
+  process.env.NODE_COMPILE_CACHE = join(folder, "compiled");
   process.env.POPULACE_WORKSPACE = join(folder, "workspace");
   process.env.POPULACE_MODELS = join(folder, "models");
   process.env.POPULACE_NOMINATIM = process.env.POPULACE_OVERPASS = "unset:";
