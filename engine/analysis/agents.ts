@@ -11,9 +11,8 @@ const CURVE_POINTS = 150;
 
 /** The option that the engine drew from a decision's distribution, or the words said. */
 export function outcomeOf({ answer, options, draw }: LedgerEntry): string | null {
-  return typeof answer === "object" && answer !== null
-    ? options[pick(answer, draw)]!
-    : (answer as string | null);
+  if (typeof answer !== "object" || answer === null) return answer as string | null;
+  return "refusal" in answer ? `Refused: ${answer.refusal}` : options[pick(answer, draw)]!;
 }
 
 function variablesAt(run: OpenRun, agent: number, time: number) {
@@ -88,7 +87,7 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
     credit: header.population.credit,
     persona: narrator.persona(person),
     attributes: attributesOf(people, agent),
-    contacts: cast.ties[agent]!.map(named),
+    contacts: cast.network.contactsOf(agent).map(named),
     housemates: people.households[person.household]!.filter((other) => other !== agent).map(named),
     systems: run.systems.map(({ system }) => system.id),
     variables: variablesAt(run, agent, time),

@@ -15,7 +15,12 @@ import { CSV_OPTIONS } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
-import { BY_HAND_TABLE, tablesOf, type ExportedRun, type Row, type Table } from "./tables.ts";
+import type { OpenRun } from "./open-run.ts";
+import { NETWORK_FILES } from "./social/network-files.ts";
+import { networkAt } from "./social/network.ts";
+import { SOCIAL_TABLES, TIES_TABLE } from "./social/tables.ts";
+import { BY_HAND_TABLE, tablesOf, varianceTable, type ExportedRun, type Row, type Table } from "./tables.ts";
+import { varianceOf } from "./variance.ts";
 
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
@@ -98,12 +103,16 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     effects: effectsOf(study, untouched(runs), nameOf),
   };
   const hasTrips = headers.some(({ city }) => city !== null);
+  const variance = varianceOf(study, untouched(runs));
   const tables = [
     ...tablesOf(exported),
+    TIES_TABLE,
+    ...(variance.length > 0 ? [varianceTable(variance)] : []),
     ...fieldworkTables(workspace, studyId, exported.columns),
     ...(runs.some(({ result }) => result!.byHand > 0) ? [BY_HAND_TABLE] : []),
     ...(hasTrips ? [TRIPS_TABLE] : []),
     ...(headers.some((header) => "cognition" in header.study.systems) ? COGNITION_TABLES : []),
+    ...(headers.some((header) => "social" in header.study.systems) ? SOCIAL_TABLES : []),
   ];
 
   const files: string[] = [];
@@ -130,6 +139,15 @@ export async function exportTrips(workspace: Workspace, runId: string, folder: s
     runs: 1,
     unfinishedRuns: 0,
   };
+}
+
+/** Writes one run's network as far as the run has got, as GraphML and as Gephi's tables. */
+export async function exportNetwork(run: OpenRun, folder: string) {
+  await makeFolder(folder);
+  const network = networkAt(run);
+  for (const [name, write] of Object.entries(NETWORK_FILES))
+    await writeFile(join(folder, name), write(run.stage.cast.people, network));
+  return { folder, files: Object.keys(NETWORK_FILES), runs: 1, unfinishedRuns: 0 };
 }
 
 /** One wave or round as the export has it, from every run that has begun. */

@@ -11,12 +11,14 @@ import { Stage } from "../study/stage.ts";
 
 /** One run as of any moment, for the side panel, interviews and surveys. It only reads. */
 export class OpenRun {
+  readonly id: string;
   readonly stage: Stage;
   readonly view: HistoryView;
   readonly systems: ActiveSystem[];
   readonly #file: RunFile;
 
-  constructor(file: RunFile, stage: Stage) {
+  constructor(id: string, file: RunFile, stage: Stage) {
+    this.id = id;
     this.#file = file;
     this.stage = stage;
     this.view = file.view;
@@ -108,6 +110,6 @@ export class RunShelf {
   open(run: string): OpenRun {
     const file = new RunFile(this.#workspace.begunRunPath(run), { mustExist: true });
     if (this.#last?.run !== run) this.#last = { run, stage: Stage.read(file)! };
-    return new OpenRun(file, this.#last.stage);
+    return new OpenRun(run, file, this.#last.stage);
   }
 }

@@ -18,6 +18,7 @@ import {
   type ModelNamer,
 } from "./effects.ts";
 import { meanInterval, type Interval } from "./intervals.ts";
+import { varianceOf } from "./variance.ts";
 
 /** More than a chart has pixels for. Exports have every point. */
 const MOST_POINTS = 400;
@@ -139,6 +140,7 @@ export class Results {
       metrics: [...metrics],
       arms,
       effects,
+      variance: varianceOf(study, allRuns),
       intervalMeaning: INTERVAL_MEANING,
       problems,
     };

@@ -257,16 +257,6 @@ export function tablesOf(exported: ExportedStudy): Table[] {
       },
       rows: ({ file }) => file.view.allStates(),
     },
-    {
-      name: "ties",
-      columns: {
-        ...RUN,
-        ...AGENT,
-        other: "Index of an agent they are tied to. Each tie is listed from both ends",
-      },
-      rows: ({ file, header }) =>
-        file.cast(header).ties.flatMap((others, agent) => others.map((other) => ({ agent, other }))),
-    },
     eventsTable(exported),
     decisionsTable("decisions", {}, ({ file }) => file.view.allDecisions()),
   ];
@@ -287,3 +277,13 @@ export const BY_HAND_TABLE: Table = {
       entry: JSON.stringify(entry),
     })),
 };
+
+export function varianceTable(rows: Row[]): Table {
+  const columns = {
+    outcome: "Id of the outcome",
+    source: "A factor, or interaction (of factors), replicate (what all arms of one seed share) or residual",
+    share: "Its share of the outcome's sum of squares (η²)",
+    replicates: "Replicates that every arm has finished",
+  };
+  return { name: "variance", columns, rows };
+}

@@ -3,27 +3,13 @@ import { agentDetail, agentPage, decisionPage } from "../analysis/agents.ts";
 import { memoryPage } from "../analysis/inner-life/memories.ts";
 import { planOf, relationsOf } from "../analysis/inner-life/relations.ts";
 import { spreadOf } from "../analysis/inner-life/spread.ts";
-import type { OpenRun } from "../analysis/open-run.ts";
-import { handler, identifier, page, wholeNumber } from "./handler.ts";
+import { ofRun, page, search, wholeNumber } from "./handler.ts";
 
 /** More than a tree can show. The export has them all. */
 const MOST_HEARERS = 300;
 
 const time = wholeNumber.optional();
 const agentMoment = { agent: wholeNumber, time };
-const search = z.string().trim().max(200);
-
-/** A handler that reads one run. */
-function ofRun<Shape extends z.ZodRawShape, Output>(
-  shape: Shape,
-  read: (run: OpenRun, input: z.output<z.ZodObject<Shape>>) => Output,
-) {
-  return handler({ ...shape, run: identifier }, ({ engine }, input) => {
-    const { run, ...rest } = input as { run: string };
-    using open = engine.runs.open(run);
-    return read(open, rest as z.output<z.ZodObject<Shape>>);
-  });
-}
 
 export const agentHandlers = {
   agents: ofRun(

@@ -9,6 +9,7 @@ import { hostHandlers } from "./host-handlers.ts";
 import { inputHandlers } from "./input-handlers.ts";
 import { mapHandlers } from "./map-handlers.ts";
 import { modelHandlers } from "./model-handlers.ts";
+import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 
 const pageHandlers = {
@@ -19,6 +20,7 @@ const pageHandlers = {
   ...agentHandlers,
   ...fieldworkHandlers,
   ...mapHandlers,
+  ...socialHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { OpenRun } from "../analysis/open-run.ts";
 import type { Engine } from "./engine.ts";
 
 export interface Call {
@@ -25,3 +26,16 @@ export const wholeNumber = z.int().nonnegative();
 
 const LARGEST_PAGE = 100;
 export const page = { offset: wholeNumber, limit: z.int().min(1).max(LARGEST_PAGE) };
+export const search = z.string().trim().max(200);
+
+/** A handler that reads one run. */
+export function ofRun<Shape extends z.ZodRawShape, Output>(
+  shape: Shape,
+  read: (run: OpenRun, input: z.output<z.ZodObject<Shape>>) => Output,
+) {
+  return handler({ ...shape, run: identifier }, ({ engine }, input) => {
+    const { run, ...rest } = input as { run: string };
+    using open = engine.runs.open(run);
+    return read(open, rest as z.output<z.ZodObject<Shape>>);
+  });
+}

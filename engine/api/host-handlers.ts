@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { effectsOf, untouched } from "../analysis/effects.ts";
-import { exportStudy, exportTrips } from "../analysis/export.ts";
-import { unwrap } from "../errors.ts";
+import { exportNetwork, exportStudy, exportTrips } from "../analysis/export.ts";
+import { varianceOf } from "../analysis/variance.ts";
+import { InputError, unwrap } from "../errors.ts";
 import { replayStudy } from "../study/replay.ts";
 import { describeStudy } from "../study/status.ts";
 import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
@@ -20,6 +21,11 @@ export const hostHandlers = {
 
   importPopulation: handler({ title, file }, ({ engine }, input) =>
     engine.imports.addPopulation(input.file, input.title),
+  ),
+
+  importNetwork: handler(
+    { title, file, nodes: file.optional(), directed: z.boolean().optional() },
+    ({ engine }, order) => engine.imports.addNetwork(order),
   ),
 
   importQuestionnaire: handler({ title: title.optional(), file }, ({ engine }, input) => {
@@ -52,6 +58,16 @@ export const hostHandlers = {
         : exportTrips(engine.workspace, input.trips, input.folder),
   ),
 
+  exportNetwork: handler(
+    { study: identifier, run: identifier, folder: pathOrAddress },
+    async ({ engine }, { study, run, folder }) => {
+      if (engine.workspace.run(run).study !== study)
+        throw new InputError("no-such-run", `${run} is no run of ${study}.`);
+      using open = engine.runs.open(run);
+      return await exportNetwork(open, folder);
+    },
+  ),
+
   /** Waits until the study has ended or stopped. */
   awaitStudy: handler(
     { study: identifier },
@@ -65,6 +81,7 @@ export const hostHandlers = {
         cause,
         runs,
         effects: effectsOf(stored.document, untouched(workspace.runs(study)), modelName),
+        variance: varianceOf(stored.document, untouched(workspace.runs(study))),
       };
     },
   ),
@@ -80,6 +97,7 @@ export const hostHandlers = {
       study: input.study,
       runs,
       effects: effectsOf(workspace.study(input.study).document, untouched(replayed), modelName),
+      variance: varianceOf(workspace.study(input.study).document, untouched(replayed)),
     };
   }),
 };

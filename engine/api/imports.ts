@@ -6,6 +6,7 @@ import type { CityDescription } from "../inputs/city/city.ts";
 import { requireDownloadable, type MapDownloads } from "../inputs/city/download.ts";
 import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import.ts";
 import type { InputFile } from "../inputs/files.ts";
+import { importNetwork, type NetworkOrder } from "../inputs/network/import.ts";
 import { LARGEST_MAP_BYTES } from "../inputs/osm/read.ts";
 import { importPopulation } from "../inputs/population-import.ts";
 import { importQuestionnaire } from "../inputs/surveyjs.ts";
@@ -24,7 +25,7 @@ export type CityImportState =
 
 type Previewed = BuiltCity & { description: CityDescription };
 
-/** Brings cities, populations and questionnaires into a workspace. Nothing is stored until an import has wholly succeeded. */
+/** Brings cities, populations, networks and questionnaires into a workspace. Nothing is stored until an import has wholly succeeded. */
 export class Imports {
   state: CityImportState = { status: "idle" };
   /** A city that has been built, and that the user has neither kept nor discarded. */
@@ -82,6 +83,17 @@ export class Imports {
       return { id, counts, warnings };
     } finally {
       this.#forgetUploads([file]);
+    }
+  }
+
+  addNetwork(order: NetworkOrder) {
+    try {
+      const { description, content, warnings } = importNetwork(order);
+      const identified = { id: idFor(order.title, "network"), ...description };
+      this.#workspace.inputs.add("network", { description: identified, content });
+      return { ...identified, warnings };
+    } finally {
+      this.#forgetUploads([order.file, order.nodes]);
     }
   }
 

@@ -5,7 +5,7 @@ import { isShipped } from "../inputs/catalogue.ts";
 import { unpackMap, unpackScenery } from "../inputs/city/city.ts";
 import { shippedFile } from "../inputs/city/shipped.ts";
 import { resolveArm } from "../study/arms.ts";
-import { cityOf } from "../study/declarations.ts";
+import { cityOf, networkOf } from "../study/declarations.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier } from "./handler.ts";
 
@@ -18,7 +18,7 @@ const uploaded = z.strictObject({ upload: identifier, name: z.string().max(300) 
 function requireUnneeded({ workspace }: Engine, id: string): void {
   const waiting = workspace.studies().find(({ state, document }) => {
     const arms = document.arms.map((arm) => resolveArm(document, arm.id));
-    const isNamed = arms.some((arm) => arm.population.source === id || cityOf(arm) === id);
+    const isNamed = arms.some((arm) => [arm.population.source, cityOf(arm), networkOf(arm)].includes(id));
     return isNamed && (state === "active" || state === "paused");
   });
   if (waiting === undefined) return;
@@ -31,6 +31,7 @@ function requireUnneeded({ workspace }: Engine, id: string): void {
 export const inputHandlers = {
   inputs: handler({}, ({ engine: { catalogue } }) => ({
     cities: catalogue.list("city").map((city) => ({ ...city, isShipped: isShipped("city", city.id) })),
+    networks: catalogue.list("network"),
     questionnaires: catalogue.list("survey"),
     populations: catalogue
       .list("population")
@@ -48,6 +49,12 @@ export const inputHandlers = {
 
   addPopulation: handler({ title, file: uploaded }, ({ engine: { imports } }, input) =>
     imports.addPopulation(imports.uploaded(input.file), input.title),
+  ),
+
+  addNetwork: handler(
+    { title, file: uploaded, nodes: uploaded.optional(), directed: z.boolean().optional() },
+    ({ engine: { imports } }, { file, nodes, ...rest }) =>
+      imports.addNetwork({ ...rest, file: imports.uploaded(file), nodes: nodes && imports.uploaded(nodes) }),
   ),
 
   addQuestionnaire: handler({ file: uploaded }, ({ engine: { imports } }, input) =>

@@ -33,7 +33,7 @@ export function surveyJob(means: Means, request: SampleRequest & { run: string; 
         });
         world.moveTo(time);
         await complete(field(world, "", questionnaire, part));
-        history.sealInstant();
+        history.sealInstant(time);
         const responses = history.drain()[0]!.events.map(([, , agent, , data]) => {
           const { key, code, text } = JSON.parse(data) as RoundRows["response"];
           return { agent, key, code, text };

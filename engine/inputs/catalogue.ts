@@ -19,7 +19,7 @@ const SHIPPED = {
 type ShippedKind = keyof typeof SHIPPED;
 
 function shippedIds(kind: InputKind): string[] {
-  if (kind === "survey") return [];
+  if (kind === "survey" || kind === "network") return [];
   const { folder, ending } = SHIPPED[kind];
   const files = readdirSync(assetPath(folder)).filter((file) => file.endsWith(ending));
   return files.map((file) => file.slice(0, -ending.length));
@@ -27,7 +27,7 @@ function shippedIds(kind: InputKind): string[] {
 
 export const isShipped = (kind: InputKind, id: string) => shippedIds(kind).includes(id);
 
-/** The populations and cities that a study can name: those that ship with the program, and a workspace's own. */
+/** The inputs that a study can name: those that ship with the program, and a workspace's own. */
 export class Catalogue {
   readonly #records: InputRecords | undefined;
 

@@ -1,8 +1,10 @@
 import type { z } from "zod";
 import { codeOf } from "../kernel/audience.ts";
+import { Network } from "../kernel/network.ts";
 import { count, entries, entryId, oneOf, text } from "../kernel/parameters.ts";
-import { People, type Person, type Ties } from "../kernel/people.ts";
+import { People, type Person } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
+import { withStrength } from "./network/draw.ts";
 
 const LONGEST_DESCRIPTION = 4000;
 
@@ -71,12 +73,13 @@ export const characterSettings = entries(
 export type Character = z.output<typeof characterSettings>[number];
 
 /** Nobody who was drawn changes their number, household or other ties, so arms with and without a character stay paired. */
-export function withCharacters(people: People, ties: Ties, characters: Character[], seed: number) {
-  const contacts = ties.map((known) => [...known]);
+export function withCharacters(people: People, network: Network, characters: Character[], seed: number) {
+  if (characters.length === 0) return { people, network };
+  const wider = new Network(people.size + characters.length, network.ties);
   const added = characters.map(({ id, name, kind, description, traits, contacts: wanted }, index): Person => {
     const agent = people.size + index;
-    contacts[agent] = new Random(seed, `character.${id}`).sample(people.size, wanted).sort((a, b) => a - b);
-    for (const other of contacts[agent]) contacts[other]!.push(agent);
+    const contacts = new Random(seed, `character.${id}`).sample(people.size, wanted).sort((a, b) => a - b);
+    for (const other of contacts) wider.add(withStrength({ a: other, b: agent, kind: "friend" }, seed));
     return {
       sourceId: id,
       name,
@@ -89,5 +92,5 @@ export function withCharacters(people: People, ties: Ties, characters: Character
       character: { persona: description, isOrganisation: kind === "organisation" },
     };
   });
-  return { people: new People(people.columns, [...people.members, ...added]), ties: contacts };
+  return { people: new People(people.columns, [...people.members, ...added]), network: wider };
 }

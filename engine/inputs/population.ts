@@ -148,11 +148,22 @@ function drawRows(rows: Row[], columns: Column[], agents: number, seed: number):
   return drawn.slice(0, agents);
 }
 
-/** A larger sample from the same seed starts with the smaller one. */
-export function drawPeople(population: Input<PopulationDescription>, settings: Settings, seed: number) {
+/** A larger sample from the same seed starts with the smaller one. Respondents whose id passes `isWanted` come first. */
+export function drawPeople(
+  population: Input<PopulationDescription>,
+  settings: Settings,
+  seed: number,
+  isWanted?: (id: string) => boolean,
+) {
   const { columns, idColumn, nameColumn, femaleColumn } = population.description;
   const { sha256, rows } = rowsOf(population);
-  const drawn = drawRows(rows, columns, settings.agents, seed);
+  const candidates = drawRows(rows, columns, Math.max(settings.agents, isWanted ? rows.length : 0), seed);
+  const rank = (row: Row) => Number(isWanted?.(String(row[idColumn])) ?? 0);
+  const drawn = candidates
+    .slice(0, rows.length)
+    .sort((a, b) => rank(b) - rank(a))
+    .concat(candidates.slice(rows.length))
+    .slice(0, settings.agents);
 
   const keys = householdKeys(drawn, rows.length, columns, settings, seed);
   const households = new Map([...new Set(keys)].map((key, household) => [key, household]));

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { JournalWriter, type Journal, type JournalPage } from "./journal.ts";
 
 /** Something that happened to an agent. */
 export interface RecordedEvent<Data = unknown> {
@@ -18,15 +19,17 @@ export interface HistoryRows {
   events: EventRow[];
   states: StateRow[];
   metrics: MetricRow[];
+  pages: JournalPage[];
 }
 
-const noRows = (): HistoryRows => ({ events: [], states: [], metrics: [] });
+const noRows = (): HistoryRows => ({ events: [], states: [], metrics: [], pages: [] });
 
 /** Collects what a run records, and folds it into the run's digest one instant at a time. */
 export class History {
   #digest: string;
   #instant = noRows();
   #sealed: HistoryRows[] = [];
+  readonly #journals = new Map<Journal, JournalWriter>();
 
   constructor(digest = "") {
     this.#digest = digest;
@@ -48,11 +51,22 @@ export class History {
     this.#instant.metrics.push(row);
   }
 
+  addRow(journal: Journal, row: readonly number[]): void {
+    let writer = this.#journals.get(journal);
+    if (writer === undefined) this.#journals.set(journal, (writer = new JournalWriter()));
+    writer.add(row);
+  }
+
   /** A chain of hashes needs no hidden state, so where a run pauses cannot change its digest. */
-  sealInstant(): void {
-    const { events, states, metrics } = this.#instant;
-    if (events.length + states.length + metrics.length === 0) return;
-    this.#digest = hash("sha256", this.#digest + JSON.stringify([events, states, metrics]));
+  sealInstant(time: number): void {
+    const { events, states, metrics, pages } = this.#instant;
+    for (const [{ id }, writer] of this.#journals) {
+      const cells = writer.take();
+      if (cells.length > 0) pages.push([time, id, cells]);
+    }
+    if (events.length + states.length + metrics.length + pages.length === 0) return;
+    const journals = pages.map(([, id, cells]) => `${time} ${id} ${hash("sha256", cells)}`).sort();
+    this.#digest = hash("sha256", this.#digest + JSON.stringify([events, states, metrics]) + journals.join());
     this.#sealed.push(this.#instant);
     this.#instant = noRows();
   }

@@ -14,6 +14,7 @@ export type Nameable =
   | "metric"
   | "population"
   | "city"
+  | "network"
   | "area";
 
 /**

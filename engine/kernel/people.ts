@@ -38,12 +38,15 @@ export class People {
   /** The members of each household. */
   readonly households: readonly (readonly number[])[];
   readonly #members: Person[];
+  /** Apart from the members, since names are looked up millions of times. */
+  readonly #names: string[];
   readonly #columnIndex: Map<string, number>;
 
   constructor(columns: readonly Column[], members: readonly Person[]) {
     this.households = [...Map.groupBy(members.keys(), (agent) => members[agent]!.household).values()];
     this.columns = columns;
     this.#members = [...members];
+    this.#names = members.map(({ name }) => name);
     this.#columnIndex = new Map(columns.map((column, index) => [column.id, index]));
   }
 
@@ -84,7 +87,7 @@ export class People {
   }
 
   name(agent: number): string {
-    return this.members[agent]!.name;
+    return this.#names[agent]!;
   }
 
   householdOf(agent: number): number {
@@ -113,9 +116,6 @@ export class People {
 export function labelOf(column: Column, value: Attribute): string | null {
   return value === null ? null : (column.labels?.[value] ?? String(value));
 }
-
-/** Who knows whom: for each agent, the agents they are tied to. */
-export type Ties = readonly (readonly number[])[];
 
 /** Ends words with a full stop, unless they end in a name that has its own. */
 export const sentence = (words: string) => (words.endsWith(".") ? words : `${words}.`);

@@ -42,6 +42,8 @@ export interface RatingQuestion<Features, Parameters> extends QuestionBase<Featu
 export interface SpeechQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
   form: "speech";
   maxTokens(parameters: Parameters): number;
+  /** A model may decline to write it. The mind then answers with a `Refusal`. */
+  isRefusable?: boolean;
   rule(features: Features, parameters: Parameters): string;
 }
 
@@ -74,8 +76,13 @@ export interface Batch<Features = unknown, Parameters = unknown> {
   selfOf: (agent: number) => Self;
 }
 
+/** What a model wrote in place of what it was asked for. */
+export interface Refusal {
+  refusal: string;
+}
+
 /** A point on a scale, a distribution, or wording. `null` is a failed answer. */
-export type Answer = number | readonly number[] | string | null;
+export type Answer = number | readonly number[] | string | Refusal | null;
 
 export type DecisionSource = "rules" | "model" | "cache" | "surrogate" | "failed";
 export type DecisionCounts = Record<DecisionSource, number>;

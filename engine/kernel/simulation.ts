@@ -1,5 +1,6 @@
 import { EventQueue, PRIORITY, type QueuedEvent, type SavedQueue } from "./event-queue.ts";
 import { History, type HistoryRows } from "./history.ts";
+import { Network, type SavedNetwork } from "./network.ts";
 import type { People } from "./people.ts";
 import { noDecisions, type DecisionCounts } from "./question.ts";
 import { Selves, type Lived } from "./self/selves.ts";
@@ -25,6 +26,8 @@ export interface Checkpoint {
   queue: SavedQueue;
   decisions: DecisionCounts;
   states: Record<string, unknown>;
+  /** Only once a tie has changed. */
+  network?: SavedNetwork;
 }
 
 export interface Past extends Lived {
@@ -46,11 +49,16 @@ export class Simulation {
     this.#queue = new EventQueue(saved?.queue);
     this.#history = new History(saved?.digest);
     this.decisions = saved?.decisions ?? noDecisions();
-    this.#world = new World(plan, {
-      history: this.#history,
-      selves: new Selves(plan.people, plan.systems, plan.memoryCapacity, past),
-      decisions: this.decisions,
-    });
+    const { size, ties } = plan.network;
+    const network = saved?.network ? Network.restore(size, saved.network) : new Network(size, ties);
+    this.#world = new World(
+      { ...plan, network },
+      {
+        history: this.#history,
+        selves: new Selves(plan.people, plan.systems, plan.memoryCapacity, past),
+        decisions: this.decisions,
+      },
+    );
     this.#world.moveTo(saved?.time ?? 0);
 
     for (const active of plan.systems) this.#install(active, saved);
@@ -92,7 +100,7 @@ export class Simulation {
       const step = this.#dispatch(this.#queue.pop()!);
       if (step !== undefined) await complete(step);
     }
-    this.#history.sealInstant();
+    this.#history.sealInstant(time);
   }
 
   /** Lets time pass up to a moment before the next event, which changes nothing. */
@@ -106,22 +114,26 @@ export class Simulation {
 
   /** Shares its data with the simulation, so serialize it before advancing again. */
   checkpoint(): Checkpoint {
-    const states = [...this.#running].map(([id, { state }]) => [id, state] as const);
+    const states = [...this.#running].map(
+      ([id, { system, state }]) => [id, system.packing?.pack(state) ?? state] as const,
+    );
     return {
       time: this.time,
       digest: this.digest,
       queue: this.#queue.save(),
       decisions: this.decisions,
       states: Object.fromEntries(states),
+      network: this.#world.network.save(),
     };
   }
 
   #install({ system, parameters }: ActiveSystem, saved?: Checkpoint): void {
     const world = this.#world;
+    const restored = (state: unknown) => system.packing?.unpack(state as never) ?? state;
     const scope: Scope<unknown, unknown> = {
       world,
       parameters,
-      state: saved === undefined ? system.initialState(world, parameters) : saved.states[system.id],
+      state: saved === undefined ? system.initialState(world, parameters) : restored(saved.states[system.id]),
       queue: (time, action, data = null) => {
         if (!Object.hasOwn(system.actions, action))
           throw new RangeError(`${system.id} has no action ${action}`);

@@ -6,7 +6,7 @@ import type { Question } from "./question.ts";
 import type { Impact, Stirs } from "./self/impact.ts";
 import type { Memory, RetrievalSettings } from "./self/retrieval.ts";
 import type { TimelineEntry } from "./timeline.ts";
-import type { World } from "./world.ts";
+import type { Origins, World } from "./world.ts";
 
 /**
  * Work that may wait for a mind: write `const answers = yield* world.rate(…)`. It is a generator
@@ -146,7 +146,11 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   variables(parameters: Parameters): Variable<Parameters>[];
   /** Gives every agent a long-term memory. */
   retrieval?(parameters: Parameters): RetrievalSettings;
+  /** Each agent's place of work or study, or a negative number, from which colleagues are drawn before the run. */
+  workplaces?(world: Origins, parameters: Parameters): ArrayLike<number>;
   initialState(world: World, parameters: Parameters): State;
+  /** For a state that is much quicker to save in another form. */
+  packing?: { pack(state: State): unknown; unpack(packed: never): State };
   /** Adds to the scope what can be rebuilt from it, such as indexes. The system's code is then handed the result. */
   equip?(scope: Scope<Parameters, State>): Context;
   /** `start` runs at time zero. The others run when the system queues them. */

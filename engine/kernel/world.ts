@@ -1,8 +1,10 @@
 import type { Calendar } from "./calendar.ts";
 import type { CityMap } from "./city-map.ts";
 import type { History, RecordedEvent } from "./history.ts";
+import type { Journal } from "./journal.ts";
 import { partId, type Metric } from "./metric.ts";
-import { OUTSIDER, type People, type Ties } from "./people.ts";
+import type { Network } from "./network.ts";
+import { OUTSIDER, type People } from "./people.ts";
 import type {
   Answer,
   Case,
@@ -11,6 +13,7 @@ import type {
   Mind,
   Question,
   RatingQuestion,
+  Refusal,
   SpeechQuestion,
 } from "./question.ts";
 import { pick, Random } from "./random.ts";
@@ -26,11 +29,14 @@ export interface Setting {
   endTime: number;
   calendar: Calendar;
   schedule: ScheduleSettings;
-  ties: Ties;
+  /** The world changes it, so each needs its own. */
+  network: Network;
   /** Only a study that names a city has one. */
   map?: CityMap;
   mind: Mind;
   relevance: Relevance;
+  /** The ids of metrics that this run does not record. */
+  unmeasured?: string[];
 }
 
 /** What the simulation keeps, and lends to the world. */
@@ -40,12 +46,15 @@ interface Records {
   decisions: DecisionCounts;
 }
 
+/** The part of a world that is settled before anything happens in it. */
+export type Origins = Pick<World, "people" | "map" | "trait">;
+
 /** All that a system can see and do: time, chance, people, questions and the record. */
 export class World {
   readonly people: People;
   /** For reading. It changes only through what is recorded and tracked. */
   readonly selves: Pick<Selves, "kinds" | "levels" | "streamOf">;
-  readonly ties: Ties;
+  readonly network: Network;
   readonly calendar: Calendar;
   readonly map: CityMap | undefined;
   readonly endTime: number;
@@ -59,7 +68,7 @@ export class World {
   constructor(setting: Setting, records: Records) {
     this.people = records.selves.people;
     this.selves = records.selves;
-    this.ties = setting.ties;
+    this.network = setting.network;
     this.calendar = setting.calendar;
     this.map = setting.map;
     this.endTime = setting.endTime;
@@ -127,6 +136,10 @@ export class World {
     for (const listener of this.#listeners.get(kind.id) ?? []) listener(event);
   }
 
+  log(journal: Journal, row: readonly number[]): void {
+    this.#records.history.addRow(journal, row);
+  }
+
   /** Whether any system reacts to it, so that a signal which is costly to prepare can be left out. */
   isHeard({ id }: Signal): boolean {
     return this.#listeners.has(id);
@@ -165,6 +178,7 @@ export class World {
   }
 
   measure(metric: Metric, value: number, part?: string): void {
+    if (this.#setting.unmeasured?.includes(metric.id)) return;
     const id = part === undefined ? metric.id : partId(metric.id, part);
     this.#records.history.addMetric([this.#now, id, finite(id, value)]);
   }
@@ -197,6 +211,11 @@ export class World {
   /** Each agent's wording, or `null` where the answer failed. */
   say<F, P>(question: SpeechQuestion<F, P>, parameters: P, cases: Case<F>[]): Step<(string | null)[]> {
     return this.#ask(question, parameters, cases, (answer) => answer as string);
+  }
+
+  /** As `say`, for a question that is refusable. */
+  sayOrRefuse<F, P>(question: SpeechQuestion<F, P>, parameters: P, cases: Case<F>[]) {
+    return this.#ask(question, parameters, cases, (answer) => answer as string | Refusal);
   }
 
   *#ask<F, P, Result>(

@@ -9,6 +9,7 @@ import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
 import type { Narrator } from "./narrator.ts";
 import { compose } from "./presentation.ts";
 import { combine, readLabels, readSpeech, type Asking } from "./reading.ts";
+import { isRefusal } from "./refusals.ts";
 import type { MindSettings } from "./settings.ts";
 
 /** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
@@ -92,9 +93,12 @@ export class ModelMind implements Mind {
       ? await readSpeech(asking, presentations[0]!, question.maxTokens(parameters))
       : await readAll();
     const origin = readings.every((reading) => reading.cached) ? "cache" : "model";
+    const { answer } = verdict;
+    const isRefused = isSpeech && question.isRefusable && typeof answer === "string" && isRefusal(answer);
     return {
       ...keyOf(batch, asked),
       ...verdict,
+      answer: isRefused ? { refusal: answer } : answer,
       ...opening,
       source: verdict.failure === null ? origin : "failed",
       method: isSpeech ? "text" : settings.reading,

@@ -120,5 +120,14 @@ export const RUN_FORMAT: Format = {
     `ALTER TABLE agents ADD COLUMN character TEXT;
      CREATE TABLE by_hand (entry TEXT NOT NULL) STRICT;
      CREATE TABLE embeddings (text TEXT PRIMARY KEY, vector BLOB NOT NULL) STRICT;`,
+    // Ties had no kind or strength, so they become friends in the middle of that kind's range.
+    `CREATE TABLE ties (a INTEGER NOT NULL, b INTEGER NOT NULL, kind TEXT NOT NULL, strength REAL NOT NULL) STRICT;
+     INSERT INTO ties SELECT agent, value, 'friend', 55 FROM agents, json_each(contacts)
+       WHERE agent < value ORDER BY agent, value;
+     ALTER TABLE agents DROP COLUMN contacts;
+     UPDATE header SET document = json_set(document, '$.unmeasured',
+       json_array('opinion.assortativity', 'opinion.bimodality', 'opinion.crossCutting'));
+     CREATE TABLE journals (journal TEXT NOT NULL, time INTEGER NOT NULL, cells BLOB NOT NULL) STRICT;
+     CREATE INDEX pages_by_journal ON journals (journal, time);`,
   ],
 };

@@ -1,4 +1,5 @@
 import type { RecordedEvent, StateRow } from "../kernel/history.ts";
+import type { Journal } from "../kernel/journal.ts";
 import { firstWhere } from "../kernel/search.ts";
 import type { EventKind } from "../kernel/system.ts";
 import type { LedgerEntry } from "../minds/ledger.ts";
@@ -114,6 +115,23 @@ export class HistoryView {
     const sql =
       "SELECT max(time), variable, agent, value FROM states WHERE time <= ? GROUP BY variable, agent";
     yield* this.#database.prepare<[number], StateRow>(sql).raw().iterate(time);
+  }
+
+  /** The last record of one variable for each agent, up to a moment. */
+  everyonesState(variable: string, time: number): [agent: number, time: number, value: number][] {
+    const sql = `SELECT agents.agent, time, value FROM agents CROSS JOIN states
+      WHERE variable = @variable AND states.agent = agents.agent AND time = (
+        SELECT max(time) FROM states WHERE variable = @variable AND agent = agents.agent AND time <= @time)`;
+    return this.#database.prepare<object, [number, number, number]>(sql).raw().all({ variable, time });
+  }
+
+  /** A journal's rows up to a moment, an instant at a time. */
+  *pagesOf({ id }: Journal, until = Number.MAX_SAFE_INTEGER): Iterable<{ time: number; cells: Int32Array }> {
+    const select = this.#database.prepare<[string, number], { time: number; cells: Buffer }>(
+      "SELECT time, cells FROM journals WHERE journal = ? AND time <= ? ORDER BY time",
+    );
+    for (const { time, cells } of select.iterate(id, until))
+      yield { time, cells: new Int32Array(new Uint8Array(cells).buffer) };
   }
 
   /** The agent's model decisions up to a moment, newest first. */

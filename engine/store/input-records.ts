@@ -1,7 +1,7 @@
 import type { Descriptions, Input, InputKind } from "../inputs/input.ts";
 import { commitDurably, type Connection } from "./database.ts";
 
-/** The populations and cities that were imported into a workspace. */
+/** The inputs that were imported into a workspace. */
 export class InputRecords {
   readonly #database: Connection;
 

@@ -2,7 +2,8 @@ import { parse, stringify } from "devalue";
 import type { CityDescription } from "../inputs/city/city.ts";
 import type { PopulationDescription } from "../inputs/population.ts";
 import type { HistoryRows } from "../kernel/history.ts";
-import { People, type Attribute, type Person, type Ties } from "../kernel/people.ts";
+import { Network, type Tie } from "../kernel/network.ts";
+import { People, type Attribute, type Person } from "../kernel/people.ts";
 import type { Checkpoint, Past } from "../kernel/simulation.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
 import type { VectorStore } from "../minds/embeddings.ts";
@@ -26,18 +27,20 @@ export interface RunHeader extends PlannedRun {
   inputHashes: Record<string, string>;
   model: ModelIdentity | null;
   embedder: LoadedEmbedder["identity"] | null;
+  /** Metrics that are newer than the run. They stay out of it, so that it still replays to its digest. */
+  unmeasured?: string[];
 }
 
 export interface Cast {
   people: People;
-  ties: Ties;
+  /** As it is at the start. */
+  network: Network;
   packedMap: Uint8Array | undefined;
 }
 
 interface AgentRow extends Omit<Person, "attributes" | "character"> {
   character: string | null;
   attributes: string;
-  contacts: string;
 }
 
 /** One run's SQLite file. History is committed together with a checkpoint, so it is only ever added to. */
@@ -61,8 +64,8 @@ export class RunFile {
     return { ...header, study: studySchema.parse(header.study) };
   }
 
-  begin(header: RunHeader, { people, ties, packedMap }: Cast): void {
-    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  begin(header: RunHeader, { people, network, packedMap }: Cast): void {
+    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)");
     this.#database.transaction(() => {
       this.#database.prepare("INSERT INTO header VALUES (?)").run(JSON.stringify(header));
       if (packedMap) this.#database.prepare("INSERT INTO map VALUES (?)").run(packedMap);
@@ -77,16 +80,17 @@ export class RunFile {
           household,
           occupation,
           JSON.stringify(attributes),
-          JSON.stringify(ties[agent]),
           character ? JSON.stringify(character) : null,
         );
       }
+      const ties = Array.from(network.ties, ({ a, b, kind, strength }) => [a, b, kind, strength]);
+      insertAll(this.#database, "INSERT INTO ties", ties);
     })();
   }
 
   cast({ population }: RunHeader): Cast {
     const sql =
-      "SELECT source_id AS sourceId, name, household, occupation, attributes, contacts, character FROM agents ORDER BY agent";
+      "SELECT source_id AS sourceId, name, household, occupation, attributes, character FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
     const members = rows.map(({ sourceId, name, household, occupation, attributes, character }) => ({
       sourceId,
@@ -98,7 +102,10 @@ export class RunFile {
     }));
     return {
       people: new People(population.columns, members),
-      ties: rows.map(({ contacts }) => JSON.parse(contacts) as number[]),
+      network: new Network(
+        rows.length,
+        this.#database.prepare<[], Tie>("SELECT * FROM ties ORDER BY rowid").iterate(),
+      ),
       packedMap: this.packedMap(),
     };
   }
@@ -177,6 +184,9 @@ export class RunFile {
         "REPLACE INTO metrics",
         instants.flatMap(({ metrics }) => metrics),
       );
+      const addPage = database.prepare("INSERT INTO journals VALUES (?, ?, ?)");
+      for (const [time, journal, cells] of instants.flatMap(({ pages }) => pages))
+        addPage.run(journal, time, Buffer.from(cells.buffer));
       database.exec("DELETE FROM checkpoints");
       database.prepare("INSERT INTO checkpoints VALUES (?, ?)").run(checkpoint.time, stringify(checkpoint));
     });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Catalogue } from "../inputs/catalogue.ts";
+import { isShipped, type Catalogue } from "../inputs/catalogue.ts";
 import type { RunInputs } from "../inputs/input.ts";
 import type { Metric } from "../kernel/metric.ts";
 import { fieldsOf, type Field, type Nameable } from "../kernel/parameters.ts";
@@ -89,14 +89,20 @@ function namedBySystem(study: Study, wanted: Nameable): string | undefined {
 /** The id of the city in which the study takes place, if it has one. */
 export const cityOf = (study: Study) => namedBySystem(study, "city");
 
+/** The id of the imported network on which the study runs, if it has one. */
+export const networkOf = ({ network }: Study) => (network.shape === "imported" ? network.source : undefined);
+
 /** The embedding model by which memories are retrieved, if the study names one. */
 export const embedderOf = (study: Study) => namedBySystem(study, "embedder");
 
 /** `study` has its arm's overrides applied. */
 export function inputsOf(study: Study, catalogue: Catalogue): RunInputs {
-  const city = cityOf(study);
+  const [city, network] = [cityOf(study), networkOf(study)];
   return {
     population: catalogue.get("population", study.population.source),
     city: city === undefined ? null : catalogue.get("city", city),
+    network: network === undefined ? null : catalogue.get("network", network),
+    // That a file's ids are also those of the built-in respondents is a coincidence.
+    mayMatchIds: study.network.matchIds && !isShipped("population", study.population.source),
   };
 }

@@ -3,10 +3,12 @@ import { boundsOf, overlap } from "../geo/geometry.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
 import { count } from "../wording.ts";
+import { matchOf } from "../inputs/network/stored.ts";
 import { rowsOf } from "../inputs/population.ts";
 import type { Bounds, LonLat } from "../kernel/city-map.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
-import { cityOf, fieldsIn } from "./declarations.ts";
+import { cityOf, fieldsIn, inputsOf } from "./declarations.ts";
+import { isUsed } from "./fields.ts";
 import { nameIssues } from "./names.ts";
 import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
@@ -58,14 +60,16 @@ function homesOn(study: Study, catalogue: Catalogue) {
   return { on, off: homes.length - on };
 }
 
-/** What is wrong between one arm's study and the population and city that it names. */
+/** What is wrong between one arm's study and the inputs that it names. */
 export function* inputIssues(study: Study, catalogue: Catalogue): Iterable<Issue> {
-  const unknown = fieldsIn(study).flatMap(({ path, names }) => {
-    if (names !== "population" && names !== "city") return [];
+  const unknown = fieldsIn(study).flatMap((field) => {
+    const { path, names } = field;
+    if ((names !== "population" && names !== "city" && names !== "network") || !isUsed(field, study))
+      return [];
     const ids = catalogue.list(names).map(({ id }) => id);
-    return ids.includes(valueAt(study, path) as string)
-      ? []
-      : [{ path, message: `must be one of ${ids.join(", ")}` }];
+    const message =
+      ids.length > 0 ? `must be one of ${ids.join(", ")}` : `must name a ${names}, and none is imported`;
+    return ids.includes(valueAt(study, path) as string) ? [] : [{ path, message }];
   });
   if (unknown.length > 0) return yield* unknown;
 
@@ -82,7 +86,31 @@ export function* inputIssues(study: Study, catalogue: Catalogue): Iterable<Issue
   }
 }
 
+function networkOddities(study: Study, catalogue: Catalogue): string[] {
+  if (study.network.shape !== "imported") return [];
+  const { network, population, mayMatchIds } = inputsOf(study, catalogue);
+  const { title, counts } = network!.description;
+  const match = mayMatchIds ? matchOf(network!, population) : undefined;
+  const [placed, { agents }] = [match?.isMatched ? match.found.size : counts.nodes, study.population];
+  const unknown = match?.unknown ?? [];
+  const examples = `${count(unknown.length)}, such as “${unknown[0]}”`;
+  const whole = `Set Agents to ${count(placed)} to fit it.`;
+  return [
+    match?.isMatched === false &&
+      `Most nodes of ${title} are no ids of the population (${examples}), so people are placed on it at random.`,
+    match?.isMatched &&
+      unknown.length > 0 &&
+      `Nodes of ${title} that are no ids of the population, and are left out with their ties: ${examples}.`,
+    agents < placed &&
+      `Only ${count(agents)} nodes of ${title} get an agent, and the rest are left out. ${whole}`,
+    agents > placed &&
+      `Agents who get no node of ${title}, and none of its ties: ${count(agents - placed)}. ${whole}`,
+  ].filter((oddity) => typeof oddity === "string");
+}
+
 export function inputOddities(study: Study, catalogue: Catalogue): string[] {
   const { off } = homesOn(study, catalogue);
-  return off === 0 ? [] : [`People whose home lies off the map, and who get one on it: ${count(off)}.`];
+  const homes =
+    off === 0 ? [] : [`People whose home lies off the map, and who get one on it: ${count(off)}.`];
+  return [...homes, ...networkOddities(study, catalogue)];
 }

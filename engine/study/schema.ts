@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { networkSettings } from "../inputs/network/settings.ts";
 import { populationSettings } from "../inputs/population.ts";
-import { networkSettings } from "../inputs/small-world.ts";
 import { calendarSettings } from "../kernel/calendar.ts";
 import { count, entries, oneOf, quantity, text } from "../kernel/parameters.ts";
 import { scheduleSettings } from "../kernel/schedule.ts";

@@ -1,9 +1,5 @@
-import { hash } from "node:crypto";
-import { withCharacters } from "../inputs/characters.ts";
 import { unpackMap } from "../inputs/city/city.ts";
 import type { RunInputs } from "../inputs/input.ts";
-import { drawPeople } from "../inputs/population.ts";
-import { smallWorld } from "../inputs/small-world.ts";
 import { VERSION } from "../installation.ts";
 import { Calendar, DAY } from "../kernel/calendar.ts";
 import type { CityMap } from "../kernel/city-map.ts";
@@ -15,14 +11,13 @@ import type { TimelineEntry } from "../kernel/timeline.ts";
 import { Narrator } from "../minds/narrator.ts";
 import type { Cast, RunFile, RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
+import { drawCast, populationSeed } from "./cast.ts";
 import { activeSystems } from "./declarations.ts";
 import type { Study } from "./schema.ts";
 
 export function endTimeOf(study: Study): number {
   return Math.round(study.durationDays * DAY);
 }
-
-const populationSeed = (study: Study, run: PlannedRun) => (study.population.fixed ? study.seed : run.seed);
 
 interface Circumstances {
   past?: Past;
@@ -47,18 +42,14 @@ export class Stage {
   static draw(
     study: Study,
     run: PlannedRun,
-    { population, city }: RunInputs,
+    inputs: RunInputs,
     { model, embedder }: Pick<RunHeader, "model" | "embedder"> = { model: null, embedder: null },
   ): Stage {
-    const { sha256, people: drawn } = drawPeople(population, study.population, populationSeed(study, run));
-    const networkSeed = study.network.fixed ? study.seed : run.seed;
-    const network = smallWorld(drawn.size, study.network, networkSeed);
-    const { people, ties } = withCharacters(drawn, network, study.population.characters, networkSeed);
-    const inputHashes = { population: sha256, ...(city && { city: hash("sha256", city.content) }) };
-    const inputs = { population: population.description, city: city?.description ?? null, inputHashes };
+    const { cast, inputHashes } = drawCast(study, run, inputs);
+    const described = { population: inputs.population.description, city: inputs.city?.description ?? null };
     return new Stage(
-      { ...run, ...inputs, study, engineVersion: VERSION, model, embedder },
-      { people, ties, packedMap: city?.content },
+      { ...run, ...described, inputHashes, study, engineVersion: VERSION, model, embedder },
+      cast,
     );
   }
 
@@ -88,11 +79,12 @@ export class Stage {
 
   /** All that a world needs but its map, which takes long to unpack. */
   setting(mind: Mind, relevance: Relevance) {
-    const { study, seed } = this.header;
+    const { study, seed, unmeasured } = this.header;
     const calendar = new Calendar(study.calendar);
     return {
-      ties: this.cast.ties,
+      network: this.cast.network,
       seed,
+      unmeasured,
       mind,
       relevance,
       endTime: endTimeOf(study),

@@ -77,9 +77,7 @@ function Evidence({ decision }: { decision: Decision }) {
   return (
     <Stack spacing={1.5}>
       {failure && <Alert severity="warning">{failure}</Alert>}
-      {typeof answer === "object" && answer !== null && (
-        <Probabilities options={options} chances={answer} drawn={outcome} />
-      )}
+      {Array.isArray(answer) && <Probabilities options={options} chances={answer} drawn={outcome} />}
       <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
       {readings.map(({ ending, lead, labels, weights, text }, index) => (
         <Fragment key={index}>

@@ -2,13 +2,15 @@ import { clockTime, count, dayAndTime } from "../../engine/api/shared.ts";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
-const MINUTE = 60;
+export const MINUTE = 60;
 
 export { clockTime as clock, count, dayAndTime as moment };
 
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
   return `${count(amount)} ${amount === 1 ? noun : nouns}`;
 }
+
+export const capitalized = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
 export function bytes(value: number): string {
   return value < 1e9 ? `${Math.round(value / 1e6)} MB` : `${(value / 1e9).toFixed(1)} GB`;

@@ -12,6 +12,7 @@ import { Hint, Page, Row, Section, Waiting } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { CityImport } from "./city-import.tsx";
 import { CitySummary } from "./city-summary.tsx";
+import { NetworkImport } from "./network-import.tsx";
 
 const BUSES = {
   timetable: "real timetable",
@@ -64,7 +65,7 @@ export function DataPage() {
   if (!data) return <Waiting error={error} />;
 
   return (
-    <Page title="Data" subtitle="The cities and populations that a study can name." maxWidth={1100}>
+    <Page title="Data" subtitle="The cities, populations and networks that a study can name." maxWidth={1100}>
       <Section title="Cities">
         {data.cities.map((city) => (
           <Fragment key={city.id}>
@@ -114,6 +115,22 @@ export function DataPage() {
             <Item
               item={population}
               detail={`${plural(population.columns.length, "column")} · ${population.credit}`}
+            />
+          </Fragment>
+        ))}
+      </Section>
+      <Section
+        title="Networks"
+        subtitle="An edge list, Gephi's tables of edges and nodes, GML, GraphML or GEXF. With an imported population that has the nodes' ids, each node gets its own person."
+      >
+        <NetworkImport />
+        {data.networks.map(({ counts, meanDegree, clustering, ...network }) => (
+          <Fragment key={network.id}>
+            <Divider />
+            <Item
+              item={{ ...network, isShipped: false }}
+              detail={`${plural(counts.nodes, "node")} · ${plural(counts.edges, "edge")} · mean degree ${meanDegree.toFixed(1)} · clustering ${clustering.toFixed(3)}`}
+              consequence="Finished runs keep their own copy, and can still be replayed."
             />
           </Fragment>
         ))}

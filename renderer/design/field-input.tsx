@@ -30,6 +30,7 @@ const SOURCES: Partial<Record<NonNullable<Field["names"]>, { to: string; label: 
   model: { to: "/models", label: "Get a model" },
   embedder: { to: "/models", label: "Get one" },
   city: { to: "/data", label: "Import a city" },
+  network: { to: "/data", label: "Import a network" },
   population: { to: "/data", label: "Import a population" },
 };
 
@@ -47,6 +48,8 @@ function useOptions({ options, names: kind, whenEmpty }: Field): [string, string
         return inputs.populations.map(({ id, title }) => [id, title]);
       case "city":
         return inputs.cities.map(({ id, title }) => [id, title]);
+      case "network":
+        return inputs.networks.map(({ id, title }) => [id, title]);
       default:
         return names?.[kind as "area"] ?? [];
     }

@@ -1,8 +1,8 @@
-import { createContext, use, useEffect, useState } from "react";
+import { createContext, use, useState } from "react";
 import { declaredFields, renamed, withValue, type Output, type Study } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
-
-const TYPING_PAUSE_MILLISECONDS = 250;
+import { capitalized } from "../app/format.ts";
+import { useSettled } from "../app/use-settled.ts";
 
 type Checked = Output<"checkStudy">;
 
@@ -18,15 +18,6 @@ export interface Form {
 }
 
 export const FormContext = createContext<Form | null>(null);
-
-function useSettled<Value>(value: Value): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MILLISECONDS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return settled;
-}
 
 /** All that the fields of a study need, for `FormContext`. There is no form until the declarations have arrived. */
 export function useStudyForm(study: Study, change: Form["change"]) {
@@ -51,7 +42,7 @@ export function useForm() {
     const message = issues.find((issue) =>
       [issue.path, ofList(issue.path)].map(indexed).includes(indexed(path)),
     )?.message;
-    return message && `${message[0]!.toUpperCase()}${message.slice(1)}.`;
+    return message && `${capitalized(message)}.`;
   };
   const hasErrorIn = (path: string) =>
     issues.some((issue) => `${indexed(issue.path)}.`.startsWith(`${indexed(path)}.`));

@@ -9,20 +9,9 @@ import { MAP_CREDIT, messageOf, type LonLat } from "../../engine/api/shared.ts";
 import { useIsDark } from "../app/theme.ts";
 import { styleOf, type Basemap } from "./basemap-style.ts";
 import type { Camera } from "./camera.ts";
+import { PICKING_RADIUS, tooltipOf } from "./picking.ts";
 
 setWorkerUrl(workerUrl);
-
-const PICKING_RADIUS = 6;
-const TOOLTIP_STYLE = {
-  background: "var(--mui-palette-background-paper)",
-  color: "var(--mui-palette-text-primary)",
-  border: "1px solid var(--mui-palette-divider)",
-  borderRadius: "6px",
-  padding: "4px 8px",
-  fontSize: "12px",
-  whiteSpace: "pre",
-  zIndex: "3",
-};
 
 interface Props {
   label: string;
@@ -97,10 +86,7 @@ export function MapCanvas({
   );
   useEffect(() => map && camera?.attach(map), [map, camera]);
   useEffect(() => {
-    const getTooltip = (picked: PickingInfo) => {
-      const text = picked.picked ? describe?.(picked) : undefined;
-      return text ? { text, style: TOOLTIP_STYLE } : null;
-    };
+    const getTooltip = (picked: PickingInfo) => tooltipOf(picked.picked ? describe?.(picked) : undefined);
     const onHover = ({ picked }: PickingInfo) =>
       map?.getCanvas().style.setProperty("cursor", cursor ?? (picked ? "pointer" : ""));
     overlay?.setProps({ layers, getTooltip, onHover });

@@ -6,6 +6,7 @@ import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Hint } from "../widgets/layout.tsx";
 import { EffectsTable } from "./effects-table.tsx";
 import type { Results } from "./results.ts";
+import { VarianceChart } from "./variance-chart.tsx";
 
 /** From here on, reordering the options moves more than half of the probability. */
 const LARGE_ORDER_GAP = 0.5;
@@ -39,7 +40,13 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
     (a, b) => order.indexOf(a) - order.indexOf(b),
   );
   // Several systems make a long page, so what the study set out to measure comes first.
-  const leadsWithEffects = systems.length > 1;
+  const leadsWithEffects = systems.length > 1 || SYSTEM_VIEWS[systems[0]!]?.isLong;
+  const effects = (
+    <>
+      <EffectsTable results={results} />
+      <VarianceChart results={results} />
+    </>
+  );
   return (
     <>
       {warningsAbout(results).map((warning) => (
@@ -47,7 +54,7 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           {warning}
         </Alert>
       ))}
-      {leadsWithEffects && <EffectsTable results={results} />}
+      {leadsWithEffects && effects}
       {systems.map((id) => {
         const View = SYSTEM_VIEWS[id]?.dashboard;
         const first = results.metrics.find((metric) => metric.id.startsWith(`${id}.`))!;
@@ -57,7 +64,7 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           <MetricChart key={id} results={results} initial={first.id} />
         );
       })}
-      {!leadsWithEffects && <EffectsTable results={results} />}
+      {!leadsWithEffects && effects}
     </>
   );
 });

@@ -64,7 +64,7 @@ function StudyScreen({ study }: { study: string }) {
   if (!status || !results) return <Waiting error={live.error ?? error} />;
 
   const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
-  const tabs = [...[...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTab ?? []), ...COMMON_TABS];
+  const tabs = [...new Set([...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTabs ?? [])), ...COMMON_TABS];
   const { View, hasClock = false } = tabs.find(({ title }) => title === tab) ?? {};
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);

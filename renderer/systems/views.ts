@@ -10,6 +10,10 @@ import { PeopleTab } from "./cognition/people-tab.tsx";
 import { PlanTab } from "./cognition/plan-tab.tsx";
 import { SpreadTab } from "./cognition/spread-tab.tsx";
 import { OpinionView } from "./opinion/opinion-view.tsx";
+import { CascadeTab } from "./social/cascade-tab.tsx";
+import { DiffusionView } from "./social/diffusion-view.tsx";
+import { MessagesTab } from "./social/messages-tab.tsx";
+import { TiesTab } from "./social/ties-tab.tsx";
 
 export interface SystemTabProps {
   status: Status;
@@ -37,20 +41,30 @@ export interface StudyTab {
 
 interface SystemViews {
   dashboard: ComponentType<{ results: Results }>;
-  studyTab?: StudyTab;
+  /** Its charts are many, so the effects come before them. */
+  isLong?: boolean;
+  studyTabs?: StudyTab[];
   agentTabs?: { title: string; View: ComponentType<AgentTabProps> }[];
 }
+
+const NETWORK = { title: "Network", View: lazy(() => import("../network/network-tab.tsx")), hasClock: true };
 
 /**
  * By system id, in the order of their dashboards. A system needs no view of its own: every metric can be charted over
  * time without one.
  */
 export const SYSTEM_VIEWS: Record<string, SystemViews> = {
-  opinion: { dashboard: OpinionView },
+  opinion: { dashboard: OpinionView, studyTabs: [NETWORK] },
+  social: {
+    dashboard: DiffusionView,
+    isLong: true,
+    studyTabs: [NETWORK, { title: "Cascade", View: CascadeTab }, { title: "Messages", View: MessagesTab }],
+    agentTabs: [{ title: "Ties", View: TiesTab }],
+  },
   survey: { dashboard: WaveCharts },
   cognition: {
     dashboard: CognitionView,
-    studyTab: { title: "Word of mouth", View: SpreadTab },
+    studyTabs: [{ title: "Word of mouth", View: SpreadTab }],
     agentTabs: [
       { title: "Plan", View: PlanTab },
       { title: "People", View: PeopleTab },
@@ -58,7 +72,7 @@ export const SYSTEM_VIEWS: Record<string, SystemViews> = {
   },
   city: {
     dashboard: CityView,
-    studyTab: { title: "Map", View: lazy(() => import("./city/map/map-tab.tsx")), hasClock: true },
+    studyTabs: [{ title: "Map", View: lazy(() => import("./city/map/map-tab.tsx")), hasClock: true }],
     agentTabs: [{ title: "Day", View: DayTab }],
   },
 };

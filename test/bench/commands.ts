@@ -22,7 +22,7 @@ function costOf(command: string[]) {
     workspace,
   ];
   const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(stderr);
   const files = readdirSync(workspace, { recursive: true, encoding: "utf8" }).map((name) =>
@@ -30,19 +30,20 @@ function costOf(command: string[]) {
   );
   rmSync(workspace, { recursive: true });
   return {
+    output: stdout,
     seconds,
     memory: (1024 * Number(stderr.trim().split("\n").at(-1))) / MEGABYTE,
     disk: files.reduce((bytes, file) => bytes + file.size, 0) / MEGABYTE,
   };
 }
 
-function medianCostOf(command: string[]) {
+export function medianCostOf(command: string[]) {
   const costs = Array.from({ length: REPEATS }, () => costOf(command));
   console.log(
     `\npopulace ${command.join(" ")}: ${costs.map(({ seconds }) => `${seconds.toFixed(1)} s`).join(", ")}`,
   );
-  const of = (part: keyof ReturnType<typeof costOf>) => median(costs.map((cost) => cost[part]));
-  return { seconds: of("seconds"), memory: of("memory"), disk: of("disk") };
+  const of = (part: "seconds" | "memory" | "disk") => median(costs.map((cost) => cost[part]));
+  return { seconds: of("seconds"), memory: of("memory"), disk: of("disk"), output: costs[0]!.output };
 }
 
 export function benchRules(): boolean[] {
@@ -63,7 +64,7 @@ export function benchCity(): boolean[] {
     judge("Memory", day.memory, 1000, "MB"),
     judge("Disk", day.disk, 60, "MB"),
   ];
-  const tenfold = costOf(["run", "daily-life", "--agents", "100000"]);
+  const { output: _, ...tenfold } = costOf(["run", "daily-life", "--agents", "100000"]);
   console.log("\nThe same with 100,000 agents, once:", tenfold);
   return [
     ...verdicts,

@@ -8,6 +8,7 @@ import { withElectron } from "../support/with-electron.ts";
 import { benchCity, benchCognition, benchImport, benchRules } from "./commands.ts";
 import { benchLongRun } from "./long-run.ts";
 import { benchModel } from "./model-speed.ts";
+import { benchPlatform } from "./platform.ts";
 
 /** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
 const MODEL = "SmolLM2-360M-Instruct";
@@ -22,8 +23,12 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   city: benchCity,
   cognition: benchCognition,
   month: benchLongRun,
+  platform: benchPlatform,
   import: benchImport,
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
+  network: () => [
+    withElectron("the network view's benchmark", [join(import.meta.dirname, "network-frames.ts")]) === 0,
+  ],
   model: async () => [
     await benchModel(newFolder(), values.model ?? (await fetchTestModel(MODEL)), Number(values.agents)),
   ],

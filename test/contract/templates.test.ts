@@ -19,6 +19,7 @@ import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
 import { newFile, newFolder, ROOT } from "../support/files.ts";
 import { digestsOf, historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
+import { STORM } from "../support/platform.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
@@ -164,11 +165,15 @@ describe.each(templateIds())("template %s", (id) => {
   });
 });
 
-test("between them, the templates ask and record all that is declared, and nothing else", async () => {
-  const found = await Promise.all(templateIds().map((id) => recordedBy(quickVersion(id, {}))));
+test("between them, the templates and the manual's example ask and record all that is declared, and nothing else", async () => {
+  const studies = [
+    ...templateIds().map((id) => quickVersion(id, {})),
+    withValues(STORM, { "population.agents": 30 }),
+  ];
+  const found = await Promise.all(studies.map(recordedBy));
   const all = (part: keyof (typeof found)[number]) => new Set(found.flatMap((each) => [...each[part]]));
   for (const part of ["questions", "metrics"] as const)
     expect(all(part)).toEqual(new Set(SYSTEMS.flatMap((system) => system[part].map(({ id }) => id))));
-  const variables = templateIds().flatMap((id) => variablesOf(activeSystems(readTemplate(id))));
+  const variables = studies.flatMap((study) => variablesOf(activeSystems(study)));
   expect(all("variables")).toEqual(new Set(variables.map(({ variable }) => variable.id)));
 });

@@ -16,7 +16,7 @@ const ROUNDING_SECONDS = 1;
 
 /** Runs a stage to its end, and gives its record in handy forms. */
 export async function live(stage: Stage, mind: Mind = rulesMind) {
-  const { events, metrics, states } = await historyOf(stage.simulate(mind));
+  const { events, metrics, states, pages } = await historyOf(stage.simulate(mind));
   const byType = Map.groupBy(events, ([, type]) => type);
   const parsed = new Map<string, unknown>();
   const of = <Data>({ id }: EventKind<Data>) => {
@@ -31,7 +31,16 @@ export async function live(stage: Stage, mind: Mind = rulesMind) {
     return parsed.get(id) as ReturnType<typeof parse>;
   };
   const series = (id: string) => metrics.filter(([, metric]) => metric === id).map(([, , value]) => value);
-  return { stage, events, states, of, series, last: (id: string) => series(id).at(-1)!, trips: of(departed) };
+  return {
+    stage,
+    events,
+    states,
+    pages,
+    of,
+    series,
+    last: (id: string) => series(id).at(-1)!,
+    trips: of(departed),
+  };
 }
 
 export type Life = Awaited<ReturnType<typeof live>>;

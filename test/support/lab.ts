@@ -50,5 +50,6 @@ export async function historyOf(simulation: Simulation): Promise<HistoryRows> {
     events: instants.flatMap(({ events }) => events),
     states: instants.flatMap(({ states }) => states),
     metrics: instants.flatMap(({ metrics }) => metrics),
+    pages: instants.flatMap(({ pages }) => pages),
   };
 }

@@ -2,11 +2,16 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./files.ts";
 
-/** Real maps and timetables that may not be copied into the project. */
+/** Real maps, timetables and networks that may not be copied into the project. */
 export const CITIES_FOLDER = process.env.TEST_CITIES ?? join(ROOT, "../shared/data/cities");
+export const NETWORKS_FOLDER = process.env.TEST_NETWORKS ?? join(ROOT, "../shared/data/networks");
 
-export function hasCities(what: string): boolean {
-  if (!existsSync(CITIES_FOLDER))
-    console.warn(`\nSKIPPED: ${what}. Set TEST_CITIES to the folder of real maps.\n`);
-  return existsSync(CITIES_FOLDER);
+function has(folder: string, what: string, remedy: string): boolean {
+  if (!existsSync(folder)) console.warn(`\nSKIPPED: ${what}. ${remedy}\n`);
+  return existsSync(folder);
 }
+
+export const hasCities = (what: string) =>
+  has(CITIES_FOLDER, what, "Set TEST_CITIES to the folder of real maps.");
+export const hasNetworks = (what: string) =>
+  has(NETWORKS_FOLDER, what, "Set TEST_NETWORKS to the folder of real networks.");

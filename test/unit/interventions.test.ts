@@ -97,13 +97,13 @@ describe("characters", () => {
     const [plain, joined] = [{}, { "population.characters": [MAYOR] }].map((values) =>
       stageOf(studyWith("polarization", [], values)),
     );
-    const { people, ties } = joined!.cast;
+    const { people, network } = joined!.cast;
     expect(people.members.slice(0, 100)).toEqual(plain!.cast.people.members);
-    expect(ties.slice(0, 100).map((own) => own.filter((other) => other !== 100))).toEqual(plain!.cast.ties);
-    expect([people.attribute(100, "ideo"), ties[100]!.map((other) => ties[other]!.at(-1))]).toEqual([
-      5,
-      [100, 100, 100],
-    ]);
+    expect([...network.ties].filter(({ b }) => b !== 100)).toEqual([...plain!.cast.network.ties]);
+    expect([
+      people.attribute(100, "ideo"),
+      network.contactsOf(100).map((other) => network.contactsOf(other).at(-1)),
+    ]).toEqual([5, [100, 100, 100]]);
     expect(joined!.narrator.persona(people.members[100]!)).toBe(
       "You are Mayor {{name}}. You run the town. Ideology: very conservative.",
     );
@@ -128,7 +128,7 @@ describe("characters", () => {
     );
     const readers = life.of(learned).filter(({ how }) => how === "bulletin");
     expect(readers.map(({ agent }) => agent)).toEqual(
-      life.stage.cast.ties[25]!.filter((agent) => agent !== 3),
+      life.stage.cast.network.contactsOf(25).filter((agent) => agent !== 3),
     );
     const visits = life
       .of(began)

@@ -1,6 +1,5 @@
 import { mean, sampleCorrelation } from "simple-statistics";
 import { describe, expect, test } from "vitest";
-import { smallWorld } from "../../engine/inputs/small-world.ts";
 import { Calendar, DAY, HOUR } from "../../engine/kernel/calendar.ts";
 import { EventQueue } from "../../engine/kernel/event-queue.ts";
 import type { RecordedEvent } from "../../engine/kernel/history.ts";
@@ -153,25 +152,4 @@ test("working memory is bounded, and holds the latest events in order", () => {
 
 test("nothing from the present moment is forgotten", () => {
   expect(inMind([0, 0, 0, 1, 1, 1, 1], 2)).toEqual([0, 1, 1, 1, 1]);
-});
-
-test("a small world is mutual and simple, with the stated mean degree", () => {
-  fc.assert(
-    fc.property(
-      fc.integer({ min: 2, max: 40 }),
-      fc.nat(45),
-      fc.nat(10),
-      fc.nat(),
-      (agents, contacts, tenths, seed) => {
-        const ties = smallWorld(agents, { contacts, rewiring: tenths / 10, fixed: false }, seed);
-        expect(ties.flat().length).toBe(2 * Math.floor((agents * Math.min(contacts, agents - 1)) / 2));
-        expect(
-          ties.every((others, agent) =>
-            others.every((other) => other !== agent && ties[other]!.includes(agent)),
-          ),
-        ).toBe(true);
-      },
-    ),
-  );
-  expect(smallWorld(8, { contacts: 4, rewiring: 0, fixed: false }, 1)[0]).toEqual([1, 2, 6, 7]);
 });

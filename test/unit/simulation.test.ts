@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { Calendar, DAY, HOUR } from "../../engine/kernel/calendar.ts";
+import { Network } from "../../engine/kernel/network.ts";
 import { OUTSIDER, People } from "../../engine/kernel/people.ts";
 import type { ChoiceQuestion } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
@@ -95,7 +96,7 @@ function simulate(systems: System[], timeline: Plan["timeline"] = []): Simulatio
     calendar: new Calendar({ start: "2024-01-01", holidays: [] }),
     schedule: scheduleSettings.parse({}),
     people: new People([], members),
-    ties: [],
+    network: new Network(AGENTS),
     memoryCapacity: 0,
     mind: rulesMind,
     relevance: lexicalRelevance,

@@ -2,9 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { openDatabase } from "../../engine/store/database.ts";
+import { RUN_FORMAT } from "../../engine/store/formats.ts";
+import { RunFile, type RunHeader } from "../../engine/store/run-file.ts";
+import { runUnrecorded } from "../../engine/study/stage.ts";
 import { newFolder } from "../support/files.ts";
-import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
+import { digestsOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const FIRST = "CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('kept')";
@@ -56,15 +60,40 @@ test("replay notices a changed or missing answer in the ledger", async () => {
 });
 
 test("a stored study keeps its digests, or workspaces of earlier releases would stop replaying", async () => {
-  await using lab = openLab();
-  const digests = digestsOf(
-    await lab.run(smokeOf("polarization", { "schedule.order": "asynchronous", durationDays: 3 })),
-  );
-  expect(digests.map((digest) => digest!.slice(0, 16))).toMatchInlineSnapshot(`
+  const path = join(newFolder(), "run.sqlite");
+  const old = openDatabase(path, { ...RUN_FORMAT, migrations: RUN_FORMAT.migrations.slice(0, 2) });
+  old.exec("INSERT INTO header VALUES ('{}')").close();
+  const migrated = openDatabase(path, RUN_FORMAT)
+    .prepare<[], string>("SELECT document FROM header")
+    .pluck()
+    .get()!;
+
+  const study = smokeOf("polarization", { "schedule.order": "asynchronous", durationDays: 3 });
+  const digests: string[] = [];
+  for (const { id } of study.arms) {
+    const stage = stageOf(study, id);
+    Object.assign(stage.header, JSON.parse(migrated));
+    digests.push((await runUnrecorded(stage.simulate(rulesMind))).digest);
+  }
+  expect(digests.map((digest) => digest.slice(0, 16))).toMatchInlineSnapshot(`
     [
       "2b5b589903d75eed",
       "85b3ea9243d797da",
       "9aaaf3617c8588d1",
     ]
   `);
+});
+
+test("a run file whose ties had no kind keeps them all, as friends", () => {
+  const path = join(newFolder(), "run.sqlite");
+  const old = openDatabase(path, { ...RUN_FORMAT, migrations: RUN_FORMAT.migrations.slice(0, 2) });
+  const add = old.prepare("INSERT INTO agents VALUES (?, 'id', 'Name', 0, 'none', '[]', ?, NULL)");
+  const contacts = [[1, 2], [0], [0]];
+  for (const [agent, known] of contacts.entries()) add.run(agent, JSON.stringify(known));
+  old.close();
+
+  using file = new RunFile(path, { mustExist: true });
+  const { network } = file.cast({ population: { columns: [] } } as unknown as RunHeader);
+  expect(contacts.map((_, agent) => network.contactsOf(agent))).toEqual(contacts);
+  expect(network.tieOf(2, 0)).toEqual({ a: 0, b: 2, kind: "friend", strength: 55 });
 });

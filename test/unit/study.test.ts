@@ -165,10 +165,10 @@ describe("planning runs", () => {
     };
     const [first, second] = casts({ "network.fixed": true });
     expect(first!.people.members).not.toEqual(second!.people.members);
-    expect(first!.ties).toEqual(second!.ties);
+    expect(first!.network.ties).toEqual(second!.network.ties);
     const [third, fourth] = casts({ "population.fixed": true });
     expect(third!.people.members).toEqual(fourth!.people.members);
-    expect(third!.ties).not.toEqual(fourth!.ties);
+    expect(third!.network.ties).not.toEqual(fourth!.network.ties);
   });
 });
 

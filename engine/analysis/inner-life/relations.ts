@@ -80,23 +80,20 @@ function chainOf(run: OpenRun, fact: string, agent: number, time: number) {
 export function relationsOf(run: OpenRun, agent: number, asOf: number | undefined) {
   run.requireAgent(agent);
   const time = run.moment(asOf);
-  const { people, ties } = run.stage.cast;
+  const { people, network } = run.stage.cast;
+  const contacts = network.contactsOf(agent);
   const talks = eventsOf(run, talked, agent, time);
   const insights = eventsOf(run, reflected, agent, time).filter(({ other }) => other !== OUTSIDER);
   const byOther = Map.groupBy(talks, ({ other }) => other);
   const housemates = people.households[people.householdOf(agent)]!.filter((other) => other !== agent);
-  const relationships = [...new Set([...byOther.keys(), ...housemates, ...ties[agent]!])].map((other) => {
+  const relationships = [...new Set([...byOther.keys(), ...housemates, ...contacts])].map((other) => {
     const [talk, insight] = [byOther.get(other)?.at(-1), insights.findLast((event) => event.other === other)];
     const warmth =
       (insight && insight.time >= (talk?.time ?? 0) ? insight.data.verdict : talk?.data.warmth) ?? null;
     return {
       agent: other,
       name: people.name(other),
-      tie: housemates.includes(other)
-        ? "Household"
-        : ties[agent]!.includes(other)
-          ? "Contact"
-          : "Met in the run",
+      tie: housemates.includes(other) ? "Household" : contacts.includes(other) ? "Contact" : "Met in the run",
       warmth,
       inWords: warmth === null ? null : warmthInWords(warmth),
       conversations: byOther.get(other)?.length ?? 0,

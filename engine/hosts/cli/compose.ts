@@ -19,6 +19,7 @@ export interface StudyFlags {
   seed?: number;
   population?: string;
   city?: string;
+  network?: string;
   survey?: string;
   arm?: string[];
   set?: [path: string, value: unknown][];
@@ -63,10 +64,14 @@ export function composeStudy(source: string, flags: StudyFlags, catalogue: Catal
   if (typeof read !== "object" || read === null || Array.isArray(read)) throw invalidStudy(issues);
   if (filledIn === null && flags.smoke) throw invalidStudy(issues);
 
+  const network =
+    flags.network === undefined ? undefined : catalogue.get("network", flags.network).description;
   const fromFlags = {
     "mind.kind": flags.mind ?? (flags.model === undefined ? undefined : "model"),
     "mind.model": flags.model,
-    "population.agents": flags.agents,
+    "population.agents": flags.agents ?? (flags.smoke ? undefined : network?.counts.nodes),
+    "network.shape": network && "imported",
+    "network.source": network?.id,
     "population.source": flags.population,
     "systems.city.map": flags.city,
     replicates: flags.replicates,

@@ -13,6 +13,8 @@ interface ImportFlags {
   countProperty?: string;
   place?: string;
   box?: Bounds;
+  nodes?: string;
+  directed?: boolean;
 }
 
 function box(text: string): Bounds {
@@ -34,8 +36,10 @@ async function boxOf({ api }: Session, name: string): Promise<Bounds> {
 async function importCity(
   session: Session,
   file: string | undefined,
-  { title, place, box: given, ...files }: ImportFlags,
+  { title, place, box: given, nodes, directed, ...files }: ImportFlags,
 ) {
+  if (nodes !== undefined || directed)
+    throw new InputError("bad-arguments", "--nodes and --directed are for a network.");
   if ([file, place, given].filter((source) => source !== undefined).length !== 1) {
     throw new InputError("bad-arguments", "Give one of a map file, --place and --box.");
   }
@@ -51,9 +55,14 @@ async function importCity(
   });
 }
 
-function requireOneFile(what: string, file: string | undefined, others: object): asserts file is string {
+function requireOneFile(
+  what: string,
+  file: string | undefined,
+  others: object,
+  options = "--title",
+): asserts file is string {
   if (file !== undefined && Object.keys(others).length === 0) return;
-  throw new InputError("bad-arguments", `${what} is imported from one file, with no option but --title.`);
+  throw new InputError("bad-arguments", `${what} is imported from one file, with no option but ${options}.`);
 }
 
 function importPopulation({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
@@ -66,18 +75,37 @@ function importQuestionnaire({ api }: Session, file: string | undefined, { title
   return api("importQuestionnaire", { file, title });
 }
 
-const IMPORTERS = { city: importCity, population: importPopulation, survey: importQuestionnaire };
+function importNetwork(
+  { api }: Session,
+  file: string | undefined,
+  { title, nodes, directed, ...others }: ImportFlags,
+) {
+  requireOneFile("A network", file, others, "--title, --nodes and --directed");
+  return api("importNetwork", { file, nodes, directed, title: title ?? titleFrom(file) });
+}
+
+const IMPORTERS = {
+  city: importCity,
+  population: importPopulation,
+  network: importNetwork,
+  survey: importQuestionnaire,
+};
 
 export function addInputCommands(program: Command): void {
   program
     .command("import")
-    .description("bring a city, a population or a questionnaire into the workspace")
+    .description("bring a city, a population, a network or a questionnaire into the workspace")
     .addArgument(new Argument("<kind>").choices(Object.keys(IMPORTERS)))
-    .argument("[file]", "a city's .osm.pbf, .osm or .osm.gz, a population's CSV, or a survey's SurveyJS JSON")
+    .argument(
+      "[file]",
+      "a city's .osm.pbf, .osm or .osm.gz, a population's CSV, a network's edges, or a survey's SurveyJS JSON",
+    )
     .option("--title <text>", "its name in lists")
     .option("--gtfs <file>", "a zip with the city's bus timetable")
     .option("--zones <file>", "GeoJSON polygons with census counts")
     .option("--count-property <name>", "the zones' property that counts residents")
+    .option("--nodes <file>", "a table of a network's nodes, to go with its table of edges")
+    .option("--directed", "in edges that do not say, the source follows the target")
     .option("--place <name>", "download the best match for this name from OpenStreetMap's servers")
     .addOption(new Option("--box <w,s,e,n>", "download this box").argParser(box))
     .action((kind: keyof typeof IMPORTERS, file: string | undefined, flags: ImportFlags, command: Command) =>
@@ -93,13 +121,14 @@ export function addInputCommands(program: Command): void {
 
   program
     .command("inputs")
-    .description("list the cities, populations and questionnaires that studies can name")
+    .description("list the cities, populations, networks and questionnaires that studies can name")
     .action((_flags: object, command: Command) =>
       inSession(command, async (session) => {
         const inputs = await session.api("inputs", {});
         const rows = [
           ...inputs.cities.map(({ id, title }) => ["city", id, title]),
           ...inputs.populations.map(({ id, title }) => ["population", id, title]),
+          ...inputs.networks.map(({ id, title }) => ["network", id, title]),
           ...inputs.questionnaires.map(({ id, title }) => ["survey", id, title]),
         ];
         session.print({ json: inputs, text: table(rows) });

@@ -3,7 +3,7 @@ import type { Output } from "../../api/api.ts";
 
 const DIGEST_SHOWN = 12;
 
-type Ran = Pick<Output<"awaitStudy">, "study" | "effects"> & {
+type Ran = Pick<Output<"awaitStudy">, "study" | "effects" | "variance"> & {
   runs: { id: string; status: string; digest: string | null }[];
 };
 
@@ -22,7 +22,7 @@ export function table(rows: string[][]): string {
 const signed = (value: number | null) =>
   value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
 
-export function describeRuns({ study, runs, effects }: Ran): string {
+export function describeRuns({ study, runs, effects, variance }: Ran): string {
   const runRows = runs.map(({ id, status, digest }) => [id, status, digest?.slice(0, DIGEST_SHOWN) ?? ""]);
   const effectRows = effects.map(({ outcome, arm, versus, estimate, low, high, replicates, mind }) => [
     outcome,
@@ -40,5 +40,11 @@ export function describeRuns({ study, runs, effects }: Ran): string {
     );
     parts.push([...notes].join("\n"));
   }
+  const shares = variance.map(({ outcome, source, share }) => [
+    outcome,
+    source,
+    `${(100 * share).toFixed(1)}%`,
+  ]);
+  if (shares.length > 0) parts.push(table([["Outcome", "Source", "Share of variance"], ...shares]));
   return [...parts, `Study ${study}`].join("\n\n");
 }

@@ -94,6 +94,7 @@ export function addStudyCommands(program: Command): void {
     .option("--seed <n>", "the study's seed", wholeNumber)
     .option("--population <id>", "the population to draw from")
     .option("--city <id>", "the city to live in; switches the city system on")
+    .option("--network <id>", "an imported network; without --agents, each node gets an agent")
     .option("--survey <id>", "an imported questionnaire, to put to everyone at the end")
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
@@ -144,9 +145,12 @@ export function addStudyCommands(program: Command): void {
     .description("write a study's finished runs as CSV files with a codebook")
     .argument("<study>")
     .requiredOption("--out <folder>", "where to write; files of the same names are replaced")
-    .action((study: string, { out }: { out: string }, command: Command) =>
+    .option("--network <run>", "write only this run's network at its end, as GraphML and as Gephi's tables")
+    .action((study: string, { out, network }: { out: string; network?: string }, command: Command) =>
       inSession(command, async (session) => {
-        const exported = await session.api("exportStudy", { study, folder: out });
+        const exported = await (network === undefined
+          ? session.api("exportStudy", { study, folder: out })
+          : session.api("exportNetwork", { study, run: network, folder: out }));
         if (exported.unfinishedRuns > 0)
           console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
         session.print({ json: exported, text: `Wrote ${exported.files.join(", ")} to ${out}` });

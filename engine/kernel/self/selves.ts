@@ -8,7 +8,7 @@ import type { Memory, RetrievalSettings } from "./retrieval.ts";
 import { MemoryStream } from "./stream.ts";
 import { keepInMind } from "./working-memory.ts";
 
-/** A new goal takes the place of the oldest beyond these. */
+/** Of each kind. A new goal takes the place of the oldest beyond these. */
 const MOST_LASTING = 3;
 
 /** One agent at one moment: all that a prompt may say of them. */
@@ -64,11 +64,19 @@ export class Selves {
     if (kind === undefined || agent === OUTSIDER) return undefined;
     keepInMind((this.#recent[agent] ??= []), event, this.#memoriesInMind);
     if (kind.trait) this.people.setAttribute(agent, ...kind.trait(event));
-    if (kind.isLasting)
-      this.#lasting.set(agent, [...(this.#lasting.get(agent) ?? []), event].slice(-MOST_LASTING));
+    if (kind.isLasting) this.#keep(event);
     if (this.#retrieval === undefined) return undefined;
     const impact = this.kinds.impact(event);
     return { memory: this.streamOf(agent)!.add(event, impact), impact };
+  }
+
+  #keep(event: RecordedEvent): void {
+    const lasting = [...(this.#lasting.get(event.agent) ?? []), event];
+    const oldest = lasting.filter(({ type }) => type === event.type).at(-1 - MOST_LASTING);
+    this.#lasting.set(
+      event.agent,
+      lasting.filter((each) => each !== oldest),
+    );
   }
 
   streamOf(agent: number): MemoryStream | undefined {

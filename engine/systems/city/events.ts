@@ -4,7 +4,13 @@ import { dayAndTime, MINUTE } from "../../kernel/calendar.ts";
 import { sentence } from "../../kernel/people.ts";
 import type { Impact } from "../../kernel/self/impact.ts";
 import { eventKind, type EventKind, type Signal } from "../../kernel/system.ts";
-import { ACTIVITIES, ACTIVITY, type Activity } from "./life/activities.ts";
+import { ACTIVITIES, ACTIVITY, NEEDS, type Activity, type Need } from "./life/activities.ts";
+
+/** Other systems read how well a need is met with `world.level(NEED.hunger, agent)`. */
+export const NEED = Object.fromEntries(NEEDS.map((need) => [need, { id: `city.${need}` }])) as Record<
+  Need,
+  { id: string }
+>;
 
 export const MODES = ["walk", "drive", "bus", "taxi"] as const;
 export type Mode = (typeof MODES)[number];

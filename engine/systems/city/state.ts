@@ -1,7 +1,7 @@
 import { distance, PointIndex, Projection, toWholeMetres } from "../../geo/geometry.ts";
 import type { CityMap, PlaceKind, Point } from "../../kernel/city-map.ts";
 import { Lottery, pick } from "../../kernel/random.ts";
-import type { World } from "../../kernel/world.ts";
+import type { Origins, World } from "../../kernel/world.ts";
 import { atlasOf } from "./atlas.ts";
 import type { Closure } from "./hazards/closures.ts";
 import type { Evacuation } from "./hazards/evacuation-state.ts";
@@ -61,7 +61,7 @@ export interface State {
 const homePoint = ({ homes }: CityMap, home: number): Point => [homes.x[home]!, homes.y[home]!];
 
 /** The home that the population gives for an agent, if it lies on the map. */
-function ownHome(world: World, map: CityMap, agent: number): Point | undefined {
+function ownHome(world: Origins, map: CityMap, agent: number): Point | undefined {
   const [longitude, latitude] = [
     world.people.roleValue(agent, "longitude"),
     world.people.roleValue(agent, "latitude"),
@@ -73,7 +73,7 @@ function ownHome(world: World, map: CityMap, agent: number): Point | undefined {
     : point;
 }
 
-function drawHomes(world: World, map: CityMap, parameters: Parameters): State["homes"] {
+function drawHomes(world: Origins, map: CityMap, parameters: Parameters): State["homes"] {
   const { carShare, neighbourhood } = parameters;
   const isInside = neighbourhoodOf(map, parameters);
   const lottery = new Lottery(
@@ -99,7 +99,7 @@ function drawHomes(world: World, map: CityMap, parameters: Parameters): State["h
 }
 
 function drawWorkplaces(
-  world: World,
+  world: Origins,
   map: CityMap,
   homes: State["homes"],
   parameters: Parameters,
@@ -129,6 +129,10 @@ function drawWorkplaces(
     );
     return shortlist[pick(weights, random.next())]!;
   });
+}
+
+export function workplaces(world: Origins, parameters: Parameters): Int32Array {
+  return drawWorkplaces(world, world.map!, drawHomes(world, world.map!, parameters), parameters);
 }
 
 /** Everyone starts at home at midnight, some hours after their last meal and short of sleep. */

@@ -15,7 +15,7 @@ import { planReactions } from "./life/plans.ts";
 import { howFar, whatKindOfPlace, whatNext, whichPlace } from "./life/questions.ts";
 import { METRICS } from "./measures/metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
-import { initialState, type State } from "./state.ts";
+import { initialState, workplaces, type State } from "./state.ts";
 import { howToGetThere } from "./travel/modes.ts";
 
 const ordersIn = (timeline: TimelineEntry[]) => timeline.filter(({ action }) => action === "city.evacuate");
@@ -95,6 +95,7 @@ export const city: System<Parameters, State, City> = {
   metrics: METRICS,
   parts,
   variables: () => NEED_VARIABLES,
+  workplaces,
   initialState,
   equip,
   actions: { start, tick, measure, closeZones },

@@ -52,9 +52,9 @@ export class Impressions {
 
   /** What their tie alone gives. Nothing, if they began as strangers. */
   usualWarmth(agent: number, other: number): number | undefined {
-    const { people, ties } = this.#world;
+    const { people, network } = this.#world;
     if (people.householdOf(agent) === people.householdOf(other)) return WARMTH.housemate;
-    return ties[agent]!.includes(other) ? WARMTH.contact : undefined;
+    return network.contactsOf(agent).includes(other) ? WARMTH.contact : undefined;
   }
 
   warmthOrNeutral(agent: number, other: number): number {
@@ -84,9 +84,9 @@ export class Impressions {
   }
 
   known(agent: number): number[] {
-    const { people, ties } = this.#world;
+    const { people, network } = this.#world;
     const { slots, other } = this.#stored;
-    const all = new Set([...people.households[people.householdOf(agent)]!, ...ties[agent]!]);
+    const all = new Set([...people.households[people.householdOf(agent)]!, ...network.contactsOf(agent)]);
     for (let slot = agent * slots; slot < (agent + 1) * slots && other[slot] !== EMPTY; slot++)
       all.add(other[slot]!);
     all.delete(agent);

@@ -1,7 +1,9 @@
 import { mean, standardDeviation } from "simple-statistics";
 import type { Metric } from "../../kernel/metric.ts";
+import { assortativity } from "../../kernel/network-measures.ts";
 import type { World } from "../../kernel/world.ts";
 import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
+import type { State } from "./state.ts";
 
 function metric(name: string, title: string, unit: string, description: string, partOf?: string): Metric {
   return { id: `opinion.${name}`, title, unit, description, partOf };
@@ -45,7 +47,50 @@ const drift = metric(
   "Mean distance between the assigned view and the baseline, measured before any message.",
 );
 
-export const METRICS = [extremity, spread, meanView, ...Object.values(shifts), ...points, drift];
+const alike = metric(
+  "assortativity",
+  "Assortativity of views",
+  "correlation",
+  "Correlation between the views at the two ends of a tie: 1 if only the like-minded are tied, and 0 if views make no difference.",
+);
+const twoCamps = metric(
+  "bimodality",
+  "Bimodality",
+  "coefficient",
+  "Sarle's coefficient, (skewness² + 1) ÷ kurtosis: 0.33 for a bell, 0.56 for an even spread and 1 for two sharp camps.",
+);
+const crossCutting = metric(
+  "crossCutting",
+  "Cross-cutting exposure",
+  "share",
+  "Of all views heard so far, the share that were on the other side of 5 from the listener.",
+);
+
+/** It is 0 where all agree. */
+export function bimodality(views: number[]): number {
+  const centre = mean(views);
+  const moment = (power: number) => mean(views.map((view) => (view - centre) ** power));
+  const variance = moment(2);
+  return variance < Number.EPSILON ? 0 : (moment(3) ** 2 / variance + variance ** 2) / moment(4);
+}
+
+export function measureEchoes(world: World, { views, viewsHeard, viewsAcross }: State): void {
+  world.measure(alike, assortativity(world.network, views));
+  world.measure(twoCamps, bimodality(views));
+  if (viewsHeard > 0) world.measure(crossCutting, viewsAcross / viewsHeard);
+}
+
+export const METRICS = [
+  extremity,
+  spread,
+  meanView,
+  alike,
+  twoCamps,
+  crossCutting,
+  ...Object.values(shifts),
+  ...points,
+  drift,
+];
 
 export function measureViews(world: World, baselines: readonly number[], views: number[]): void {
   world.measure(extremity, mean(views.map((view) => Math.abs(view - NEUTRAL))));

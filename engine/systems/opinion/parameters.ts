@@ -109,7 +109,7 @@ export const parameters = group("Opinion", "Agents hold a view on one topic, hea
   exposure: oneOf({
     title: "Who can be heard",
     description: "The agents from whom each turn's voices are drawn at random.",
-    options: { contacts: "Contacts in the network", everyone: "Anyone" },
+    options: { contacts: "Those tied to them", everyone: "Anyone" },
     default: "contacts",
   }),
   voices: count({

@@ -13,6 +13,9 @@ export interface State {
   messages: (Message | null)[];
   /** Views that the agent has heard and not yet weighed. */
   unweighed: number[][];
+  /** Over all agents so far: the views heard, and those of them from the other side of neutral. */
+  viewsHeard: number;
+  viewsAcross: number;
 }
 
 export type OpinionScope = Scope<Parameters, State>;
@@ -38,5 +41,7 @@ export function initialState(world: World, parameters: Parameters): State {
     openness: forEachAgent((agent) => world.trait("opinion.openness", agent).between(-1, 1)),
     messages: forEachAgent(() => null),
     unweighed: forEachAgent(() => []),
+    viewsHeard: 0,
+    viewsAcross: 0,
   };
 }

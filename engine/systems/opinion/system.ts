@@ -2,17 +2,19 @@ import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { reaction, type Step, type System } from "../../kernel/system.ts";
 import { stateSet } from "../agents/events.ts";
+import { viewMet } from "../social/events.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
-import { measureDrift, measureViews, METRICS } from "./metrics.ts";
+import { measureDrift, measureEchoes, measureViews, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
 import { persuade } from "./persuade.ts";
 import { campaign, tellAFriend, whereDoYouStand } from "./questions.ts";
 import { initialState, type OpinionScope, type State } from "./state.ts";
-import { takeStand, takeTurn } from "./turn.ts";
+import { deliver, takeIn, takeStand, takeTurn } from "./turn.ts";
 
 function measureAndWait(scope: OpinionScope, nextTick: number): void {
   const { world, state } = scope;
   measureViews(world, state.baselines, state.views);
+  measureEchoes(world, state);
   scope.queue(world.now + hoursToSeconds(scope.parameters.tickHours), "tick", nextTick);
 }
 
@@ -57,6 +59,12 @@ const onStateSet = reaction(
   },
 );
 
+/** What others post reaches the rule as a view, and a model as a memory. */
+const onViewMet = reaction(viewMet, (scope: OpinionScope, { agent, data: { author, view, text } }) => {
+  if (text === null) takeIn(scope, agent, view);
+  else deliver(scope, agent, author, { view, text });
+});
+
 export const opinion: System<Parameters, State> = {
   id: "opinion",
   parameters,
@@ -67,6 +75,6 @@ export const opinion: System<Parameters, State> = {
   initialState,
   actions: { start, tick },
   interventions: { persuade },
-  reactions: [onStateSet],
+  reactions: [onStateSet, onViewMet],
   warnings,
 };

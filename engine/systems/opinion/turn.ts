@@ -3,7 +3,7 @@ import type { Step } from "../../kernel/system.ts";
 import { EMOTION, stirred } from "../cognition/events.ts";
 import { attitude, heard, moved, wrote, type Message } from "./events.ts";
 import { tellAFriend, whereDoYouStand } from "./questions.ts";
-import { wholePoint } from "./scale.ts";
+import { NEUTRAL, wholePoint } from "./scale.ts";
 import type { OpinionScope } from "./state.ts";
 
 /** A view further away than this angers an agent who has emotions, by half of the excess. A nearer one pleases. */
@@ -17,7 +17,7 @@ function drawVoices({ world, parameters }: OpinionScope, listener: number): numb
     const others = random.sample(world.people.size - 1, parameters.voices);
     return others.map((other) => (other < listener ? other : other + 1));
   }
-  const contacts = world.ties[listener]!;
+  const contacts = world.network.sourcesOf(listener);
   return random.sample(contacts.length, parameters.voices).map((index) => contacts[index]!);
 }
 
@@ -34,17 +34,19 @@ function* writeMessages({ world, parameters, state }: OpinionScope, speakers: nu
   }
 }
 
-export function deliver(
-  { world, state }: OpinionScope,
-  listener: number,
-  speaker: number,
-  message: Message,
-): void {
-  world.record(heard, listener, speaker, message);
-  if (message.view === null) return;
-  state.unweighed[listener]!.push(message.view);
-  const excess = Math.abs(message.view - state.views[listener]!) - IRKSOME_GAP;
+/** A view has reached the listener, from this system or another, and waits for their next turn. */
+export function takeIn({ world, state }: OpinionScope, listener: number, view: number): void {
+  const own = state.views[listener]!;
+  state.unweighed[listener]!.push(view);
+  state.viewsHeard += 1;
+  state.viewsAcross += Number((view - NEUTRAL) * (own - NEUTRAL) < 0);
+  const excess = Math.abs(view - own) - IRKSOME_GAP;
   world.signal(stirred, listener, excess > 0 ? { anger: excess / 2 } : { joy: JOY_OF_AGREEING });
+}
+
+export function deliver(scope: OpinionScope, listener: number, speaker: number, message: Message): void {
+  scope.world.record(heard, listener, speaker, message);
+  if (message.view !== null) takeIn(scope, listener, message.view);
 }
 
 /** An agent whose answer fails keeps their view. */

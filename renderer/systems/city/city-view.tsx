@@ -3,7 +3,7 @@ import { MetricChart } from "../../charts/metric-chart.tsx";
 import { isMeasured, type Results } from "../../study/results.ts";
 import { Columns } from "../../widgets/layout.tsx";
 import { AreaChart } from "./area-chart.tsx";
-import { PartsChart } from "./parts-chart.tsx";
+import { PartsChart } from "../../charts/parts-chart.tsx";
 import { VisitsChart } from "./visits-chart.tsx";
 
 const LONG_TRIP_MINUTES = 35;

@@ -4,7 +4,7 @@ import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
-import { PUBLISHED_COLOUR, publishedFor } from "./references.ts";
+import { PUBLISHED_COLOUR, publishedFor } from "../../charts/references.ts";
 
 const METRIC = "city.visits";
 const WEEKDAY = new Intl.DateTimeFormat("en", { weekday: "short", timeZone: "UTC" });

@@ -7,6 +7,7 @@ import { ShiftChart } from "./shift-chart.tsx";
 
 /** The distance from an assigned 3 or 7 to the neutral point. */
 const LARGE_DRIFT = 2;
+const ECHO_MEASURES = ["opinion.assortativity", "opinion.bimodality", "opinion.crossCutting"];
 
 export function OpinionView({ results }: { results: Results }) {
   const drift = Math.max(
@@ -26,6 +27,9 @@ export function OpinionView({ results }: { results: Results }) {
       <Columns minWidth={480}>
         <MetricChart results={results} initial="opinion.extremity" />
         <MetricChart results={results} initial="opinion.morePolarized" />
+        {ECHO_MEASURES.map((id) => (
+          <MetricChart key={id} results={results} initial={id} />
+        ))}
       </Columns>
     </>
   );

@@ -24,7 +24,7 @@ export interface Aim {
 }
 
 /** The homes of contacts who are in and can be called on. */
-function friendsHomes(city: City, agent: number, friends = city.world.ties[agent]!): number[] {
+function friendsHomes(city: City, agent: number, friends = city.world.network.contactsOf(agent)): number[] {
   const { state, sites } = city;
   const isIn = (friend: number) =>
     city.world.people.isPerson(friend) &&

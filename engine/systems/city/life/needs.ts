@@ -3,6 +3,7 @@ import type { Stirs } from "../../../kernel/self/impact.ts";
 import type { Variable } from "../../../kernel/system.ts";
 import { EMOTION } from "../../cognition/events.ts";
 import type { City } from "../city.ts";
+import { NEED } from "../events.ts";
 import type { Parameters } from "../parameters.ts";
 import type { Warning } from "../state.ts";
 import { ACTIVITIES, ACTIVITY, NEEDS, type Need } from "./activities.ts";
@@ -42,7 +43,7 @@ export function feelingOf(need: Need, level: number, parameters: Parameters): st
 }
 
 export const NEED_VARIABLES = NEEDS.map((need): Variable<Parameters> => ({
-  id: `city.${need}`,
+  ...NEED[need],
   title: WORDS[need].title,
   description: `How well the need is met (${need}), from 0 to 1, recorded at each decision at which it has changed.`,
   unit: "level",

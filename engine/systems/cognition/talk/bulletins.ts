@@ -8,7 +8,7 @@ export function* publish(cognition: Cognition): Step {
   const { world, parameters, state } = cognition;
   for (const { agent, fact: id } of state.bulletins.splice(0)) {
     const fact = state.facts.get(id)!;
-    const readers = world.ties[agent]!;
+    const readers = world.network.contactsOf(agent);
     for (const reader of readers) passOn(cognition, agent, reader, fact, "bulletin");
     if (fact.gathering === undefined || world.map === undefined || !parameters.parts.planning) continue;
 

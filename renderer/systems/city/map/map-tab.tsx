@@ -1,22 +1,23 @@
 import MyLocationIcon from "@mui/icons-material/MyLocation";
 import { Box, Chip, Stack, Typography } from "@mui/material";
-import { useRef, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { MAP_CREDIT } from "../../../../engine/api/shared.ts";
 import { exportStudy, saveFile } from "../../../api/files.ts";
 import { useEngine } from "../../../api/queries.ts";
-import { DAY, moment } from "../../../app/format.ts";
+import { DAY, MINUTE, moment } from "../../../app/format.ts";
 import { armColour } from "../../../app/theme.ts";
 import { figurePng } from "../../../charts/figure.ts";
 import { Camera } from "../../../map/camera.ts";
 import { begunRuns, RunPicker, sameAgentIn, type Run } from "../../../study/run-picker.tsx";
+import { TimelineBar } from "../../../study/timeline-bar.tsx";
 import { ExportMenu } from "../../../widgets/export-menu.tsx";
 import { Hint, Legend, Row, Waiting } from "../../../widgets/layout.tsx";
 import { Select } from "../../../widgets/select.tsx";
+import { storyOptions, useStories } from "../../social/stories.ts";
 import type { SystemTabProps } from "../../views.ts";
-import { BY_MODE, BY_NEED, byAttribute } from "./palettes.ts";
+import { BY_MODE, BY_NEED, byAttribute, byExposure } from "./palettes.ts";
 import { RunMap } from "./run-map.tsx";
 import { colouringsOf, LAYER_TITLES, legendOf, type LayerName } from "./settings.ts";
-import { TimelineBar } from "./timeline-bar.tsx";
 
 const POLL_MILLISECONDS = 1000;
 const FIXED_PALETTES = new Map([
@@ -25,14 +26,17 @@ const FIXED_PALETTES = new Map([
 ]);
 
 /** What a map needs of one run, which is read again while the run goes on. */
-function useMapRun(run: Run | undefined, colourBy: string) {
+function useMapRun(run: Run | undefined, colourBy: string, { results, version }: SystemTabProps) {
   const input = { run: run?.id ?? "" };
   const { data, error } = useEngine("mapRun", input, {
     enabled: run !== undefined,
     version: run?.status,
     poll: () => run?.status === "running" && POLL_MILLISECONDS,
   });
-  const fixed = FIXED_PALETTES.get(colourBy);
+  const { stories } = useStories(run, results, version);
+  const story = stories[storyOptions(stories).findIndex(([id]) => id === colourBy)];
+  const exposure = useMemo(() => byExposure(story), [story]);
+  const fixed = colourBy.startsWith(":story") ? exposure : FIXED_PALETTES.get(colourBy);
   const colouring = useEngine(
     "mapColouring",
     { ...input, by: colourBy },
@@ -41,11 +45,13 @@ function useMapRun(run: Run | undefined, colourBy: string) {
   return {
     data: run && data,
     error,
+    stories,
     palette: fixed ?? (colouring?.by === colourBy ? byAttribute(colouring) : BY_MODE),
   };
 }
 
-export default function MapTab({ status, results, clock, chosen, onChoose }: SystemTabProps) {
+export default function MapTab(props: SystemTabProps) {
+  const { status, results, clock, chosen, onChoose } = props;
   const runs = begunRuns(status).filter(({ arm }) => results.arms.find(({ id }) => id === arm)!.systems.city);
   const [picked, setPicked] = useState(chosen?.run);
   const [compared, setCompared] = useState("");
@@ -58,7 +64,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
   const run = runs.find(({ id }) => id === picked) ?? runs[0];
   const others = runs.filter((other) => other.replicate === run?.replicate && other !== run);
   const second = others.find(({ arm }) => arm === compared);
-  const [first, beside] = [useMapRun(run, colourBy), useMapRun(second, colourBy)];
+  const [first, beside] = [useMapRun(run, colourBy, props), useMapRun(second, colourBy, props)];
   if (run === undefined) return <Hint>The map appears when the first run has begun.</Hint>;
   if (!first.data || first.error) return <Waiting error={first.error} />;
 
@@ -111,7 +117,7 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
         <Select
           label="Colour by"
           value={colourBy}
-          options={colouringsOf(first.data)}
+          options={[...storyOptions(first.stories), ...colouringsOf(first.data)]}
           onChange={setColourBy}
           sx={{ width: 160 }}
         />
@@ -163,6 +169,8 @@ export default function MapTab({ status, results, clock, chosen, onChoose }: Sys
       </Box>
       <TimelineBar
         clock={clock}
+        subject="map"
+        initialSpeed={MINUTE}
         latest={latest}
         end={run.status === "done" ? latest : Math.max(latest, results.study.durationDays * DAY)}
       />

@@ -6,9 +6,10 @@ import {
   STATES,
   type Output,
 } from "../../../../engine/api/shared.ts";
-import { percent } from "../../../app/format.ts";
+import { capitalized, percent } from "../../../app/format.ts";
 import type { LegendItem } from "../../../charts/figure.ts";
 import { DISTINCT, GREY } from "../../../map/colours.ts";
+import { EXPOSURE_LEGEND, exposureOf, type Story } from "../../social/stories.ts";
 import type { Frame } from "./use-frame.ts";
 
 export const STATE_COLOURS: Record<keyof typeof STATES, string> = {
@@ -63,9 +64,15 @@ export function byAttribute({ labels, isOrdered, codes, hasRest }: Output<"mapCo
   };
 }
 
+/** In a run that lacks the story, it has reached nobody. */
+export function byExposure(story: Story | undefined): Palette {
+  const exposure = story && exposureOf(story);
+  return { legend: EXPOSURE_LEGEND, classOf: ({ time }, agent) => exposure?.(agent, time) ?? 0 };
+}
+
 export const placeColour = (kind: string) => DISTINCT[KINDS.indexOf(kind)]!;
 export const PLACE_LEGEND = KINDS.map((kind) => ({
-  label: kind[0]!.toUpperCase() + kind.slice(1),
+  label: capitalized(kind),
   colour: placeColour(kind),
 }));
 

@@ -1,4 +1,4 @@
-import { Box, Typography } from "@mui/material";
+import { Typography } from "@mui/material";
 import { useEffect, useMemo } from "react";
 import { ACTIVITY_LEGEND } from "../../../../engine/api/shared.ts";
 import { useEngine } from "../../../api/queries.ts";
@@ -9,6 +9,7 @@ import { drawingLayers } from "../../../map/drawing-layers.ts";
 import { MapCanvas } from "../../../map/map-canvas.tsx";
 import { useLaggingTime, type Clock } from "../../../study/clock.ts";
 import { Row, Swatch, Waiting } from "../../../widgets/layout.tsx";
+import { Overlay } from "../../../widgets/overlay.tsx";
 import {
   agentLayers,
   AGENTS,
@@ -107,33 +108,14 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
       describe={(picked) => describe(picked, frame, run.names, palette)}
       onClick={(_, picked) => picked?.layer?.id === AGENTS && onChoose(picked.index)}
     >
-      <Box
-        role="status"
-        data-time={frame.time}
-        sx={{
-          position: "absolute",
-          zIndex: 2,
-          top: 8,
-          left: 8,
-          maxWidth: "calc(100% - 64px)",
-          px: 1,
-          py: 0.5,
-          bgcolor: "background.paper",
-          borderRadius: 1,
-          border: 1,
-          borderColor: "divider",
-        }}
-      >
+      <Overlay time={frame.time} notes={notes}>
         <Row>
           <Swatch colour={arm.colour} />
           <Typography variant="body2" noWrap sx={{ fontVariantNumeric: "tabular-nums" }}>
             <b>{arm.title}</b> · {frame.weekday.slice(0, 3)} · {moment(frame.time)}
           </Typography>
         </Row>
-        <Typography variant="caption" component="div" sx={{ color: "text.secondary", lineHeight: 1.3 }}>
-          {notes.filter(Boolean).join(" · ")}
-        </Typography>
-      </Box>
+      </Overlay>
     </MapCanvas>
   );
 }

@@ -1,7 +1,7 @@
-import { partId, type Metric } from "../../../engine/api/shared.ts";
-import { ArmBars } from "../../charts/arm-bars.tsx";
-import { ChartCard } from "../../charts/chart-card.tsx";
-import { armLegend, partsOf, provenance, type Results } from "../../study/results.ts";
+import { partId, type Metric } from "../../engine/api/shared.ts";
+import { ArmBars } from "./arm-bars.tsx";
+import { ChartCard } from "./chart-card.tsx";
+import { armLegend, partsOf, provenance, type Results } from "../study/results.ts";
 import { publishedFor } from "./references.ts";
 
 /** The last value of each part of a metric, by arm, beside any published figures. */

@@ -1,4 +1,4 @@
-import type { Results } from "../../study/results.ts";
+import type { Results } from "../study/results.ts";
 
 const REGIONS = new Intl.DisplayNames("en", { type: "region" });
 export const PUBLISHED_COLOUR = "#7d8590";

@@ -2,9 +2,9 @@ import PauseIcon from "@mui/icons-material/Pause";
 import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Box, IconButton, Slider } from "@mui/material";
 import { useEffect, useState } from "react";
-import { DAY, HOUR, moment } from "../../../app/format.ts";
-import { useTime, type Clock } from "../../../study/clock.ts";
-import { Select } from "../../../widgets/select.tsx";
+import { DAY, HOUR, moment } from "../app/format.ts";
+import { useTime, type Clock } from "./clock.ts";
+import { Select } from "../widgets/select.tsx";
 
 /** Simulated seconds to a real one. */
 const SPEEDS: [string, string][] = [
@@ -13,6 +13,7 @@ const SPEEDS: [string, string][] = [
   ["300", "5 min a second"],
   ["1800", "30 min a second"],
   ["7200", "2 h a second"],
+  ["28800", "8 h a second"],
 ];
 const STEP_MILLISECONDS = 40;
 const MOST_MARKS = 10;
@@ -30,16 +31,19 @@ function marksUpTo(end: number) {
 
 interface Props {
   clock: Clock;
+  subject: "map" | "network";
+  /** One of the speeds. */
+  initialSpeed: number;
   /** As far as the runs have got, and where they will end. */
   latest: number;
   end: number;
 }
 
 /** Playing a live run waits at its latest moment, and goes on as more is recorded. */
-export function TimelineBar({ clock, latest, end }: Props) {
+export function TimelineBar({ clock, subject, initialSpeed, latest, end }: Props) {
   const time = Math.min(useTime(clock), latest);
   const [isPlaying, setPlaying] = useState(false);
-  const [speed, setSpeed] = useState("60");
+  const [speed, setSpeed] = useState(String(initialSpeed));
   useEffect(() => {
     if (!isPlaying) return;
     let last = performance.now();
@@ -60,7 +64,7 @@ export function TimelineBar({ clock, latest, end }: Props) {
   return (
     <Box data-latest={latest} sx={{ display: "flex", alignItems: "center", gap: 3 }}>
       <IconButton
-        aria-label={isPlaying ? "Pause the map" : "Play the map"}
+        aria-label={`${isPlaying ? "Pause" : "Play"} the ${subject}`}
         color="primary"
         onClick={toggle}
         sx={{ border: 1 }}
@@ -68,7 +72,7 @@ export function TimelineBar({ clock, latest, end }: Props) {
         {isPlaying ? <PauseIcon /> : <PlayArrowIcon />}
       </IconButton>
       <Slider
-        aria-label="Time on the map"
+        aria-label={`Time on the ${subject}`}
         size="small"
         min={0}
         max={end}

@@ -1,0 +1,75 @@
+import type { DataOf } from "../../kernel/system.ts";
+import type { HistoryView } from "../../store/history-view.ts";
+import type { RunHeader } from "../../store/run-file.ts";
+import { released, wrote } from "../../systems/social/events.ts";
+import {
+  ACT_NAMES,
+  FORM_NAMES,
+  fromCell,
+  interactions,
+  messages,
+  NONE,
+  SUBJECT_NAMES,
+  type Act,
+} from "../../systems/social/journals.ts";
+
+const orNull = (cell: number) => (cell === NONE ? null : cell);
+
+export interface InteractionFilter {
+  until?: number;
+  /** It sees each row before the row is unpacked. An absent party or message is negative. */
+  where?: (act: Act, agent: number, other: number, message: number) => boolean;
+}
+
+export function* interactionsIn(view: HistoryView, { until, where }: InteractionFilter = {}) {
+  for (const { time, cells } of view.pagesOf(interactions, until)) {
+    for (let at = 0; at < cells.length; at += interactions.width) {
+      const act = ACT_NAMES[cells[at]!]!;
+      if (where && !where(act, cells[at + 1]!, cells[at + 2]!, cells[at + 3]!)) continue;
+      yield {
+        time,
+        act,
+        agent: cells[at + 1]!,
+        other: orNull(cells[at + 2]!),
+        message: cells[at + 3]!,
+        view: fromCell(cells[at + 4]!),
+        strength: fromCell(cells[at + 5]!),
+      };
+    }
+  }
+}
+
+export function* messagesIn(view: HistoryView, until?: number) {
+  let id = 0;
+  for (const { time, cells } of view.pagesOf(messages, until)) {
+    for (let at = 0; at < cells.length; at += messages.width) {
+      yield {
+        id: id++,
+        time,
+        form: FORM_NAMES[cells[at]!]!,
+        author: cells[at + 1]!,
+        to: orNull(cells[at + 2]!),
+        parent: orNull(cells[at + 3]!),
+        subject: SUBJECT_NAMES[cells[at + 4]!]!,
+        /** Its place among the run's stories. */
+        story: orNull(cells[at + 5]!),
+        view: fromCell(cells[at + 6]!),
+        isCurt: cells[at + 7] === 1,
+      };
+    }
+  }
+}
+
+export type RecordedMessage = ReturnType<typeof messagesIn> extends Generator<infer Each> ? Each : never;
+
+export function storiesIn(view: HistoryView) {
+  return view
+    .eventsOfType<DataOf<typeof released>>([released.id])
+    .map(({ time, data }) => ({ time, ...data }));
+}
+
+/** By message. Rules write none. */
+export function wordingsIn(view: HistoryView, { study }: RunHeader): Map<number, string> {
+  const written = study.mind.kind === "rules" ? [] : view.eventsOfType<DataOf<typeof wrote>>([wrote.id]);
+  return new Map(written.map(({ data }) => [data.message, data.text]));
+}

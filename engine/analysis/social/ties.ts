@@ -1,0 +1,49 @@
+import { isMutual, Network, type Tie } from "../../kernel/network.ts";
+import type { OpenRun } from "../open-run.ts";
+import { interactionsIn } from "./journals.ts";
+import { networkAfter } from "./network.ts";
+
+const CHANGES_SHOWN = 30;
+
+/** An agent's ties as of a moment, each with what has been done to it. Those that have ended are among them. */
+export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
+  run.requireAgent(agent);
+  const until = run.moment(asOf);
+  const { people, network } = run.stage.cast;
+  const start = new Network(
+    network.size,
+    network.ties.values().filter(({ a, b }) => a === agent || b === agent),
+  );
+  const where = (_: string, one: number, other: number) => one === agent || other === agent;
+  const histories = new Map<Tie, { time: number; act: string; isOwn: boolean; strength: number | null }[]>();
+  const now = networkAfter(
+    start,
+    run.view,
+    { until, where },
+    (tie, { time, act, agent: actor, strength }) => {
+      if (!histories.has(tie)) histories.set(tie, []);
+      histories.get(tie)!.push({ time, act, isOwn: actor === agent, strength });
+    },
+  );
+  const ties = Array.from(new Set([...now.ties, ...histories.keys()]), (tie) => {
+    const [other, history] = [tie.a === agent ? tie.b : tie.a, histories.get(tie) ?? []];
+    const role = isMutual(tie) ? tie.kind : tie.a === agent ? ("followed" as const) : ("follower" as const);
+    return {
+      agent: other,
+      name: people.name(other),
+      role,
+      atStart: history[0]?.act === "follow" ? null : start.tieOf(tie.a, tie.b)!.strength,
+      strength: now.ties.has(tie) ? tie.strength : null,
+      changes: history.length,
+      history: history.slice(-CHANGES_SHOWN),
+    };
+  });
+  const [suspension] = interactionsIn(run.view, {
+    until,
+    where: (act, who) => act === "suspend" && who === agent,
+  });
+  return {
+    suspendedAt: suspension?.time ?? null,
+    ties: ties.sort((a, b) => (b.strength ?? Infinity) - (a.strength ?? Infinity) || 0),
+  };
+}

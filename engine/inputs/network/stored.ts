@@ -1,0 +1,106 @@
+import { InputError } from "../../errors.ts";
+import type { TieKind } from "../../kernel/network.ts";
+import type { People } from "../../kernel/people.ts";
+import { Random } from "../../kernel/random.ts";
+import type { Input, RunInputs } from "../input.ts";
+import { rowsOf } from "../population.ts";
+import type { Link } from "./draw.ts";
+
+const VERSION = 1;
+/** Fewer of a network's ids than this in a population are a coincidence. */
+const SHARE_TO_MATCH = 0.5;
+
+export interface NetworkDescription {
+  id: string;
+  title: string;
+  counts: Record<"nodes" | "edges" | "directed" | "selfLoops" | "duplicates" | "unknownIds", number>;
+  meanDegree: number;
+  clustering: number;
+}
+
+export interface StoredNetwork {
+  nodes: string[];
+  /** The ends are places in `nodes`. */
+  edges: [a: number, b: number, kind: TieKind, strength: number | null][];
+}
+
+export const packNetwork = (network: StoredNetwork) =>
+  Buffer.from(JSON.stringify({ version: VERSION, ...network }));
+
+let last: { id: string; network: StoredNetwork } | undefined;
+
+function unpackNetwork({ description: { id, title }, content }: Input<NetworkDescription>): StoredNetwork {
+  if (last?.id === id) return last.network;
+  const { version, ...network } = JSON.parse(new TextDecoder().decode(content)) as StoredNetwork & {
+    version: number;
+  };
+  if (version > VERSION)
+    throw new InputError("newer-format", `${title} was stored by a newer Populace. Update to use it.`);
+  last = { id, network };
+  return network;
+}
+
+/** Ids are compared without regard to letter case. */
+export const idKey = (id: string) => id.toLowerCase();
+
+/** Which of a network's nodes the population has, and whether those are enough to match by. */
+export function matchOf(network: Input<NetworkDescription>, population: RunInputs["population"]) {
+  const { idColumn } = population.description;
+  const known = new Set(rowsOf(population).rows.map((row) => idKey(String(row[idColumn]))));
+  const { nodes } = unpackNetwork(network);
+  const unknown = nodes.filter((id) => !known.has(idKey(id)));
+  const found = new Set(nodes.map(idKey).filter((id) => known.has(id)));
+  return { found, unknown, isMatched: found.size >= SHARE_TO_MATCH * nodes.length };
+}
+
+/** The nodes in the order of a search that spreads from a random one, so that any first few hang together. */
+function snowball({ nodes, edges }: StoredNetwork, random: Random): number[] {
+  const neighbours = nodes.map((): number[] => []);
+  for (const [a, b] of edges) {
+    neighbours[a]!.push(b);
+    neighbours[b]!.push(a);
+  }
+  const reached = new Set<number>();
+  for (const start of random.sample(nodes.length, nodes.length)) {
+    const queue = reached.has(start) ? [] : [start];
+    reached.add(start);
+    for (const node of queue) {
+      for (const next of neighbours[node]!) {
+        if (!reached.has(next)) queue.push(next);
+        reached.add(next);
+      }
+    }
+  }
+  return [...reached];
+}
+
+/**
+ * The ties between the agents who stand at the network's nodes. Unless they are matched by id, agent 0 takes the first
+ * node of the file, and so on; with too few agents, they take a snowball sample of it.
+ */
+export function linksOf(
+  input: Input<NetworkDescription>,
+  people: People,
+  byId: boolean,
+  seed: number,
+): Link[] {
+  const network = unpackNetwork(input);
+  const { nodes, edges } = network;
+  let agentAt: (number | undefined)[];
+  if (byId) {
+    // Of the agents who play one respondent, the first.
+    const agents = new Map(
+      people.members.map(({ sourceId }, agent) => [idKey(sourceId), agent] as const).reverse(),
+    );
+    agentAt = nodes.map((id) => agents.get(idKey(id)));
+  } else {
+    const order =
+      people.size < nodes.length ? snowball(network, new Random(seed, "snowball")) : [...nodes.keys()];
+    const agents = new Map(order.slice(0, people.size).map((node, agent) => [node, agent]));
+    agentAt = nodes.map((_, node) => agents.get(node));
+  }
+  return edges.flatMap(([from, to, kind, strength]) => {
+    const [a, b] = [agentAt[from], agentAt[to]];
+    return a === undefined || b === undefined ? [] : [{ a, b, kind, strength: strength ?? undefined }];
+  });
+}

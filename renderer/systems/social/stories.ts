@@ -1,0 +1,47 @@
+import type { Output } from "../../../engine/api/shared.ts";
+import { useEngine } from "../../api/queries.ts";
+import type { Results } from "../../study/results.ts";
+import type { Run } from "../../study/run-picker.tsx";
+
+export type Story = Output<"cascades">["stories"][number];
+export type Hearer = Story["hearers"][number];
+
+export const FATES = {
+  heard: { label: "Heard it", colour: "#56b4e9" },
+  keptQuiet: { label: "Kept it to themselves", colour: "#0072b2" },
+  passedOn: { label: "Passed it on", colour: "#d55e00" },
+  refused: { label: "The model refused", colour: "#009e73" },
+  seed: { label: "Seed", colour: "#7a2e00" },
+};
+const FATE_NAMES = Object.keys(FATES);
+const NO_STORIES: Story[] = [];
+
+export const EXPOSURE_LEGEND = [{ label: "Not reached", colour: "#b4bac2" }, ...Object.values(FATES)];
+
+export function fateOf({ from, fate, decidedAt }: Hearer, time = Infinity): keyof typeof FATES {
+  if (from === null) return "seed";
+  return decidedAt !== null && decidedAt <= time ? fate : "heard";
+}
+
+/** An agent's place in `EXPOSURE_LEGEND` at any moment. */
+export function exposureOf({ hearers }: Story) {
+  const byAgent = new Map(hearers.map((hearer) => [hearer.agent, hearer]));
+  return (agent: number, time: number) => {
+    const hearer = byAgent.get(agent);
+    return hearer === undefined || hearer.time > time ? 0 : 1 + FATE_NAMES.indexOf(fateOf(hearer, time));
+  };
+}
+
+/** Entries for a menu of colourings, in the order of the stories. */
+export const storyOptions = (stories: Story[]) =>
+  stories.map(({ story, title }): [string, string] => [`:story ${story}`, `Exposure to ${title}`]);
+
+export const hasPlatform = (results: Results, run: Run) =>
+  "social" in results.arms.find(({ id }) => id === run.arm)!.systems;
+
+/** There are none until they have arrived, or where the run has no platform. */
+export function useStories(run: Run | undefined, results: Results, version: unknown) {
+  const enabled = run !== undefined && hasPlatform(results, run);
+  const { data, error } = useEngine("cascades", { run: run?.id ?? "" }, { enabled, version });
+  return { data, error, stories: enabled && data ? data.stories : NO_STORIES };
+}
