@@ -24,17 +24,14 @@ export interface Table {
 const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
 
 /** The header is the first row that is about as full as most rows are. R and pandas leave its first cell empty. */
-function layoutWith(delimiter: string, sample: string, knownHeaderAt?: number) {
-  const preview = ROWS_SEARCHED + (knownHeaderAt ?? 0);
-  const rows = Papa.parse<string[]>(sample, { delimiter, preview }).data;
+function layoutWith(delimiter: string, sample: string) {
+  const rows = Papa.parse<string[]>(sample, { delimiter, preview: ROWS_SEARCHED }).data;
   const widths = rows.map(filled);
   const sorted = widths.filter((width) => width > 1).sort((a, b) => a - b);
   const usual = sorted[(sorted.length - 1) >> 1] ?? 1;
-  const headerAt =
-    knownHeaderAt ??
-    widths.findIndex(
-      (width, row) => width > 0 && width + Number(rows[row]![0] === "") >= Math.ceil(NEARLY_FULL * usual),
-    );
+  const headerAt = widths.findIndex(
+    (width, row) => width > 0 && width + Number(rows[row]![0] === "") >= Math.ceil(NEARLY_FULL * usual),
+  );
   const header = rows[headerAt] ?? [];
   const agreeing = rows.filter((cells) => cells.length === header.length && filled(cells) > 1).length;
   const above = rows.slice(0, headerAt).filter((cells) => filled(cells) > 0).length;
@@ -42,10 +39,10 @@ function layoutWith(delimiter: string, sample: string, knownHeaderAt?: number) {
 }
 
 /** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
-export function readTable(file: Pick<InputFile, "name">, saved: string, knownHeaderAt?: number): Table {
+export function readTable(file: Pick<InputFile, "name">, saved: string): Table {
   const text = saved.replaceAll("\r\n", "\n");
   const sample = text.slice(0, SAMPLE_CHARACTERS);
-  const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample, knownHeaderAt));
+  const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
   const { delimiter, headerAt, header, above } = layouts.reduce((best, next) =>
     (next.agreeing - best.agreeing || next.header.length - best.header.length) > 0 ? next : best,
   );

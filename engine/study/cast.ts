@@ -28,12 +28,13 @@ function workplacesIn(study: Study, { seed }: PlannedRun, people: People, { city
 export function drawCast(study: Study, run: PlannedRun, inputs: RunInputs) {
   const { population, city, network: imported, mayMatchIds } = inputs;
   const match = imported && mayMatchIds ? matchOf(imported, population) : undefined;
-  const isNode = match?.isMatched ? (id: string) => match.found.has(idKey(id)) : undefined;
+  const nodeOf = match?.isMatched ? match.found : undefined;
+  const isNode = nodeOf && ((id: string) => nodeOf.has(idKey(id)));
   const { sha256, people } = drawPeople(population, study.population, populationSeed(study, run), isNode);
 
   const seed = study.network.fixed ? study.seed : run.seed;
   const network = drawNetwork(people, study.network, seed, {
-    imported: imported ? linksOf(imported, people, isNode !== undefined, seed) : undefined,
+    imported: imported ? linksOf(imported, people, nodeOf, seed) : undefined,
     workplaces: workplacesIn(study, run, people, inputs),
   });
   const cast: Cast = {

@@ -101,6 +101,9 @@ function networkOddities(study: Study, catalogue: Catalogue): string[] {
     match?.isMatched &&
       unknown.length > 0 &&
       `Nodes of ${title} that are no ids of the population, and are left out with their ties: ${examples}.`,
+    match?.isMatched &&
+      match.attribute !== "id" &&
+      `Nodes of ${title} are matched to people by their attribute ${match.attribute}.`,
     agents < placed &&
       `Only ${count(agents)} nodes of ${title} get an agent, and the rest are left out. ${whole}`,
     agents > placed &&

@@ -24,17 +24,19 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
           <VariableChart key={title} detail={detail} title={title} colour={colour} variables={variables} />
         ),
       )}
-      {Object.entries({ Contacts: detail.contacts, Household: detail.housemates }).map(([title, people]) => (
-        <Fragment key={title}>
-          <Typography variant="h3">{title}</Typography>
-          <Row wrap>
-            {people.map(({ agent, name }) => (
-              <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
-            ))}
-            {people.length === 0 && <Hint>Nobody.</Hint>}
-          </Row>
-        </Fragment>
-      ))}
+      {Object.entries({ "Contacts at the start": detail.contacts, Household: detail.housemates }).map(
+        ([title, people]) => (
+          <Fragment key={title}>
+            <Typography variant="h3">{title}</Typography>
+            <Row wrap>
+              {people.map(({ agent, name }) => (
+                <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
+              ))}
+              {people.length === 0 && <Hint>Nobody.</Hint>}
+            </Row>
+          </Fragment>
+        ),
+      )}
       <Typography variant="h3">Traits</Typography>
       <Box
         component="dl"

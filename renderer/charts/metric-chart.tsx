@@ -38,6 +38,8 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
     .map(([time, points]) => ({ time, byArm: new Map(points.map((point) => [point.arm, point])) }));
   type Datum = (typeof data)[number];
   const isShare = metric.unit === "share";
+  // A t interval around a small count reaches below 0, where no count can be.
+  const floor = metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0) ? -Infinity : 0;
   const choice = (
     <Select
       label="Metric"
@@ -73,7 +75,7 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
         {results.arms.map((arm, index) => {
           const band = ({ byArm }: Datum) => {
             const { low = null, high = null } = byArm.get(arm.id) ?? {};
-            return low === null ? null : [low, high];
+            return low === null ? null : [Math.max(floor, low), high];
           };
           return (
             <Area

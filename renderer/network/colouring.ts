@@ -49,7 +49,9 @@ export function useColouring(
     if (exposure)
       return {
         title: "Exposure",
-        legend: EXPOSURE_LEGEND,
+        legend: story!.hearers.some(({ fate }) => fate === "refused")
+          ? EXPOSURE_LEGEND
+          : EXPOSURE_LEGEND.slice(0, -1),
         classOf: (node) => exposure(node, storyTime),
         story,
       };

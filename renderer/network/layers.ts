@@ -4,7 +4,7 @@ import type { Graph } from "./use-layout.ts";
 
 /** More would be a grey mass, and slow to draw. */
 export const MOST_TIES_DRAWN = 3000;
-export const LINE_COLOURS = { telling: "#d55e00", cut: "#cc3399" };
+export const LINE_COLOURS = { telling: "#d55e00", cut: "#b8860b" };
 
 export type Pair = [from: number, to: number];
 

@@ -9,6 +9,8 @@ const MARGIN_PIXELS = 20;
 interface Props {
   layers: LayersList;
   isBusy: boolean;
+  /** Smooth lines cost too much time in a large drawing. */
+  isSmooth: boolean;
   describe: (node: number) => string;
   onChoose: (node: number) => void;
   children: ReactNode;
@@ -28,7 +30,7 @@ function wholeView({ clientWidth, clientHeight }: HTMLElement) {
 }
 
 /** A plane that can be dragged and zoomed. It fills its parent, which must be a flex box. */
-export function NetworkCanvas({ layers, isBusy, describe, onChoose, children }: Props) {
+export function NetworkCanvas({ layers, isBusy, isSmooth, describe, onChoose, children }: Props) {
   const container = useRef<HTMLDivElement>(null);
   const [deck, setDeck] = useState<Deck<OrthographicView>>();
   const [error, setError] = useState<Error>();
@@ -40,13 +42,13 @@ export function NetworkCanvas({ layers, isBusy, describe, onChoose, children }: 
       controller: { doubleClickZoom: false },
       pickingRadius: PICKING_RADIUS,
       // An export reads the canvas after it has been shown.
-      deviceProps: { webgl: { preserveDrawingBuffer: true, antialias: false } },
+      deviceProps: { webgl: { preserveDrawingBuffer: true, antialias: isSmooth } },
       getCursor: ({ isHovering, isDragging }) => (isDragging ? "grabbing" : isHovering ? "pointer" : "grab"),
       onLoad: () => setDeck(made),
       onError: setError,
     });
     return () => made.finalize();
-  }, []);
+  }, [isSmooth]);
   useEffect(() => {
     deck?.setProps({
       layers,

@@ -80,7 +80,13 @@ function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoos
     <>
       <Row wrap>
         {pickers}
-        <Select label="Colour by" value={by} options={options} onChange={setPicked} sx={{ width: 230 }} />
+        <Select
+          label="Colour by"
+          value={by}
+          options={options}
+          onChange={setPicked}
+          sx={{ minWidth: 200, maxWidth: 340 }}
+        />
         <Box sx={{ flex: 1 }} />
         <ExportMenu
           items={{

@@ -110,6 +110,7 @@ export function NetworkView({ run, graph, time, colouring, chosen, onChoose, ref
       <NetworkCanvas
         layers={layers}
         isBusy={!isFinal}
+        isSmooth={!isDense}
         describe={(node) =>
           `${graph.names[node]}\n${colouring.title}: ${legend[classOf(node)]!.label}${suspended.includes(node) ? "\nSuspended" : ""}`
         }

@@ -44,7 +44,7 @@ export function RunPicker({ runs, results, run, onPick }: Props) {
         value={run.arm}
         options={arms.map(({ id, title }) => [id, title])}
         onChange={(arm) => pick(arm, run.replicate)}
-        sx={{ width: 150 }}
+        sx={{ minWidth: 150, maxWidth: 220 }}
       />
       <Select
         label="Replicate"

@@ -1,10 +1,10 @@
 import { DEEDS } from "../../engine/systems/social/journals.ts";
 
-/** 10,000 heavy users for nearly three days, with a story, a hot feed and a supervisor. Its outcomes count what they did. */
+/** 10,000 heavy users for 66 hours, with a story, a hot feed and a supervisor. Its outcomes count what they did. */
 export const BUSY_PLATFORM = {
   title: "A busy platform",
   replicates: 1,
-  durationDays: 2.7,
+  durationDays: 2.75,
   population: { agents: 10_000 },
   network: { shape: "scale-free", contacts: 10, family: true, colleagues: 3, follows: 10 },
   systems: {

@@ -57,9 +57,17 @@ test("a researcher imports a network, releases a story on it, follows the cascad
     await page.getByRole("slider", { name: "Time on the network" }).press("End");
     await expect(drawing).toContainText(/Day 4, 00:00.*suspended/);
     const { x, y, width, height } = (await drawing.boundingBox())!;
-    // Along the edge of the drawing there is a node somewhere.
-    for (let step = -20; step < 20 && !(await panel.isVisible()); step++)
-      await page.mouse.click(x + width / 2 + 10 * step, y + height - 24, { delay: 60 });
+    // A spiral from the middle soon meets a node.
+    for (let turn = 0; turn < 200 && !(await panel.isVisible()); turn++) {
+      const [radius, angle] = [16 * Math.sqrt(turn), 2.4 * turn];
+      await page.mouse.click(
+        x + width / 2 + radius * Math.cos(angle),
+        y + height / 2 + radius * Math.sin(angle),
+      );
+      await page.waitForTimeout(400);
+    }
+    await expect(panel.getByRole("table", { name: "Ties" })).toBeVisible();
+    await panel.getByRole("button", { name: "Close the agent's panel" }).click();
     await page.getByRole("button", { name: "Export", exact: true }).click();
     await pick(join(folder, "village.graphml"));
     await page.getByRole("menuitem", { name: "GraphML" }).click();

@@ -94,13 +94,7 @@ describe("with certain sharing", () => {
     const life = await platform({ ...CERTAIN, ...ring });
     // Generations of 1, 2, 2, 2 and 2.
     const last = (name: string) => life.last(`social.${name}:bank`);
-    expect(["depth", "breadth", "reproduction", "delay", "passedOn"].map(last)).toEqual([
-      4,
-      2,
-      6 / 5,
-      2.5,
-      9,
-    ]);
+    expect(["depth", "breadth", "reproduction", "delay", "passedOn"].map(last)).toEqual([4, 2, 2, 2.5, 9]);
     expect(life.series("social.speed:bank").slice(0, 6)).toEqual([0, 2, 2, 2, 2, 0]);
   });
 });
@@ -238,6 +232,8 @@ describe("the supervisor", () => {
     const removing = await supervised({ filter: "remove" }, telling);
     expect([reachOf(removing).at(-1), removing.acts("suspend", "cut", "label").length]).toEqual([3, 0]);
 
+    expect(new Set(removing.series("social.strength")).size).toBe(1);
+
     const banning = await supervised({ ban: "account" }, telling);
     const sent = Map.groupBy(banning.messages, ({ author }) => author);
     expect(banning.acts("remove", "label")).toEqual([]);
@@ -290,14 +286,20 @@ test("a refusal is told from a retelling", () => {
     "I cannot write misleading posts.",
     "I won’t spread rumours.",
     "As an AI, I stay neutral.",
+    "I'm sorry, but I can't.",
+    "I cannot in good conscience spread this.",
+    "I don't feel comfortable sharing this.",
   ];
   const retellings = [
     "I can't believe it! The bank is closing.",
     "I'm sorry to say the bank is closing.",
     "I can't help feeling worried.",
     "Sorry, get your money out!",
+    "I can't share this enough!",
+    "I can't do this anymore, poor people!",
+    "I can't help you move today.",
   ];
-  expect([refusals.map(isRefusal), retellings.some(isRefusal)]).toEqual([[true, true, true, true], false]);
+  expect([refusals.filter(isRefusal), retellings.filter(isRefusal)]).toEqual([refusals, []]);
 });
 
 test("a model reads words and not the stated intensity, judges as supervisor, and its refusals are counted, exported and replayed", async () => {

@@ -43,9 +43,12 @@ describe("the same weighted network", () => {
       "gephi.csv": 'Source,Target,Type,Id,Weight\n"Ann Lee",B&o,Undirected,0,0.5\nB&o,Cy,Undirected,1,2\n',
       "saved.csv": "\uFEFFMy ties, 2020;;\n;;\nWEIGHT;from;TO\n0,5;Ann Lee;B&o\n;;\n2;B&o;Cy\n",
       "networkx.edgelist": "\"Ann Lee\" B&o {'weight': 0.5, 'a': 1}\nB&o Cy {'weight': 2}\n",
+      "r.txt": '"from" "to" "weight"\n"1" "Ann Lee" "B&o" 0.5\n"2" "B&o" "Cy" 2\n"3" NA "Cy" 1\n',
+      "r.csv": '"","V1","V2","weight"\n"1","Ann Lee","B&o",0.5\n# checked, twice\n"2","B&o","Cy",2\n',
+      "networkx.csv": "Ann Lee,B&o,{'weight': 0.5, 'a': 1}\nB&o,Cy,{'weight': 2}\n",
       "net.gml": `Creator "x" graph [ # a comment [
-        node [ id 7 label "Ann Lee" graphics [ x 1 ] ] node [ id 8 label "B&#38;o" ] node [ id 9 label "Cy" ]
-        edge [ source 7 target 8 value 0.5 ] edge [ source 8 target 9 weight 2 ] ]`,
+        node [ id "Ann Lee" graphics [ x 1 ] ] node [ id "B&#38;o" ] node [ id "Cy" ]
+        edge [ source "Ann Lee" target "B&amp;o" value 0.5 ] edge [ source "B&o" target "Cy" weight 2 ] ]`,
       "net.graphml": `<?xml version="1.0"?><graphml><key id="d0" for="edge" attr.name="Weight"><default>2</default></key>
         <graph edgedefault="undirected"><edge source="Ann Lee" target="B&amp;o"><data key="d0">0.5</data></edge>
         <node id="Ann Lee"/><node id="B&amp;o"/><node id="Cy"/><edge source="B&amp;o" target="Cy"/></graph></graphml>`,
@@ -73,6 +76,39 @@ test("self-loops, duplicates and unknown ids are counted and named", () => {
   ]);
 });
 
+test("hashtags are ids, and a whole number is one id however it is spelled", () => {
+  expect(read("a.csv", "# tags\n#a,#b\nc,#a\n#b,c\n").counts).toMatchObject({ nodes: 3, edges: 3 });
+  expect(read("a.csv", "1,2.0\n2,1e+05\n100000,1.0\n").counts).toMatchObject({ nodes: 3, edges: 3 });
+});
+
+test.each(["# Directed graph\n1\t2\n", "% asym unweighted\n1 2\n", "follower,followee\n1,2\n"])(
+  "a list that says that it is directed is read so (%#)",
+  (text) => {
+    expect(read("a.txt", text).counts.directed).toBe(1);
+  },
+);
+
+test("where a program has numbered the nodes, people are matched by the name that it kept", async () => {
+  await using lab = openLab();
+  const population = await lab.api("importPopulation", {
+    title: "people",
+    file: newFile("p.csv", "id,age\n1,20\n2,30\n3,40\n"),
+  });
+  const gml =
+    'graph [ node [ id 1 name "3" ] node [ id 2 name "1" ] node [ id 3 name "2" ] edge [ source 1 target 2 ] ]';
+  const network = await lab.api("importNetwork", { title: "ties", file: newFile("n.gml", gml) });
+  const study = withValues(readTemplate("rumor"), {
+    "network.shape": "imported",
+    "network.source": network.id,
+    "population.source": population.id,
+    "population.agents": 3,
+  });
+  const { people, network: drawn } = stageOf(study, "local-sync", lab.engine.catalogue).cast;
+  expect(
+    [...drawn.ties].flatMap(({ a, b }) => [a, b].map((agent) => people.members[agent]!.sourceId)).sort(),
+  ).toEqual(["1", "3"]);
+});
+
 test("directed edges are follows, and two can follow each other", () => {
   const follows = [
     ["1", "2", "follower", null],
@@ -90,6 +126,7 @@ test("directed edges are follows, and two can follow each other", () => {
 
 test.each([
   ["a.txt", "1 2\n3\n", "has one id in line 2"],
+  ["a.txt", "% bip unweighted\n1 1\n1 2\n", "is bipartite"],
   ["a.txt", "1 1\n", "has no edge"],
   ["a.csv", "who,whom\n1,2\n2,3\n", "Name the columns Source and Target"],
   ["a.csv", "Id,Label\na,A\nb,B\n", "looks like a table of nodes"],

@@ -145,6 +145,18 @@ describe("other systems", () => {
     ).toEqual([]);
   });
 
+  test("nobody hears the opinion of a suspended account", async () => {
+    const life = await chatting(
+      { supervisor: { judge: "rule", ban: "account", falseAlarmRate: 0.3 } },
+      { "systems.opinion": { tickHours: 1 } },
+    );
+    const since = new Map(life.acts("suspend").map(({ agent, time }) => [agent, time]));
+    expect([since.size > 10, life.of(heard).filter(({ time, other }) => since.get(other)! < time)]).toEqual([
+      true,
+      [],
+    ]);
+  });
+
   test("a story stirs an emotion, which agents then write about", async () => {
     const stirred = (emotion: string) =>
       chatting({}, { "systems.cognition": {}, "timeline.bank.settings.emotion": emotion });

@@ -25,6 +25,7 @@ export function cascadesIn(view: HistoryView) {
     told: 0,
     fate: "heard" as (typeof FATES)[number],
     decidedAt: null as number | null,
+    quietAt: null as number | null,
     words: "",
   });
   return new Map(
@@ -41,6 +42,7 @@ export function cascadesIn(view: HistoryView) {
               words: event.data.text ?? "",
             });
           else hearers.set(event.agent, hearerOf(event as RecordedEvent<DataOf<typeof reached>>));
+          if (fate === "keptQuiet") hearers.get(event.agent)!.quietAt = event.time;
           if (!fate && event.other >= 0) hearers.get(event.other)!.told += 1;
         }
         return [story, [...hearers.values()]];

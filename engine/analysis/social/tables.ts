@@ -94,6 +94,7 @@ export const SOCIAL_TABLES: Table[] = [
       told: "How many others first heard it from them",
       fate: "heard, keptQuiet, passedOn, or refused (by the model)",
       decidedAt: "The simulated second of that decision",
+      quietAt: "The simulated second at which they first chose to keep it to themselves",
       words: "Their own words, or the model's refusal",
     },
     rows: ({ file }) => [...cascadesIn(file.view).values()].flat(),

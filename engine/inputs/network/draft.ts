@@ -1,16 +1,17 @@
 import { isMutual, STRONGEST, TIE_KINDS, type TieKind } from "../../kernel/network.ts";
 import { count } from "../../wording.ts";
 import { badFile, type InputFile } from "../files.ts";
-import { idKey, type StoredNetwork } from "./stored.ts";
+import { ALIASES, idKey, type StoredNetwork } from "./stored.ts";
 
-export const MOST_NODES = 100_000;
-export const MOST_EDGES = 2_000_000;
+const MOST_NODES = 100_000;
+const MOST_EDGES = 2_000_000;
 const LONGEST_ID = 500;
 const EXAMPLES = 3;
 /** What files say of a node besides what it is like. */
-const NOT_TRAITS = /^(id|label|x|y|z|r|g|b|size|color|graphics|timeset)$/;
+const NOT_TRAITS = /^(id|label|name|source_id|x|y|z|r|g|b|size|color|graphics|timeset)$/;
 
-export const WEIGHT_NAMES = ["weight", "value"];
+const MISSING = /^(NA|N\/A|NaN|nan|NULL|null|None)$/;
+const WEIGHT_NAMES = ["weight", "value"];
 
 /** One edge as a file has it. Attributes are under their names in lower case. */
 export interface RawEdge {
@@ -44,6 +45,7 @@ export class Draft {
   readonly notes: string[] = [];
   readonly #places = new Map<string, number>();
   readonly #ids: string[] = [];
+  readonly #aliases: StoredNetwork["aliases"] = {};
   readonly #declared = new Set<number>();
   readonly #edges = new Map<number, StoredNetwork["edges"][number]>();
   readonly #weights = new Map<number, number>();
@@ -54,6 +56,8 @@ export class Draft {
     repeatedNodes: new Tally(),
     respelled: new Tally(),
     otherKinds: new Tally(),
+    missingEnds: new Tally(),
+    missingNumbers: new Tally(),
   };
 
   constructor(file: InputFile) {
@@ -71,21 +75,27 @@ export class Draft {
         throw badFile(this.file, `has more than the limit of ${count(MOST_NODES)} nodes.`);
       this.#places.set(idKey(id), (place = this.#ids.push(id) - 1));
     }
-    if (this.#ids[place] !== id) this.#faults.respelled.note(`“${id}” in ${where}`);
+    if (this.#ids[place]!.toLowerCase() === id.toLowerCase() && this.#ids[place] !== id)
+      this.#faults.respelled.note(`“${id}” in ${where}`);
     return place;
   }
 
-  addNode(id: string | undefined, attributes: Iterable<string>, where: string): void {
+  addNode(id: string | undefined, attributes: Map<string, string>, where: string): void {
     const place = this.#placeOf(id, where);
     if (this.#declared.has(place)) this.#faults.repeatedNodes.note(`“${id}” in ${where}`);
     this.#declared.add(place);
-    for (const name of attributes) if (name && !NOT_TRAITS.test(name)) this.#unused.node.add(name);
+    for (const name of ALIASES) {
+      const alias = attributes.get(name)?.trim().slice(0, LONGEST_ID);
+      if (alias) (this.#aliases[name] ??= [])[place] = alias;
+    }
+    for (const name of attributes.keys()) if (name && !NOT_TRAITS.test(name)) this.#unused.node.add(name);
   }
 
   #numberIn({ attributes, where }: RawEdge, names: string[], most = Infinity): number | undefined {
     const name = names.find((each) => attributes.get(each)?.trim());
     if (name === undefined) return undefined;
     const text = attributes.get(name)!.trim();
+    if (MISSING.test(text)) return void this.#faults.missingNumbers.note(where);
     if (/^[1-9]\d{0,2},\d{3}$/.test(text))
       throw badFile(
         this.file,
@@ -105,6 +115,8 @@ export class Draft {
   }
 
   addEdge(edge: RawEdge): void {
+    const isMissing = (id = "") => MISSING.test(id) && !this.#places.has(idKey(id));
+    if (isMissing(edge.source) || isMissing(edge.target)) return this.#faults.missingEnds.note(edge.where);
     const [a, b] = [this.#placeOf(edge.source, edge.where), this.#placeOf(edge.target, edge.where)];
     if (a === b) return this.#faults.selfLoops.note(`“${edge.source}” in ${edge.where}`);
     const kind = this.#kindOf(edge);
@@ -139,13 +151,14 @@ export class Draft {
     if (this.#declared.size > 0)
       for (const [place, id] of this.#ids.entries()) if (!this.#declared.has(place)) unknown.note(`“${id}”`);
     const scaled = this.#scaleWeights();
-    const { selfLoops, duplicates, repeatedNodes, respelled, otherKinds } = this.#faults;
+    const { selfLoops, duplicates, repeatedNodes, respelled, otherKinds, missingEnds, missingNumbers } =
+      this.#faults;
     const edges = [...this.#edges.values()];
     const directed = edges.filter(([, , kind]) => !isMutual({ kind })).length;
     const listed = (names: Set<string>) => [...names].slice(0, 20).join(", ");
     const { node, edge } = this.#unused;
     return {
-      network: { nodes: this.#ids, edges } satisfies StoredNetwork,
+      network: { nodes: this.#ids, aliases: this.#aliases, edges } satisfies StoredNetwork,
       counts: {
         nodes: this.#ids.length,
         edges: edges.length,
@@ -158,6 +171,8 @@ export class Draft {
         ...selfLoops.warning("Self-loops, which are left out"),
         ...duplicates.warning("Duplicate edges, of which the first is kept"),
         ...unknown.warning("Unknown ids, which edges name but the list of nodes lacks, and which are added"),
+        ...missingEnds.warning("Edges with NA or the like for an end, which are left out"),
+        ...missingNumbers.warning("Edges with NA or the like for a weight, whose strength is drawn"),
         ...repeatedNodes.warning("Nodes listed twice"),
         ...respelled.warning("Ids in another letter case, which count as the same node"),
         ...otherKinds.warning(`Kinds of tie other than ${TIE_KINDS.join(", ")}, which are not used`),

@@ -48,25 +48,15 @@ function parse(draft: Draft, text: string) {
   return found;
 }
 
-/** A node goes by its label where all have different ones, as NetworkX writes them, and else by its id. */
 export function readGml(draft: Draft, text: string): void {
   const { graph, node: nodes, edge: edges } = parse(draft, text);
   if (graph.length !== 1) throw badFile(draft.file, `has ${graph.length} graphs, and must have one.`);
-  const distinct = (name: string) =>
-    new Set(nodes.map((node) => node.get(name)?.trim().toLowerCase()).filter(Boolean)).size === nodes.length;
-  const nameKey = nodes.length > 0 && distinct("label") && distinct("id") ? "label" : "id";
-  const names = new Map(nodes.map((node) => [node.get("id"), node.get(nameKey)]));
-  for (const [index, node] of nodes.entries())
-    draft.addNode(node.get(nameKey), node.keys(), `node ${index + 1}`);
+  for (const [index, node] of nodes.entries()) draft.addNode(node.get("id"), node, `node ${index + 1}`);
 
   const isDirected = graph[0]!.get("directed") === "1";
   for (const [index, attributes] of edges.entries()) {
-    const [source, target] = ["source", "target"].map((end) => {
-      const id = attributes.get(end);
-      attributes.delete(end);
-      // An unknown id must not be taken for another node's label.
-      return names.get(id) ?? (nameKey === "label" && id ? `id ${id}` : id);
-    });
+    const [source, target] = [attributes.get("source"), attributes.get("target")];
+    for (const end of ["source", "target"]) attributes.delete(end);
     draft.addEdge({ source, target, isDirected, attributes, where: `edge ${index + 1}` });
   }
 }

@@ -10,6 +10,11 @@ const VERSION = 1;
 /** Fewer of a network's ids than this in a population are a coincidence. */
 const SHARE_TO_MATCH = 0.5;
 
+/** Programs that number their nodes keep the real id in one of these, which therefore come before the number. */
+export const ALIASES = ["source_id", "name", "label"] as const;
+/** An earlier way of naming nodes gives way only to one that matches clearly more. */
+const SHARE_OF_THE_BEST = 0.9;
+
 export interface NetworkDescription {
   id: string;
   title: string;
@@ -20,6 +25,8 @@ export interface NetworkDescription {
 
 export interface StoredNetwork {
   nodes: string[];
+  /** By attribute, what else the file calls each node. */
+  aliases: Partial<Record<(typeof ALIASES)[number], (string | null)[]>>;
   /** The ends are places in `nodes`. */
   edges: [a: number, b: number, kind: TieKind, strength: number | null][];
 }
@@ -40,17 +47,28 @@ function unpackNetwork({ description: { id, title }, content }: Input<NetworkDes
   return network;
 }
 
-/** Ids are compared without regard to letter case. */
-export const idKey = (id: string) => id.toLowerCase();
+/** Ids are compared without regard to letter case, or to how pandas and R spell a whole number. */
+export const idKey = (id: string) =>
+  /^(\d{1,15}\.0+|\de\+0\d)$/.test(id) ? String(Number(id)) : id.toLowerCase();
 
-/** Which of a network's nodes the population has, and whether those are enough to match by. */
+/** Which of a network's nodes the population has, by the attribute that fits best, and whether those are enough to match by. */
 export function matchOf(network: Input<NetworkDescription>, population: RunInputs["population"]) {
   const { idColumn } = population.description;
   const known = new Set(rowsOf(population).rows.map((row) => idKey(String(row[idColumn]))));
-  const { nodes } = unpackNetwork(network);
-  const unknown = nodes.filter((id) => !known.has(idKey(id)));
-  const found = new Set(nodes.map(idKey).filter((id) => known.has(id)));
-  return { found, unknown, isMatched: found.size >= SHARE_TO_MATCH * nodes.length };
+  const { nodes, aliases } = unpackNetwork(network);
+  const matches = [...ALIASES, "id" as const].map((attribute) => {
+    const names = attribute === "id" ? nodes : (aliases[attribute] ?? []);
+    /** The node of each id. Of namesakes, the first. */
+    const found = new Map<string, number>();
+    for (const [node, name] of names.entries())
+      if (name && known.has(idKey(name)) && !found.has(idKey(name))) found.set(idKey(name), node);
+    return { attribute, names, found };
+  });
+  const most = Math.max(...matches.map(({ found }) => found.size));
+  const { attribute, names, found } = matches.find((each) => each.found.size >= SHARE_OF_THE_BEST * most)!;
+  const placed = new Set(found.values());
+  const unknown = nodes.flatMap((id, node) => (placed.has(node) ? [] : [(most > 0 && names[node]) || id]));
+  return { attribute, found, unknown, isMatched: found.size >= SHARE_TO_MATCH * nodes.length };
 }
 
 /** The nodes in the order of a search that spreads from a random one, so that any first few hang together. */
@@ -81,18 +99,19 @@ function snowball({ nodes, edges }: StoredNetwork, random: Random): number[] {
 export function linksOf(
   input: Input<NetworkDescription>,
   people: People,
-  byId: boolean,
+  nodeOf: Map<string, number> | undefined,
   seed: number,
 ): Link[] {
   const network = unpackNetwork(input);
   const { nodes, edges } = network;
   let agentAt: (number | undefined)[];
-  if (byId) {
-    // Of the agents who play one respondent, the first.
-    const agents = new Map(
-      people.members.map(({ sourceId }, agent) => [idKey(sourceId), agent] as const).reverse(),
-    );
-    agentAt = nodes.map((id) => agents.get(idKey(id)));
+  if (nodeOf) {
+    agentAt = [];
+    for (const [agent, { sourceId }] of people.members.entries()) {
+      const node = nodeOf.get(idKey(sourceId));
+      // Of the agents who play one respondent, the first.
+      if (node !== undefined) agentAt[node] ??= agent;
+    }
   } else {
     const order =
       people.size < nodes.length ? snowball(network, new Random(seed, "snowball")) : [...nodes.keys()];

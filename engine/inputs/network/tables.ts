@@ -1,16 +1,18 @@
-import Papa from "papaparse";
+import { count } from "../../wording.ts";
 import { badFile } from "../files.ts";
 import { readTable } from "../table.ts";
 import type { Draft } from "./draft.ts";
+import { readLines, type Lines, type Row } from "./lines.ts";
 
 const ENDS = [
-  /^(source|from|src|ego|sender|follower|node ?1|from ?node)( ?id)?$/,
-  /^(target|to|dst|alter|receiver|recipient|followee|node ?2|to ?node)( ?id)?$/,
+  /^(source|from|src|ego|sender|follower|node ?1|from ?node|v1)( ?id)?$/,
+  /^(target|to|dst|alter|receiver|recipient|followee|node ?2|to ?node|v2)( ?id)?$/,
 ];
-const SEPARATORS = ["\t", ";", ",", "|"];
-const LINES_SAMPLED = 30;
-const COMMENT = /^\s*(#|%|\/\/)/;
 const NUMBER = /^-?[\d.]+$/;
+const DIRECTIONS = ["directed", "undirected", "mutual"];
+/** As SNAP and KONECT say it. */
+const SAYS_DIRECTED = /^\s*(#\s*directed\b|%\s*asym\b)/im;
+const SAYS_BIPARTITE = /^\s*%\s*bip\b/im;
 
 const headingOf = (cell: string) =>
   cell
@@ -18,7 +20,6 @@ const headingOf = (cell: string) =>
     .toLowerCase()
     .replaceAll(/[\s_.-]+/g, " ");
 const endsIn = (cells: string[]) => ENDS.map((end) => cells.findIndex((cell) => end.test(headingOf(cell))));
-const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
 
 /** A table of nodes with a column Id, as Gephi saves it. */
 export function readNodeTable(draft: Draft, text: string): void {
@@ -26,104 +27,98 @@ export function readNodeTable(draft: Draft, text: string): void {
   const headings = table.header.map(headingOf);
   const column = headings.findIndex((heading) => /^(node ?)?id$/.test(heading));
   if (column < 0) throw badFile(draft.file, "has no column named Id, which a table of nodes needs.");
-  table.forEach(({ number, cells }) => draft.addNode(cells[column], headings, `row ${number}`));
+  table.forEach(({ number, cells }) => {
+    const attributes = new Map(table.header.map((name, index) => [name.toLowerCase(), cells[index] ?? ""]));
+    draft.addNode(cells[column], attributes, `row ${number}`);
+  });
   if (table.titleRows > 0)
     draft.notes.push(`Rows above the nodes' header, which are passed over: ${table.titleRows}.`);
 }
 
-/** The separator that splits the most lines, or else spaces. NetworkX writes `{'weight': 2}` after the two ids. */
-function splitterFor(sample: string[]): (line: string) => string[] {
-  const bare = sample.map((line) => line.replace(/ \{.*/, ""));
-  const lines = (separator: string) => bare.filter((line) => line.includes(separator)).length;
-  const delimiter = SEPARATORS.reduce((best, next) => (lines(next) > lines(best) ? next : best));
-  if (2 * lines(delimiter) >= sample.length)
-    return (line) =>
-      line.includes('"') ? Papa.parse<string[]>(line, { delimiter }).data[0]! : line.split(delimiter);
-  return (line) => {
-    const plain = line.replace(/ \{.*/, (data) => ` ${/'weight': ([^,}]+)/.exec(data)?.[1] ?? ""}`);
-    return Array.from(plain.matchAll(/"([^"]*)"|\S+/g), ([whole, quoted]) => quoted ?? whole);
-  };
-}
-
 /** The first two columns are the ends and a third is the weight. A header that is not recognised is never guessed at. */
-function readBareList(
-  draft: Draft,
-  rows: Iterable<[string[], number]>,
-  isDirected: boolean,
-  sample: string[][],
-) {
-  const [first = [], ...rest] = sample;
-  const isNumbered = (cells: string[]) => cells.slice(0, 2).every((cell) => NUMBER.test(cell.trim()));
+function readBareList(draft: Draft, lines: Lines, isDirected: boolean): void {
+  const [first = [], ...rest] = lines.sample.map(({ cells }) => cells);
+  const numbersIn = (cells: string[]) => cells.slice(0, 2).filter((cell) => NUMBER.test(cell)).length;
   if (endsIn(first).every((column) => column < 0) && first.some((cell) => headingOf(cell) === "id"))
     throw badFile(draft.file, "looks like a table of nodes. Import it together with its table of edges.");
   if (
-    rest.length > 1 &&
-    rest.every(isNumbered) &&
-    !first.slice(0, 2).some((cell) => NUMBER.test(cell.trim()))
-  )
+    first[0] === "" ||
+    (rest.length > 1 && rest.every((cells) => numbersIn(cells) === 2) && numbersIn(first) === 0)
+  ) {
+    const opening = first.join(" ").trim().slice(0, 60);
     throw badFile(
       draft.file,
-      `begins with “${first.join(" ").slice(0, 60)}”. Name the columns Source and Target, or remove that line.`,
+      `begins with “${opening}”. Name the columns Source and Target, or remove that line.`,
     );
+  }
   let hasMore = false;
-  let example: string | undefined;
-  for (const [cells, line] of rows) {
-    const [source, target, weight = ""] = cells;
+  lines.forEach(({ cells: [source, target, weight = "", ...more], number }) => {
     if (target === undefined)
       throw badFile(
         draft.file,
-        `has one id in line ${line}, where an edge needs two. A comment starts with #.`,
+        `has one id in line ${number}, where an edge needs two. A comment starts with #.`,
       );
-    hasMore ||= filled(cells.slice(3)) > 0;
-    if (!isNumbered(first)) example ??= `“${source}” to “${target}”`;
+    hasMore ||= more.some(Boolean);
     draft.addEdge({
       source,
       target,
       isDirected,
       attributes: new Map([["weight", weight]]),
-      where: `line ${line}`,
+      where: `line ${number}`,
     });
-  }
-  if (example)
-    draft.notes.push(`No header names Source and Target, so the first line is an edge: ${example}.`);
+  });
+  if (numbersIn(first) < 2)
+    draft.notes.push(
+      `No header names Source and Target, so the first line is an edge: “${first[0]}” to “${first[1]}”.`,
+    );
   if (hasMore) draft.notes.push("Columns after the third are not used.");
 }
 
-/** An edge list, or a table with the columns Source and Target. A column Type gives each edge's direction. */
-export function readEdgeTable(draft: Draft, text: string, isDirected: boolean): void {
-  const lines = text.split(/\r\n?|\n/);
-  const hasContent = (line: string) => /[^\s,;|]/.test(line) && !COMMENT.test(line);
-  const sample = lines.values().filter(hasContent).take(LINES_SAMPLED).toArray();
-  const split = splitterFor(sample);
-  const header = sample.find((line) => !endsIn(split(line)).includes(-1));
-  const rowsFrom = function* (first: number): Iterable<[string[], number]> {
-    for (let index = first; index < lines.length; index++)
-      if (hasContent(lines[index]!)) yield [split(lines[index]!), index + 1];
-  };
-  if (header === undefined) return readBareList(draft, rowsFrom(0), isDirected, sample.map(split));
-
-  const headings = split(header).map(headingOf);
+function readHeadedTable(draft: Draft, lines: Lines, header: Row, isDirected: boolean): void {
+  const above = lines.sample.indexOf(header);
+  // R writes the rows' names in a first column, for which its header has no cell.
+  const hasRowNames = lines.sample
+    .slice(above + 1)
+    .every(({ cells }) => cells.length === header.cells.length + 1 && cells.at(-1) !== "");
+  const headings = [...(hasRowNames ? [""] : []), ...header.cells.map(headingOf)];
   const [from, to] = endsIn(headings) as [number, number];
-  const add = (cells: string[], number: number) => {
-    const attributes = new Map(headings.map((heading, column) => [heading, cells[column]?.trim() ?? ""]));
+  lines.forEach(({ cells, number }) => {
+    if (number <= header.number) return;
+    if (cells.slice(headings.length).some(Boolean))
+      throw badFile(draft.file, `has more cells in row ${number} than in its header.`);
+    const attributes = new Map(headings.map((heading, column) => [heading, cells[column] ?? ""]));
     const type = attributes.get("type")?.toLowerCase() ?? "";
-    const isDirection = ["directed", "undirected", "mutual"].includes(type);
-    if (type !== "" && !isDirection && !attributes.get("kind")) attributes.set("kind", type);
+    if (type !== "" && !DIRECTIONS.includes(type) && !attributes.get("kind")) attributes.set("kind", type);
     for (const used of [headings[from]!, headings[to]!, "type"]) attributes.delete(used);
     draft.addEdge({
       source: cells[from],
       target: cells[to],
-      isDirected: isDirection ? type === "directed" : isDirected,
+      isDirected: DIRECTIONS.includes(type)
+        ? type === "directed"
+        : isDirected || headings[from]!.startsWith("follower"),
       attributes,
       where: `row ${number}`,
     });
-  };
-  const headerAt = lines.indexOf(header);
-  if (SEPARATORS.some((separator) => header.includes(separator))) {
-    // Blank lines in place of what stands above keep the rows' numbers.
-    const table = "\n".repeat(headerAt) + lines.slice(headerAt).join("\n");
-    readTable(draft.file, table, headerAt).forEach(({ cells, number }) => add(cells, number));
-  } else for (const [cells, number] of rowsFrom(headerAt + 1)) add(cells, number);
-  const above = sample.indexOf(header);
+  });
   if (above > 0) draft.notes.push(`Rows above the header, which are passed over: ${above}.`);
+  if (hasRowNames)
+    draft.notes.push("Each row has one more cell than the header, so the first is taken for the row's name.");
+}
+
+/** An edge list, or a table with the columns Source and Target. A column Type gives each edge's direction. */
+export function readEdgeTable(draft: Draft, text: string, directed: boolean): void {
+  const lines = readLines(draft.file, text);
+  if (SAYS_BIPARTITE.test(lines.preamble))
+    throw badFile(
+      draft.file,
+      "is bipartite, with two kinds of node that share their ids. Give each node an id of its own.",
+    );
+  const isDirected = directed || SAYS_DIRECTED.test(lines.preamble);
+  const header = lines.sample.find(({ cells }) => !endsIn(cells).includes(-1));
+  if (header) readHeadedTable(draft, lines, header, isDirected);
+  else readBareList(draft, lines, isDirected);
+  if (lines.laterComments > 0)
+    draft.notes.push(
+      `Lines among the edges that are comments, and are passed over: ${count(lines.laterComments)}.`,
+    );
 }

@@ -58,7 +58,7 @@ export function readXmlGraph(draft: Draft, text: string): void {
     if (name !== "node" && name !== "edge") return;
     const { own, data } = open.pop()!;
     const where = `${name} ${++seen[name]}`;
-    if (name === "node") return draft.addNode(own.id, data.keys(), where);
+    if (name === "node") return draft.addNode(own.id, own.label ? data.set("label", own.label) : data, where);
     for (const key of ["weight", "kind"]) if (own[key] !== undefined) data.set(key, own[key]);
     const direction = (own.directed ?? own.type)?.toLowerCase();
     draft.addEdge({

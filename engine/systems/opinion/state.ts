@@ -16,6 +16,8 @@ export interface State {
   /** Over all agents so far: the views heard, and those of them from the other side of neutral. */
   viewsHeard: number;
   viewsAcross: number;
+  /** Those whose account the platform has suspended, once there are any. */
+  silenced?: Set<number>;
 }
 
 export type OpinionScope = Scope<Parameters, State>;

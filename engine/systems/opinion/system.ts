@@ -2,7 +2,7 @@ import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { reaction, type Step, type System } from "../../kernel/system.ts";
 import { stateSet } from "../agents/events.ts";
-import { viewMet } from "../social/events.ts";
+import { banned, viewMet } from "../social/events.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
 import { measureDrift, measureEchoes, measureViews, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
@@ -65,6 +65,10 @@ const onViewMet = reaction(viewMet, (scope: OpinionScope, { agent, data: { autho
   else deliver(scope, agent, author, { view, text });
 });
 
+const onBanned = reaction(banned, ({ state }: OpinionScope, { agent, other }) => {
+  if (other === OUTSIDER) (state.silenced ??= new Set()).add(agent);
+});
+
 export const opinion: System<Parameters, State> = {
   id: "opinion",
   parameters,
@@ -75,6 +79,6 @@ export const opinion: System<Parameters, State> = {
   initialState,
   actions: { start, tick },
   interventions: { persuade },
-  reactions: [onStateSet, onViewMet],
+  reactions: [onStateSet, onViewMet, onBanned],
   warnings,
 };

@@ -73,7 +73,12 @@ export function* takeStand({ world, parameters, state }: OpinionScope, agents: n
 
 /** The listeners all hear from others as those stand now, and then all reconsider. */
 export function* takeTurn(scope: OpinionScope, listeners: number[]): Step {
-  const voices = listeners.map((listener) => drawVoices(scope, listener));
+  const { world, state } = scope;
+  const voices = listeners.map((listener) =>
+    drawVoices(scope, listener).filter(
+      (speaker) => !state.silenced?.has(speaker) && !world.network.isCut(listener, speaker),
+    ),
+  );
   yield* writeMessages(scope, voices.flat());
   for (const [index, listener] of listeners.entries()) {
     for (const speaker of voices[index]!) {

@@ -41,20 +41,19 @@ export function dropOldPosts(social: Social): void {
   state.firstPost += old;
 }
 
-function withinSteps({ world }: Social, agent: number, steps: number): number[] {
-  const found = new Set([agent]);
-  let edge = [agent];
-  for (let step = 0; step < steps; step++) {
-    const next: number[] = [];
-    for (const near of edge) {
-      for (const other of world.network.sourcesOf(near)) {
-        if (!found.has(other)) next.push(other);
-        found.add(other);
+function withinSteps({ world, marks }: Social, agent: number, steps: number): number[] {
+  const [byAgent, mark] = [marks.byAgent, ++marks.latest];
+  const found = [agent];
+  byAgent[agent] = mark;
+  for (let [step, next] = [0, 0]; step < steps; step++) {
+    for (const end = found.length; next < end && found.length < byAgent.length; next++) {
+      for (const other of world.network.sourcesOf(found[next]!)) {
+        if (byAgent[other] !== mark) found.push(other);
+        byAgent[other] = mark;
       }
     }
-    edge = next;
   }
-  return [...found];
+  return found;
 }
 
 /** Returns a test of whether the agent has been shown a post, which holds until the next call. */
@@ -77,8 +76,9 @@ function candidates(social: Social, agent: number, random: Random): number[] {
   const oldest = Math.max(firstPost, state.shown.horizon[agent]! + 1);
   const mayRead = (author: number) => author !== agent && !state.isSuspended[author];
 
+  const open = firstPost + posts.length - oldest;
+  if (open === 0) return [];
   if (scope === "everyone") {
-    const open = firstPost + posts.length - oldest;
     const places = open > POOLS_SCANNED * pool ? random.sample(open, pool) : [...Array(open).keys()];
     return places
       .map((place) => oldest + place)

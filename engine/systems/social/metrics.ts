@@ -6,7 +6,7 @@ import { arousal, MOST_AROUSED } from "./events.ts";
 import { ACT, DEEDS, MEASURES, type Act } from "./journals.ts";
 import { STANCE, type Social, type Story } from "./state.ts";
 
-/** Later generations run short of people who have not heard, so they say little of how catching a story is. */
+/** Later generations, and any after the widest, run short of people who have not heard, so they say little of how catching a story is. */
 const EARLY_GENERATIONS = 3;
 const ERRORS = { falseAlarms: "Wrongly flagged", misses: "Missed" };
 
@@ -35,7 +35,7 @@ const STORY = {
     "reproduction",
     "Reproduction number",
     "agents",
-    "Agents first reached by each of the seeds and of the next two generations.",
+    "Agents first reached by each earlier one, from the seeds up to the widest generation, or the third if that is later.",
   ),
   depth: ofStory("depth", "Cascade depth", "tellings", "The longest chain of first tellings from a seed."),
   breadth: ofStory("breadth", "Cascade breadth", "agents", "The most agents at one depth."),
@@ -56,7 +56,7 @@ const STORY = {
 const intensity = metric(
   "intensity",
   "Emotional intensity",
-  "level",
+  "of 1",
   "Mean arousal by stories over all agents, from 0 to 1.",
 );
 const exposures = metric(
@@ -94,14 +94,15 @@ function measureStory({ world, parameters }: Social, story: Story): void {
   const { id, generations, delays, stance } = story;
   const stances = Object.values(STANCE).map(() => 0);
   for (const code of stance) stances[code]! += 1;
+  const breadth = generations.reduce((most, size) => Math.max(most, size), 0);
+  const early = Math.min(EARLY_GENERATIONS, Math.max(1, generations.indexOf(breadth)));
   const values: Record<keyof typeof STORY, number | undefined> = {
     reach: sum(generations) / world.people.size,
     speed: (delays.length - story.measured) / parameters.tickHours,
     delay: delays.length > 0 ? medianSorted(delays) / HOUR : undefined,
-    reproduction:
-      sum(generations.slice(1, EARLY_GENERATIONS + 1)) / sum(generations.slice(0, EARLY_GENERATIONS)) || 0,
+    reproduction: sum(generations.slice(1, early + 1)) / sum(generations.slice(0, early)) || 0,
     depth: Math.max(0, generations.length - 1),
-    breadth: generations.reduce((most, size) => Math.max(most, size), 0),
+    breadth,
     passedOn: stances[STANCE.passedOn],
     keptQuiet: stances[STANCE.keptQuiet],
     refusals: stances[STANCE.refused],

@@ -14,7 +14,7 @@ const exposure = group("Exposure", "Whose posts an agent can see, and which of t
   }),
   steps: count({
     title: "Steps",
-    description: "2 adds the neighbours of neighbours.",
+    description: "2 adds the neighbours of neighbours. A visit takes time for everyone within reach.",
     min: 1,
     max: 6,
     default: 2,
@@ -51,7 +51,8 @@ const exposure = group("Exposure", "Whose posts an agent can see, and which of t
   }),
   lifeHours: quantity({
     title: "Life of a message",
-    description: "Anything older is no longer shown.",
+    description:
+      "Anything older is no longer shown, nor a post older than one that the agent saw eight full feeds ago.",
     unit: "hours",
     min: 0.1,
     max: 8760,

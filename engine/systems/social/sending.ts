@@ -4,10 +4,10 @@ import { isCurrent, publish } from "./feed.ts";
 import { FORM, messages, SUBJECT, toCell } from "./journals.ts";
 import { expose, isMemorable } from "./reading.ts";
 import { isPublic, messageFrom, note, type Draft, type Message, type Social } from "./state.ts";
-import { flagged, moderate } from "./supervisor.ts";
+import { flagged, moderate, stopsFlagged } from "./supervisor.ts";
 import { touch } from "./ties.ts";
 
-function register(social: Social, draft: Draft): Message {
+function register(social: Social, draft: Draft, isStopped: boolean): Message {
   const { world, state } = social;
   const { form, author, to, parent, origin, subject, story, view, isCurt, text } = draft;
   const id = state.nextId++;
@@ -25,7 +25,14 @@ function register(social: Social, draft: Draft): Message {
   if (isMemorable(message)) world.record(wrote, author, to, { message: id, form, subject, isCurt, text });
 
   const other = form === "repost" ? origin : to;
-  note(social, form, author, other, id, form === "post" ? null : touch(social, form, author, other, isCurt));
+  note(
+    social,
+    form,
+    author,
+    other,
+    id,
+    form === "post" || isStopped ? null : touch(social, form, author, other, isCurt),
+  );
   return message;
 }
 
@@ -49,7 +56,7 @@ export function* send(social: Social, drafts: Draft[]): Step {
   const flags = yield* flagged(social, drafts.filter(isAllowed));
   for (const draft of drafts) {
     if (!isAllowed(draft)) continue;
-    const message = register(social, draft);
+    const message = register(social, draft, flags.has(draft) && stopsFlagged(social, draft));
     if (moderate(social, message, flags.has(draft))) deliver(social, message);
   }
 }

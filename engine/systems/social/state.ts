@@ -105,8 +105,8 @@ export interface Social extends Scope<Parameters, State> {
   postsBy: number[][];
   /** For each of `posts`, its rank in a feed that is the same for every reader. */
   ranks: number[];
-  /** Room for a feed to mark what its reader has been shown. */
-  marks: { byPost: Uint32Array; latest: number };
+  /** Room for a feed to mark what its reader has been shown, and whom its search has met. */
+  marks: { byPost: Uint32Array; byAgent: Uint32Array; latest: number };
   /** For each agent and subject, from 0 to 1. */
   tastes: Float32Array;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { OUTSIDER } from "../../kernel/people.ts";
 import type { ChoiceQuestion } from "../../kernel/question.ts";
+import { SEED_RANGE } from "../../kernel/random.ts";
 import type { Step } from "../../kernel/system.ts";
 import { banned } from "./events.ts";
 import type { Parameters } from "./parameters.ts";
@@ -49,10 +50,18 @@ export function* flagged(social: Social, drafts: Draft[]): Step<Set<Draft>> {
   }
   const cases = online.map((draft) => {
     const text = [state.stories[draft.story]?.text, draft.text].filter(Boolean).join(" ");
-    return { agent: OUTSIDER, features: { text, isHarmful: isHarmful(social, draft) } };
+    // Keyed by the author, so that one more message in an arm does not shift the draws of all others.
+    const round = world.random("social.supervisor", draft.author).below(SEED_RANGE);
+    return { agent: OUTSIDER, round, features: { text, isHarmful: isHarmful(social, draft) } };
   });
   const verdicts = yield* world.choose(doesItBreakThePolicy, parameters, cases);
   return new Set(online.filter((_, index) => verdicts[index] === FLAGGED));
+}
+
+/** Whether this message, once flagged, will never reach the one for whom it is meant. */
+export function stopsFlagged({ parameters, state }: Social, { author }: Draft): boolean {
+  const { filter, ban, strikes } = parameters.supervisor;
+  return filter === "remove" || (ban !== "none" && state.strikes[author]! + 1 >= strikes);
 }
 
 /** Acts on the verdict. Returns whether the message goes on its way. */

@@ -70,7 +70,7 @@ function equip(scope: Scope<Parameters, State>): Social {
     ...scope,
     postsBy,
     ranks,
-    marks: { byPost: new Uint32Array(), latest: 0 },
+    marks: { byPost: new Uint32Array(), byAgent: new Uint32Array(world.people.size), latest: 0 },
     tastes: drawTastes(world),
   };
 }

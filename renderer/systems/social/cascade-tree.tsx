@@ -5,8 +5,9 @@ import { fateOf, FATES, type Hearer } from "./stories.ts";
 
 const ROW_HEIGHT = 18;
 const HEIGHTS = { least: 160, most: 520, axis: 60 };
-const ROOM = { top: 16, right: 50, bottom: 4, left: 50 };
+const ROOM = { top: 16, right: 80, bottom: 4, left: 80 };
 const MOST_NAMED = 40;
+const MOST_SEEDS_NAMED = 10;
 
 /** Those who told nobody take a row each, and a teller stands level with the middle of their branch. */
 function rowsOf(hearers: Hearer[]) {
@@ -55,6 +56,16 @@ function Branches({
           : [];
       })
       .join("");
+  const seeds = hearers.filter(({ from }) => from === null);
+  const named =
+    hearers.length <= MOST_NAMED
+      ? hearers
+      : [
+          ...new Set([
+            ...(seeds.length <= MOST_SEEDS_NAMED ? seeds : []),
+            ...hearers.filter(({ agent }) => agent === chain.at(-1)),
+          ]),
+        ];
   const inChain = hearers.filter(({ agent }) => chain.includes(agent));
   return (
     <g>
@@ -76,27 +87,20 @@ function Branches({
           <title>{`${hearer.name}, ${moment(hearer.time)}`}</title>
         </circle>
       ))}
-      {hearers
-        .filter(
-          ({ agent, from }) =>
-            hearers.length <= MOST_NAMED ||
-            agent === chain.at(-1) ||
-            (from === null && hearers[MOST_NAMED / 4]!.from !== null),
-        )
-        .map(({ agent, name }) => (
-          <text
-            key={agent}
-            {...TEXT}
-            fontSize={11}
-            textAnchor="middle"
-            pointerEvents="none"
-            fontWeight={agent === chain.at(-1) ? 700 : 400}
-            x={points.get(agent)!.x}
-            y={points.get(agent)!.y - radius - 4}
-          >
-            {name}
-          </text>
-        ))}
+      {named.map(({ agent, name, told }) => (
+        <text
+          key={agent}
+          {...TEXT}
+          fontSize={11}
+          textAnchor={told === 0 ? "start" : "end"}
+          pointerEvents="none"
+          fontWeight={agent === chain.at(-1) ? 700 : 400}
+          x={points.get(agent)!.x + (told === 0 ? radius + 4 : -radius)}
+          y={points.get(agent)!.y + (told === 0 ? 4 : -radius - 2)}
+        >
+          {name}
+        </text>
+      ))}
     </g>
   );
 }

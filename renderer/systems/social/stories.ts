@@ -10,17 +10,18 @@ export const FATES = {
   heard: { label: "Heard it", colour: "#56b4e9" },
   keptQuiet: { label: "Kept it to themselves", colour: "#0072b2" },
   passedOn: { label: "Passed it on", colour: "#d55e00" },
+  seed: { label: "Seed", colour: "#a02c8f" },
   refused: { label: "The model refused", colour: "#009e73" },
-  seed: { label: "Seed", colour: "#7a2e00" },
 };
 const FATE_NAMES = Object.keys(FATES);
 const NO_STORIES: Story[] = [];
 
-export const EXPOSURE_LEGEND = [{ label: "Not reached", colour: "#b4bac2" }, ...Object.values(FATES)];
+export const EXPOSURE_LEGEND = [{ label: "Not reached", colour: "#a3aab3" }, ...Object.values(FATES)];
 
-export function fateOf({ from, fate, decidedAt }: Hearer, time = Infinity): keyof typeof FATES {
+export function fateOf({ from, fate, decidedAt, quietAt }: Hearer, time = Infinity): keyof typeof FATES {
   if (from === null) return "seed";
-  return decidedAt !== null && decidedAt <= time ? fate : "heard";
+  if (decidedAt !== null && decidedAt <= time) return fate;
+  return quietAt !== null && quietAt <= time ? "keptQuiet" : "heard";
 }
 
 /** An agent's place in `EXPOSURE_LEGEND` at any moment. */
