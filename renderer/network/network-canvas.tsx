@@ -53,7 +53,9 @@ export function NetworkCanvas({ layers, isBusy, isSmooth, describe, onChoose, ch
     deck?.setProps({
       layers,
       getTooltip: ({ picked, index }: PickingInfo) => tooltipOf(picked ? describe(index) : undefined),
-      onClick: ({ picked, index }: PickingInfo) => void (picked && onChoose(index)),
+      onClick({ picked, index }: PickingInfo) {
+        if (picked) onChoose(index);
+      },
     });
   }, [deck, layers, describe, onChoose]);
 

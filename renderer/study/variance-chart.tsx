@@ -35,7 +35,12 @@ export function VarianceChart({ results }: { results: Results }) {
       title="What explains the variance"
       caption={`Each source's share of the variance between runs (η²). Replicate is what all arms of one seed share, such as people and network, and chance is the rest. An outcome that never varies is left out. ${provenance(results)}`}
       legend={legend}
-      rows={variance.map(({ isFactor: _, ...row }) => row)}
+      rows={variance.map(({ outcome, source, share, replicates }) => ({
+        outcome,
+        source,
+        share,
+        replicates,
+      }))}
     >
       <BarChart
         responsive

@@ -16,7 +16,6 @@ populace(join(folder, "workspace"), "run", newFile("busy.json", JSON.stringify(B
 await using desktop = await launch({ folder });
 const { page } = desktop;
 page.setDefaultTimeout(120_000);
-await page.getByRole("button", { name: "Try with rules" }).click();
 await page.getByText(BUSY_PLATFORM.title).click();
 await page.getByRole("tab", { name: "Network" }).waitFor();
 

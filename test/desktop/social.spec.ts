@@ -1,20 +1,23 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { populace } from "../support/cli.ts";
-import { choose, launch, setUpWithRules } from "../support/desktop.ts";
-import { newFile, newFolder } from "../support/files.ts";
+import { choose, launch } from "../support/desktop.ts";
+import { newFile } from "../support/files.ts";
 
 const RUN_MILLISECONDS = 120_000;
 const NODES = 40;
 
 test("a researcher imports a network, releases a story on it, follows the cascade to an agent and interviews them", async () => {
   test.skip(!process.env.TEST_MODEL, "The test model could not be fetched");
-  const folder = newFolder();
-  populace(join(folder, "workspace"), "models", "--add", process.env.TEST_MODEL!);
-  await using desktop = await launch({ folder });
-  const { page, pick } = desktop;
+  await using desktop = await launch();
+  const { page, pick, folder } = desktop;
   const panel = page.getByRole("complementary", { name: "Agent" });
+
+  await test.step("a model for interviews", async () => {
+    await pick(process.env.TEST_MODEL!);
+    await page.getByRole("button", { name: "Open a GGUF file" }).click();
+    await expect(page.getByRole("heading", { name: "Start from a template" })).toBeVisible();
+  });
 
   await test.step("an import reports what is wrong with the file", async () => {
     const edges = Array.from({ length: NODES }, (_, node) =>

@@ -9,7 +9,7 @@ import { live } from "./city-life.ts";
 import { ROOT } from "./files.ts";
 import { stageWith } from "./party.ts";
 
-export const STORM_FILE = join(ROOT, "docs/examples/rumour-in-a-hurricane.json");
+const STORM_FILE = join(ROOT, "docs/examples/rumour-in-a-hurricane.json");
 export const STORM = parseStudy(JSON.parse(readFileSync(STORM_FILE, "utf8")));
 const RUMOR = readTemplate("rumor");
 
@@ -30,3 +30,7 @@ export async function platform(values: Record<string, unknown> = {}, study = RUM
 }
 
 export type Platform = Awaited<ReturnType<typeof platform>>;
+
+/** How many agents the rumour has reached after each step. */
+export const reachOf = (life: Platform) =>
+  life.series("social.reach:bank").map((share) => Math.round(share * life.network.size));

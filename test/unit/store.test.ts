@@ -8,7 +8,7 @@ import { RUN_FORMAT } from "../../engine/store/formats.ts";
 import { RunFile, type RunHeader } from "../../engine/store/run-file.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { newFolder } from "../support/files.ts";
-import { digestsOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
+import { openLab, smokeOf, stageOf } from "../support/lab.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const FIRST = "CREATE TABLE notes (text TEXT); INSERT INTO notes VALUES ('kept')";

@@ -95,7 +95,10 @@ export class Draft {
     const name = names.find((each) => attributes.get(each)?.trim());
     if (name === undefined) return undefined;
     const text = attributes.get(name)!.trim();
-    if (MISSING.test(text)) return void this.#faults.missingNumbers.note(where);
+    if (MISSING.test(text)) {
+      this.#faults.missingNumbers.note(where);
+      return undefined;
+    }
     if (/^[1-9]\d{0,2},\d{3}$/.test(text))
       throw badFile(
         this.file,

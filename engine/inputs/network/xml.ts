@@ -54,7 +54,7 @@ export function readXmlGraph(draft: Draft, text: string): void {
   xml.ontext = xml.oncdata = (part) => void (content += part);
   xml.onclosetag = (name) => {
     if (name === "default" && declared) defaults.set(declared, content);
-    if (name === "data") set((xml.tag?.attributes as Attributes).key, content);
+    if (name === "data") set((xml.tag!.attributes as Attributes).key, content);
     if (name !== "node" && name !== "edge") return;
     const { own, data } = open.pop()!;
     const where = `${name} ${++seen[name]}`;
