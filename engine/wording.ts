@@ -5,3 +5,9 @@ export const count = (value: number) => Math.round(value).toLocaleString("en");
 
 /** A first title for an import, from the name of its file or place. */
 export const titleOf = (name: string) => name.split(/[.,]/)[0]!.slice(0, LONGEST_TITLE).trim() || "Imported";
+
+/** For example "$1,250", "$2.50" or "−$40". Cents are shown only of small sums. */
+export function dollars(value: number): string {
+  const size = Math.abs(value);
+  return `${value < 0 ? "−" : ""}$${size >= 100 || Number.isInteger(size) ? count(size) : size.toFixed(2)}`;
+}

@@ -4,6 +4,10 @@ import { group } from "./parameters.ts";
 export const MINUTE = 60;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+export const WEEK = 7 * DAY;
+export const MONTHS_A_YEAR = 12;
+/** A twelfth of 365 days, which is 730 hours. */
+export const MONTH = (365 * DAY) / MONTHS_A_YEAR;
 
 const MILLISECONDS = 1000;
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];

@@ -23,3 +23,14 @@ export function metricOf<Declared extends Metric>(
     return by.parts?.some((part) => partId(id, part) === recordedId) ?? recordedId.startsWith(partId(id, ""));
   });
 }
+
+/** Declares the metrics of one system. */
+export const metricsNamed =
+  (system: string) =>
+  (name: string, title: string, unit: string, description: string, by?: Metric["by"]): Metric => ({
+    id: `${system}.${name}`,
+    title,
+    unit,
+    description,
+    by,
+  });

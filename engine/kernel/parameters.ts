@@ -8,6 +8,7 @@ export type Nameable =
   | "subject"
   | "character"
   | "topic"
+  | "role"
   | "questionnaire"
   | "model"
   | "embedder"
@@ -115,19 +116,20 @@ export function lines({ most, default: initial = [], ...meaning }: ListMeaning<s
 }
 
 /** Weights, typed on one line. */
-export function weights({ most, ...meaning }: ListMeaning<never>) {
+export function weights({ most, default: initial = [], ...meaning }: ListMeaning<number>) {
   const error = "must be numbers from 0 up";
   return listOf(z.number(error).min(0, error).max(LARGEST_WEIGHT, "must be at most a billion"), most)
-    .default([])
+    .default(initial)
     .meta(meaning);
 }
 
 /** A list of like groups of parameters. Paths name an entry by its `id`, where it has one. */
 export function entries<Shape extends z.ZodRawShape>(
-  { most, ...meaning }: ListMeaning<never> & { noun: string },
+  { most, default: initial = [], ...meaning }: ListMeaning<object> & { noun: string },
   shape: Shape,
 ) {
-  return listOf(z.strictObject(shape), most).default([]).meta(meaning);
+  const list = listOf(z.strictObject(shape), most);
+  return list.default(list.parse(initial)).meta(meaning);
 }
 
 export const ENTRY_ID = /^[A-Za-z][\w-]{0,39}$/;

@@ -29,6 +29,8 @@ export interface Scale {
   max: number;
   minLabel: string;
   maxLabel: string;
+  /** Its points count something, such as tenths of a sum, so its ends cannot change places. */
+  isAmount?: boolean;
 }
 
 export interface RatingQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
@@ -41,7 +43,7 @@ export interface RatingQuestion<Features, Parameters> extends QuestionBase<Featu
 /** What an utterance means travels beside it as typed data. Nothing ever parses its wording. */
 export interface SpeechQuestion<Features, Parameters> extends QuestionBase<Features, Parameters> {
   form: "speech";
-  maxTokens(parameters: Parameters): number;
+  maxTokens(parameters: Parameters, features: Features): number;
   /** A model may decline to write it. The mind then answers with a `Refusal`. */
   isRefusable?: boolean;
   rule(features: Features, parameters: Parameters): string;

@@ -28,6 +28,8 @@ export interface Variable<Parameters = unknown> {
   range?: [low: number, high: number];
   /** Variables that are charted together share a title here. */
   partOf?: string;
+  /** It follows from other things, so no intervention can set it. */
+  isDerived?: boolean;
   /** It changes gradually between its records, and not in steps. */
   isGradual?: boolean;
   /** After each record it falls back toward a resting value. */
@@ -132,6 +134,18 @@ interface Action<Context> {
   run(context: Context, data: never): Step | void;
 }
 
+/** What a system is told of the study around it, to check its own settings. */
+export interface Outline {
+  endTime: number;
+  /** The system's own entries. */
+  timeline: TimelineEntry[];
+  /** The ids of all that are on. */
+  systems: string[];
+  variables: Variable[];
+  /** All agents but organisations. */
+  persons: number;
+}
+
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */
 export interface System<Parameters = unknown, State = unknown, Context = Scope<Parameters, State>> {
   id: string;
@@ -157,13 +171,12 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   actions: Record<string, Action<Context>["run"]> & { start: Action<Context>["run"] };
   interventions: Record<string, Intervention<Context>>;
   reactions?: Reaction<Context>[];
-  /** What cannot run, by the path of the setting at fault. `timeline` has the system's own entries. */
-  problems?(parameters: Parameters, timeline: TimelineEntry[]): { path: string; message: string }[];
-  /**
-   * What is allowed but probably not meant. `timeline` has the system's own entries that fall within the run,
-   * and `systems` the ids of all that are on.
-   */
-  warnings?(parameters: Parameters, endTime: number, timeline: TimelineEntry[], systems: string[]): string[];
+  /** With fewer people it cannot run. */
+  fewestAgents?(parameters: Parameters): number;
+  /** What cannot run, by the path of the setting at fault. */
+  problems?(parameters: Parameters, outline: Outline): Iterable<{ path: string; message: string }>;
+  /** What is allowed but probably not meant. Entries that come after the end are left out of the outline. */
+  warnings?(parameters: Parameters, outline: Outline): Iterable<string>;
 }
 
 /** A system of any types, as the kernel and the registry see it. */

@@ -90,7 +90,7 @@ export class ModelMind implements Mind {
     };
     const isSpeech = question.form === "speech";
     const { readings, verdict } = isSpeech
-      ? await readSpeech(asking, presentations[0]!, question.maxTokens(parameters))
+      ? await readSpeech(asking, presentations[0]!, question.maxTokens(parameters, asked.features))
       : await readAll();
     const origin = readings.every((reading) => reading.cached) ? "cache" : "model";
     const { answer } = verdict;

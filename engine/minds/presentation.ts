@@ -28,9 +28,12 @@ type Layout = Omit<Presentation, "lead">;
 function bothDirections(scale: Scale, points: string[]): Layout[] {
   const forward = [...points.keys()];
   const reversed = { ...scale, minLabel: scale.maxLabel, maxLabel: scale.minLabel };
+  const countingDown = { ...reversed, min: scale.max, max: scale.min };
   return [
     { ending: fill(wording.rating, scale), labels: points, meanings: forward },
-    { ending: fill(wording.rating, reversed), labels: points, meanings: forward.toReversed() },
+    scale.isAmount
+      ? { ending: fill(wording.rating, countingDown), labels: points, meanings: forward }
+      : { ending: fill(wording.rating, reversed), labels: points, meanings: forward.toReversed() },
   ];
 }
 

@@ -2,9 +2,9 @@ import type { Issue } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { hoursToSeconds } from "../kernel/calendar.ts";
 import { metricOf } from "../kernel/metric.ts";
-import { variablesOf } from "../kernel/system.ts";
+import { variablesOf, type Outline } from "../kernel/system.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
-import { activeSystems, metricsOf } from "./declarations.ts";
+import { activeSystems, fewestAgents, metricsOf } from "./declarations.ts";
 import { inputIssues, inputOddities } from "./input-issues.ts";
 import { namesIn } from "./names.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
@@ -12,8 +12,16 @@ import { endTimeOf } from "./stage.ts";
 
 const SHORTEST_REPEAT_HOURS = 0.01;
 
-const entriesOf = (study: Study, system: string) =>
-  study.timeline.filter(({ action }) => action.startsWith(`${system}.`));
+function outlineOf(study: Study, system: string, timeline = study.timeline): Outline {
+  const { agents, characters } = study.population;
+  return {
+    endTime: endTimeOf(study),
+    timeline: timeline.filter(({ action }) => action.startsWith(`${system}.`)),
+    systems: Object.keys(study.systems),
+    variables: variablesOf(activeSystems(study)).map(({ variable }) => variable),
+    persons: agents + characters.filter(({ kind }) => kind !== "organisation").length,
+  };
+}
 
 function* audienceIssues(
   { population: { agents, characters } }: Study,
@@ -32,6 +40,11 @@ function* audienceIssues(
 
 function* stateIssues(study: Study, { id, settings }: TimelineEntry): Iterable<Issue> {
   const named = variablesOf(activeSystems(study)).find(({ variable }) => variable.id === settings.variable);
+  if (named?.variable.isDerived)
+    yield {
+      path: `timeline.${id}.settings.variable`,
+      message: "follows from other things, and cannot be set",
+    };
   const [low, high] = named?.variable.range ?? [-Infinity, Infinity];
   if (Number(settings.value) < low || Number(settings.value) > high)
     yield { path: `timeline.${id}.settings.value`, message: `must be from ${low} to ${high}` };
@@ -80,8 +93,13 @@ export function* inconsistencies(study: Study, catalogue: Catalogue): Iterable<I
   yield* repeatedIds(study, "timeline");
   yield* timelineIssues(study);
   for (const { system, parameters } of activeSystems(study)) {
-    yield* system.problems?.(parameters, entriesOf(study, system.id)) ?? [];
+    yield* system.problems?.(parameters, outlineOf(study, system.id)) ?? [];
   }
+  if (study.population.agents < fewestAgents(study))
+    yield {
+      path: "population.agents",
+      message: `must be at least ${fewestAgents(study)}, to fill one group`,
+    };
 
   const metrics = metricsOf(study);
   for (const [index, { metric }] of study.outcomes.entries()) {
@@ -103,10 +121,10 @@ function isDecidedByStudy(study: Study, recordedId: string): boolean {
 export function oddities(study: Study, catalogue: Catalogue): string[] {
   const endTime = endTimeOf(study);
   const late = study.timeline.filter(({ atHour }) => hoursToSeconds(atHour) > endTime);
-  const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => {
-    const own = entriesOf(study, system.id).filter((entry) => !late.includes(entry));
-    return system.warnings?.(parameters, endTime, own, Object.keys(study.systems)) ?? [];
-  });
+  const inTime = study.timeline.filter((entry) => !late.includes(entry));
+  const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => [
+    ...(system.warnings?.(parameters, outlineOf(study, system.id, inTime)) ?? []),
+  ]);
   const never = late.map(
     ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
   );

@@ -74,6 +74,12 @@ export function metricsOf(study: Study): Metric[] {
   return activeSystems(study).flatMap(({ system }) => system.metrics);
 }
 
+export function fewestAgents(study: Study): number {
+  return Math.max(
+    ...activeSystems(study).map(({ system, parameters }) => system.fewestAgents?.(parameters) ?? 0),
+  );
+}
+
 export function fieldsIn(study: Study): Field[] {
   return declaredFields(
     { general: GENERAL_FIELDS, systems: SYSTEM_FORMS, interventions: INTERVENTION_FORMS },

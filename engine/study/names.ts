@@ -24,6 +24,7 @@ const NOUNS = {
   subject: "a column of the population, or a state",
   character: "the id of a character",
   topic: "the id of one of cognition's topics",
+  role: "the id of one of the meeting's roles",
   questionnaire: "the id of a questionnaire",
   area: "a zone that is drawn on the map",
 } satisfies Partial<Record<Nameable, string>>;
@@ -59,6 +60,7 @@ export function namesIn(study: Study, catalogue: Catalogue, fields = fieldsIn(st
     subject: [...[...columns, OCCUPATION].map(titled), ...variable],
     character: entries("character").map(({ id, name }): Named => [id!, name!]),
     topic: entries("topic").map(({ id, text }): Named => [id!, text!]),
+    role: entries("role").map(({ id }): Named => [id!, id!]),
     questionnaire: entries("questionnaire").map(({ id, title }): Named => [id!, title!]),
     area: listed<DrawnArea>(({ draws }) => draws === "areas").map(({ name }): Named => [name, name]),
     metric: measurables(study),

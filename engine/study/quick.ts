@@ -1,3 +1,5 @@
+import { resolveArm } from "./arms.ts";
+import { fewestAgents } from "./declarations.ts";
 import { replicateCost, type Machine } from "./estimate.ts";
 import type { Study } from "./schema.ts";
 
@@ -16,15 +18,16 @@ const SIZES = [
 
 /** The size at which a study takes about ten minutes here, or the smallest useful size if none does. */
 export async function quickSize(study: Study, machine: Machine) {
-  let size = { agents: FEWEST_AGENTS, replicates: study.replicates, durationDays: study.durationDays };
+  const fewest = Math.max(FEWEST_AGENTS, ...study.arms.map(({ id }) => fewestAgents(resolveArm(study, id))));
+  let size = { agents: fewest, replicates: study.replicates, durationDays: study.durationDays };
   for (const { replicates, shareOfDuration } of SIZES) {
     const durationDays = Math.max(
       Math.min(1, study.durationDays),
       Math.round(study.durationDays * shareOfDuration * 100) / 100,
     );
     const costOf = await replicateCost({ ...study, durationDays }, machine);
-    let agents = MOST_AGENTS;
-    while (agents > FEWEST_AGENTS && replicates * costOf(agents).seconds > QUICK_SECONDS) agents--;
+    let agents = Math.max(fewest, MOST_AGENTS);
+    while (agents > fewest && replicates * costOf(agents).seconds > QUICK_SECONDS) agents--;
     const affordable = Math.min(MOST_REPLICATES, Math.floor(QUICK_SECONDS / costOf(agents).seconds));
     size = { agents, replicates: Math.max(replicates, affordable), durationDays };
     if (agents >= ENOUGH_AGENTS) break;

@@ -11,7 +11,7 @@ import { NO_LEDGER } from "../minds/ledger.ts";
 import { sharedLength } from "../minds/llama/prompt-tokens.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { replicateSeed, resolveArm } from "./arms.ts";
-import { inputsOf } from "./declarations.ts";
+import { fewestAgents, inputsOf } from "./declarations.ts";
 import { withValue } from "./paths.ts";
 import type { Study } from "./schema.ts";
 import { Stage } from "./stage.ts";
@@ -23,7 +23,8 @@ const TYPICAL_SHARE_OF_LIMIT = 0.7;
 
 /** The first replicate of an arm, with another number of agents. */
 export function smallStage(study: Study, arm: string, agents: number, catalogue: Catalogue): Stage {
-  const resolved = withValue(resolveArm(study, arm), "population.agents", agents);
+  const ofArm = resolveArm(study, arm);
+  const resolved = withValue(ofArm, "population.agents", Math.max(agents, fewestAgents(ofArm)));
   return Stage.draw(
     resolved,
     { arm, replicate: 0, seed: replicateSeed(study, 0) },

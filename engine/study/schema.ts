@@ -80,6 +80,8 @@ const reference = z.strictObject({
   note: prose.default(""),
   /** By arm, then by outcome. */
   values: z.record(z.string(), z.record(z.string(), z.number())).default({}),
+  /** By arm, then by outcome: published differences from a control, which stand beside the arm's effects. */
+  effects: z.record(z.string(), z.record(z.string(), z.number())).default({}),
   /** By metric, then by its part, or by the day from 1 for a daily metric. They stand beside every arm. */
   figures: z.record(z.string(), z.record(z.string(), z.number())).default({}),
   /** The metrics to whose figures a rule was fitted. Their charts say calibration, and not validation. */

@@ -31,7 +31,7 @@ export function newEntry(
 ): Record<string, unknown> {
   const entry = defaultsOf(members!, names);
   if (members!.some(({ path }) => path === "id"))
-    entry.id = unusedId(noun === "question" ? "q" : noun!, others);
+    entry.id = unusedId(noun === "question" ? "q" : noun!.replace(" ", "-"), others);
   for (const inner of members!.filter((member) => member.noun === "question"))
     entry[inner.path] = [newEntry(inner, [], names)];
   return entry;

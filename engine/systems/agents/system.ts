@@ -1,13 +1,13 @@
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { group } from "../../kernel/parameters.ts";
-import type { System } from "../../kernel/system.ts";
+import type { Outline, System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { aimed, planted, stateSet, told, traitChanged } from "./events.ts";
 import { interventions } from "./interventions.ts";
 
 const isGathering = ({ settings }: TimelineEntry) => settings.aim === "gathering";
 
-function problems(_: unknown, timeline: TimelineEntry[]) {
+function problems(_: unknown, { timeline }: Outline) {
   return timeline.filter(isGathering).flatMap(({ id, atHour, everyHours, settings }) => [
     ...(Number(settings.startsHour) > atHour
       ? []
@@ -23,7 +23,7 @@ function problems(_: unknown, timeline: TimelineEntry[]) {
   ]);
 }
 
-function warnings(_: unknown, endTime: number, timeline: TimelineEntry[], systems: string[]) {
+function warnings(_: unknown, { endTime, timeline, systems }: Outline) {
   return timeline.flatMap((entry) => {
     if (isGathering(entry) && !(systems.includes("cognition") && systems.includes("city")))
       return [`Nobody can come to “${entry.id}” unless cognition and the city are on.`];

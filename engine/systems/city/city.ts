@@ -52,7 +52,7 @@ export function equip(scope: Scope<Parameters, State>): City {
     sites,
     zones,
     residentsPerAgent,
-    routines: new Routines(world, parameters.routine, sites, state.workplace),
+    routines: new Routines(world, parameters.routine, sites, state),
     traffic: new Traffic(map.streets, parameters.travel, state.loads, residentsPerAgent),
     timetables: new Timetables(map, parameters.travel, world.calendar),
     conditions: new Conditions({ ...scope, zones }),

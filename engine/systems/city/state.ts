@@ -56,6 +56,8 @@ export interface State {
   evacuation: Evacuation;
   diary: Diary;
   plans: Plans;
+  /** With the economy on, by agent: the share of a full shift that they work. */
+  workShares?: Map<number, number>;
 }
 
 const homePoint = ({ homes }: CityMap, home: number): Point => [homes.x[home]!, homes.y[home]!];

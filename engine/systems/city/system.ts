@@ -1,8 +1,9 @@
 import { isInside } from "../../geo/geometry.ts";
 import { hoursToSeconds } from "../../kernel/calendar.ts";
-import { reaction, type System } from "../../kernel/system.ts";
+import { type Outline, reaction, type System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { stateSet } from "../agents/events.ts";
+import { hoursSet } from "../economy/events.ts";
 import { equip, type City } from "./city.ts";
 import { Conditions } from "./conditions.ts";
 import { measure, start, tick } from "./day.ts";
@@ -20,7 +21,7 @@ import { howToGetThere } from "./travel/modes.ts";
 
 const ordersIn = (timeline: TimelineEntry[]) => timeline.filter(({ action }) => action === "city.evacuate");
 
-function problems({ drawn }: Parameters, timeline: TimelineEntry[]) {
+function problems({ drawn }: Parameters, { timeline }: Outline) {
   const orders = ordersIn(timeline);
   const needsZone = orders.length > 0 || timeline.some(({ action }) => action === "city.close");
   const found = [
@@ -53,7 +54,7 @@ function problems({ drawn }: Parameters, timeline: TimelineEntry[]) {
   return found.filter((problem) => problem !== false);
 }
 
-function warnings({ drawn }: Parameters, endTime: number, timeline: TimelineEntry[]) {
+function warnings({ drawn }: Parameters, { endTime, timeline }: Outline) {
   const unfinished = ordersIn(timeline).filter(
     ({ settings }) => hoursToSeconds(Number(settings.dangerHour)) > endTime,
   );
@@ -87,6 +88,10 @@ const onStateSet = reaction(stateSet, (scope: City, { agent, data }) => {
   if (setNeed(scope, agent, data.variable, data.value)) interrupt(scope, agent);
 });
 
+const onHoursSet = reaction(hoursSet, ({ state }: City, { agent, data: share }) => {
+  (state.workShares ??= new Map()).set(agent, share);
+});
+
 export const city: System<Parameters, State, City> = {
   id: "city",
   parameters,
@@ -100,7 +105,7 @@ export const city: System<Parameters, State, City> = {
   equip,
   actions: { start, tick, measure, closeZones },
   interventions,
-  reactions: [onStateSet, ...planReactions],
+  reactions: [onStateSet, onHoursSet, ...planReactions],
   problems,
   warnings,
 };

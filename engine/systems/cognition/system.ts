@@ -1,4 +1,4 @@
-import { reaction, remembered, type Reaction, type System } from "../../kernel/system.ts";
+import { type Outline, reaction, remembered, type Reaction, type System } from "../../kernel/system.ts";
 import { aimed, factArose, stateSet, told } from "../agents/events.ts";
 import { departed, placed, rostered } from "../city/events.ts";
 import { stir } from "./emotions.ts";
@@ -40,12 +40,7 @@ const reactions: Reaction<Cognition>[] = [
   }),
 ];
 
-function warnings(
-  { parts: { planning, observation, conversation } }: Parameters,
-  _endTime: number,
-  _timeline: unknown,
-  systems: string[],
-) {
+function warnings({ parts: { planning, observation, conversation } }: Parameters, { systems }: Outline) {
   const isIdle = (planning || observation || conversation) && !systems.includes("city");
   return isIdle
     ? ["With the city off there are no places, so agents do not plan, observe or talk face to face."]

@@ -1,6 +1,6 @@
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
-import { reaction, type Step, type System } from "../../kernel/system.ts";
+import { type Outline, reaction, type Step, type System } from "../../kernel/system.ts";
 import { stateSet } from "../agents/events.ts";
 import { banned, viewMet } from "../social/events.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
@@ -42,7 +42,7 @@ function* tick(scope: OpinionScope, index: number): Step {
   measureAndWait(scope, index + 1);
 }
 
-function warnings({ tickHours }: Parameters, endTime: number, timeline: { id: string; atHour: number }[]) {
+function warnings({ tickHours }: Parameters, { endTime, timeline }: Outline) {
   const lastTurn = endTime - (endTime % hoursToSeconds(tickHours));
   if (lastTurn === 0) return ["The run ends before the first turn, so no view can change."];
   const unweighed = timeline.filter(({ atHour }) => hoursToSeconds(atHour) > lastTurn);

@@ -1,6 +1,12 @@
 import { hoursToSeconds } from "../../kernel/calendar.ts";
-import { reaction, type Reaction, type Scope, type Step, type System } from "../../kernel/system.ts";
-import type { TimelineEntry } from "../../kernel/timeline.ts";
+import {
+  type Outline,
+  reaction,
+  type Reaction,
+  type Scope,
+  type Step,
+  type System,
+} from "../../kernel/system.ts";
 import { stateSet } from "../agents/events.ts";
 import { departed, placed } from "../city/events.ts";
 import { perceived, reflected } from "../cognition/events.ts";
@@ -88,11 +94,7 @@ const reactions: Reaction<Social>[] = [
   }),
 ];
 
-function warnings(
-  { tickHours, everyday, exposure, supervisor }: Parameters,
-  endTime: number,
-  timeline: TimelineEntry[],
-) {
+function warnings({ tickHours, everyday, exposure, supervisor }: Parameters, { endTime, timeline }: Outline) {
   return [
     hoursToSeconds(tickHours) > endTime &&
       "The run ends before the platform's first step, so nobody visits it.",

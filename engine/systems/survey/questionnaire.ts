@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { count, entries, entryId, lines, oneOf, text, weights } from "../../kernel/parameters.ts";
 import type { Scale } from "../../kernel/question.ts";
+import type { Variable } from "../../kernel/system.ts";
 
 export const MOST_ITEMS = 200;
 /** A model answers with one letter. */
@@ -185,7 +186,10 @@ export function asksOf(item: Item): Ask[] {
 }
 
 /** By the setting at fault, what keeps an item from being asked. */
-export function* itemProblems(item: Item): Iterable<[setting: string, message: string]> {
+export function* itemProblems(
+  item: Item,
+  variables: Variable[],
+): Iterable<[setting: string, message: string]> {
   const { type, options, rows, min, max, weights: stated } = item;
   if (["single", "multiple", "matrix"].includes(type)) {
     if (options.length < 2) yield ["options", "must have at least two lines"];
@@ -195,6 +199,8 @@ export function* itemProblems(item: Item): Iterable<[setting: string, message: s
   if (type === "matrix" && rows.length === 0) yield ["rows", "must have at least one line"];
   if (type === "rating" && (max <= min || max - min >= MOST_POINTS))
     yield ["max", `must be from ${min + 1} to ${min + MOST_POINTS - 1}`];
+  if (type === "rating" && variables.some(({ id, range }) => id === item.follows && !range))
+    yield ["follows", "has no fixed range to lay over the scale"];
   if (type === "text" || stated.length === 0) return;
 
   const answers = type === "rating" ? max - min + 1 : type === "yesNo" ? YES_NO.length : options.length;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { group, text } from "../../kernel/parameters.ts";
-import { intervention, type Scope, type System } from "../../kernel/system.ts";
+import { type Outline, intervention, type Scope, type System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { answered } from "./events.ts";
 import { asksOf, itemProblems, questionnaires } from "./questionnaire.ts";
@@ -57,12 +57,12 @@ function parts(own: Parameters, timeline: TimelineEntry[]) {
   };
 }
 
-function problems(own: Parameters) {
+function problems(own: Parameters, { variables }: Outline) {
   return own.questionnaires.flatMap(({ id, items }) => {
     const path = `systems.survey.questionnaires.${id}.items`;
     if (items.length === 0) return [{ path, message: "must have at least one question" }];
     return items.flatMap((item) =>
-      Array.from(itemProblems(item), ([setting, message]) => ({
+      Array.from(itemProblems(item, variables), ([setting, message]) => ({
         path: `${path}.${item.id}.${setting}`,
         message,
       })),
@@ -70,7 +70,7 @@ function problems(own: Parameters) {
   });
 }
 
-function warnings(own: Parameters, _endTime: number, timeline: TimelineEntry[]) {
+function warnings(own: Parameters, { timeline }: Outline) {
   const idle = own.questionnaires.filter(
     (each) => !timeline.some((entry) => questionnaireOf(own, entry) === each),
   );

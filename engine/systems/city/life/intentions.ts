@@ -1,6 +1,7 @@
 import { MINUTE } from "../../../kernel/calendar.ts";
 import type { Step } from "../../../kernel/system.ts";
 import { EMOTION } from "../../cognition/events.ts";
+import { hardship } from "../../economy/events.ts";
 import type { City } from "../city.ts";
 import { ACTIVITY, NEEDS, type Activity } from "./activities.ts";
 import { venuesFor } from "./destinations.ts";
@@ -52,6 +53,7 @@ function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
 
   const atHome = isOut(city, agent) ? CONTROL_OF_GOING_HOME : 1;
   const goingOut = ((1 - hazard) * (1 + needs.energy)) / 2;
+  const payingOut = goingOut * (1 - (world.level(hardship, agent) ?? 0));
   const whenFree = (norm: number) => (duty || isNight || planned === "attend" ? NORM.against : norm);
   const isMealTime = MEAL_HOURS.some(([from, to]) => from <= conditions.hour && conditions.hour < to);
   const isLeisureTime = conditions.isDayOff || conditions.hour >= EVENING_HOUR;
@@ -88,8 +90,8 @@ function appraise(city: City, agent: number, needs: Levels): Appraisal[] {
     );
   if (needs.social < NOTICEABLE || planned === "meet")
     consider("meet", 1 - needs.social, leisureNorm, goingOut);
-  consider("errand", taste.between(0, PLAIN_ATTITUDE), whenFree(NORM.usual), goingOut);
-  consider("outing", Math.max(0, taste.between(0, PLAIN_ATTITUDE) + cheer), leisureNorm, goingOut);
+  consider("errand", taste.between(0, PLAIN_ATTITUDE), whenFree(NORM.usual), payingOut);
+  consider("outing", Math.max(0, taste.between(0, PLAIN_ATTITUDE) + cheer), leisureNorm, payingOut);
   consider("pastime", PLAIN_ATTITUDE, whenFree(NORM.usual), atHome);
   return appraisals;
 }

@@ -2,6 +2,7 @@ import { HOUR } from "../../../kernel/calendar.ts";
 import type { Stirs } from "../../../kernel/self/impact.ts";
 import type { Variable } from "../../../kernel/system.ts";
 import { EMOTION } from "../../cognition/events.ts";
+import { hardship } from "../../economy/events.ts";
 import type { City } from "../city.ts";
 import { NEED } from "../events.ts";
 import type { Parameters } from "../parameters.ts";
@@ -11,6 +12,8 @@ import { ACTIVITIES, ACTIVITY, NEEDS, type Need } from "./activities.ts";
 const SAFETY_GAINED_AT_HOME = 0.25;
 /** Safety lost in an hour away from home, at the greatest hazard. */
 const SAFETY_LOST_TO_HAZARD = 0.5;
+/** With the economy on, the safety that the greatest hardship puts out of reach. */
+const SAFETY_LOST_TO_HARDSHIP = 0.6;
 /** Below this, an agent notices a need before it presses. */
 export const NOTICEABLE = 0.5;
 
@@ -101,7 +104,8 @@ export function updateNeeds(city: City, agent: number): void {
   state.needsAt[agent] = world.now;
   for (const [index, need] of NEEDS.entries()) {
     const at = NEEDS.length * agent + index;
-    state.needs[at] = Math.min(1, Math.max(0, state.needs[at]! + hours * rateOf(city, agent, need)));
+    const most = need === "safety" ? 1 - SAFETY_LOST_TO_HARDSHIP * (world.level(hardship, agent) ?? 0) : 1;
+    state.needs[at] = Math.min(most, Math.max(0, state.needs[at]! + hours * rateOf(city, agent, need)));
   }
 }
 

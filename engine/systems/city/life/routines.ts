@@ -2,11 +2,14 @@ import { DAY, HOUR, MINUTE } from "../../../kernel/calendar.ts";
 import type { World } from "../../../kernel/world.ts";
 import type { Parameters } from "../parameters.ts";
 import { NOWHERE, type Sites } from "../sites.ts";
+import type { State } from "../state.ts";
 
 const BEDTIME_SPREAD_HOURS = 1.5;
 /** What people allow for a commute: this much, plus the straight line at this speed. */
 const COMMUTE = { seconds: 10 * MINUTE, metresPerSecond: 4 };
 const GETTING_READY_SECONDS = HOUR;
+
+type Jobs = Pick<State, "workplace" | "workShares">;
 
 export interface Shift {
   /** When the agent should set off. */
@@ -19,22 +22,23 @@ export class Routines {
   readonly #world: World;
   readonly #settings: Parameters["routine"];
   readonly #sites: Sites;
-  readonly #workplace: Int32Array;
+  readonly #jobs: Jobs;
   readonly #isWeekday: boolean[] = [];
 
-  constructor(world: World, settings: Parameters["routine"], sites: Sites, workplace: Int32Array) {
+  constructor(world: World, settings: Parameters["routine"], sites: Sites, jobs: Jobs) {
     this.#world = world;
     this.#settings = settings;
     this.#sites = sites;
-    this.#workplace = workplace;
+    this.#jobs = jobs;
   }
 
   /** Days are counted from 0. */
   shiftOn(agent: number, day: number): Shift | undefined {
     const world = this.#world;
     const { startHour, startSpreadHours, workHours, schoolHours, dayOffShare } = this.#settings;
-    const workplace = this.#workplace[agent]!;
-    if (workplace === NOWHERE) return undefined;
+    const workplace = this.#jobs.workplace[agent]!;
+    const share = this.#jobs.workShares?.get(agent) ?? 1;
+    if (workplace === NOWHERE || share === 0) return undefined;
     const isWorker = world.people.members[agent]!.occupation === "worker";
     const isWeekday = (this.#isWeekday[day] ??= world.calendar.dayType(day * DAY) === "weekday");
     if (!isWeekday && !(isWorker && world.trait(`city.shift.${day}`, agent).next() < dayOffShare))
@@ -47,7 +51,7 @@ export class Routines {
       this.#sites.metresBetween(this.#sites.homeOf(agent), workplace) / COMMUTE.metresPerSecond;
     return {
       leaves: starts - commute,
-      ends: Math.min((day + 1) * DAY, starts + HOUR * (isWorker ? workHours : schoolHours)),
+      ends: Math.min((day + 1) * DAY, starts + HOUR * (isWorker ? share * workHours : schoolHours)),
     };
   }
 
