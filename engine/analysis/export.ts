@@ -10,6 +10,9 @@ import { variablesOf } from "../kernel/system.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
+import { BOOKS_TABLE, keepsPayments, PAYMENTS_TABLE } from "./books.ts";
+import { PLAYS_TABLE } from "./plays.ts";
+import { TRANSCRIPTS_TABLE } from "./transcript.ts";
 import { codebookOf } from "./codebook.ts";
 import { CSV_OPTIONS } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
@@ -25,6 +28,13 @@ import { varianceOf } from "./variance.ts";
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
 const LARGEST_SINGLE_FILE_BYTES = 50_000_000;
+const TABLES_OF_SYSTEM: Record<string, Table[]> = {
+  cognition: COGNITION_TABLES,
+  social: SOCIAL_TABLES,
+  economy: [BOOKS_TABLE],
+  games: [PLAYS_TABLE],
+  meeting: [TRANSCRIPTS_TABLE],
+};
 const TABLE_OF_ROUND = {
   survey: "answers",
   interview: "interviews",
@@ -111,8 +121,8 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     ...fieldworkTables(workspace, studyId, exported.columns),
     ...(runs.some(({ result }) => result!.byHand > 0) ? [BY_HAND_TABLE] : []),
     ...(hasTrips ? [TRIPS_TABLE] : []),
-    ...(headers.some((header) => "cognition" in header.study.systems) ? COGNITION_TABLES : []),
-    ...(headers.some((header) => "social" in header.study.systems) ? SOCIAL_TABLES : []),
+    ...[...systems].flatMap(({ id }) => TABLES_OF_SYSTEM[id] ?? []),
+    ...(headers.some(keepsPayments) ? [PAYMENTS_TABLE] : []),
   ];
 
   const files: string[] = [];

@@ -5,7 +5,7 @@ import type { Metric } from "../kernel/metric.ts";
 import type { AnswerQuality, Sample } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
-import { resolveArm } from "../study/arms.ts";
+import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
 import { metricsOf } from "../study/declarations.ts";
 import { measurables } from "../study/names.ts";
 import { sumDecisions } from "../study/status.ts";
@@ -54,6 +54,14 @@ function seriesOf(runs: RunMetrics[], metric: string): SeriesPoint[] {
     .map((time) => ({ time, ...meanInterval(byTime.get(time)!.map(({ value }) => value)) }));
 }
 
+/** At the moments that both have. */
+function minus(samples: Sample[] = [], others: Sample[] = []): Sample[] {
+  const byTime = new Map(others.map(({ time, value }) => [time, value]));
+  return samples
+    .filter(({ time }) => byTime.has(time))
+    .map(({ time, value }) => ({ time, value: value - byTime.get(time)! }));
+}
+
 function meanQuality(runs: StoredRun[], measure: keyof AnswerQuality): number | null {
   const values = runs.flatMap(({ result }) => result?.[measure] ?? []);
   return values.length === 0 ? null : mean(values);
@@ -79,6 +87,30 @@ export class Results {
     const reading = { metrics: file.view.metrics(), city: file.header()?.city ?? null };
     if (run.result !== null) this.#finished.readings.set(run.id, reading);
     return reading;
+  }
+
+  /** For each metric, each arm minus the comparison arm over time, from the replicates that both have finished. */
+  contrasts(studyId: string, metrics: string[], withTouched: boolean) {
+    const study = this.#workspace.study(studyId).document;
+    const everyRun = this.#workspace.runs(studyId);
+    const runs = (withTouched ? everyRun : untouched(everyRun)).filter(({ result }) => result !== null);
+    const versus = versusOf(study);
+    const baselines = new Map(runs.filter(({ arm }) => arm === versus).map((run) => [run.replicate, run]));
+    const differences = (run: StoredRun): RunMetrics => {
+      const [own, other] = [run, baselines.get(run.replicate)!].map((side) => this.#read(side).metrics);
+      return new Map(metrics.map((metric) => [metric, minus(own!.get(metric), other!.get(metric))]));
+    };
+    const arms = study.arms
+      .filter(
+        ({ id }) => id !== versus && !rulesCannotTellApart(resolveArm(study, id), resolveArm(study, versus)),
+      )
+      .map(({ id }) => {
+        const pairs = runs
+          .filter(({ arm, replicate }) => arm === id && baselines.has(replicate))
+          .map(differences);
+        return { id, series: Object.fromEntries(metrics.map((metric) => [metric, seriesOf(pairs, metric)])) };
+      });
+    return { versus, arms };
   }
 
   /** `withTouched` also counts the runs in which the user intervened by hand. */

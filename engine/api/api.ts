@@ -4,6 +4,7 @@ import { agentHandlers } from "./agent-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { fieldworkHandlers } from "./fieldwork-handlers.ts";
+import { groupHandlers } from "./group-handlers.ts";
 import type { Call, Handler } from "./handler.ts";
 import { hostHandlers } from "./host-handlers.ts";
 import { inputHandlers } from "./input-handlers.ts";
@@ -21,6 +22,7 @@ const pageHandlers = {
   ...fieldworkHandlers,
   ...mapHandlers,
   ...socialHandlers,
+  ...groupHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

@@ -17,6 +17,8 @@ export const jobs = z
   .max(MOST_JOBS, `must be at most ${MOST_JOBS}`)
   .optional();
 
+const MOST_CONTRASTS = 100;
+
 export const studyHandlers = {
   studies: handler({}, ({ engine: { workspace, queue, modelName } }) =>
     workspace.studies().map((stored) => {
@@ -49,6 +51,11 @@ export const studyHandlers = {
 
   results: handler({ study, withTouched: z.boolean().default(false) }, ({ engine }, input) =>
     engine.results.of(input.study, input.withTouched),
+  ),
+
+  contrasts: handler(
+    { study, metrics: z.array(identifier).max(MOST_CONTRASTS), withTouched: z.boolean().default(false) },
+    ({ engine }, input) => engine.results.contrasts(input.study, input.metrics, input.withTouched),
   ),
 
   pauseStudy: handler({ study }, ({ engine }, input) => engine.queue.stop(input.study, "paused")),

@@ -1,15 +1,9 @@
-import { quantileSorted } from "simple-statistics";
+import { grouping, groupOf, MOST_GROUPS, type Group } from "../analysis/groups.ts";
 import { meanInterval } from "../analysis/intervals.ts";
-import { subjectColumn, subjectValue } from "../kernel/audience.ts";
-import { labelOf, type Attribute } from "../kernel/people.ts";
 import type { Ask } from "../systems/survey/questionnaire.ts";
 import type { Means } from "./means.ts";
 import { surveyData, type SurveyData } from "./responses.ts";
 
-/** A number with more values than this is split into quarters. */
-const MOST_NUMBERS_UNBANDED = 11;
-const MOST_GROUPS = 60;
-const NO_VALUE = "No value";
 const EVERYONE = "All respondents";
 /** A split by the answer to another question names it after this. */
 const BY_ANSWER = "answer:";
@@ -30,7 +24,7 @@ interface Answer {
   replicate: number;
   /** `null` where the answer failed. */
   label: string | null;
-  group: { value: Attribute; label: string | null };
+  group: Group;
 }
 
 const labelIn = (ask: Ask | undefined, code: number | null) => ask?.labels[ask.codes.indexOf(code!)] ?? null;
@@ -40,7 +34,7 @@ function splitter(
   { run, asks, responses }: SurveyData,
   by: string,
   time: number,
-): (agent: number) => Answer["group"] {
+): (agent: number) => Group {
   if (by === "") return () => ({ value: EVERYONE, label: EVERYONE });
   if (by.startsWith(BY_ANSWER)) {
     const ask = asks.find(({ key }) => BY_ANSWER + key === by);
@@ -55,37 +49,7 @@ function splitter(
     };
   }
   using open = means.runs.open(run.id);
-  const column = subjectColumn(open.stage.cast.people, by);
-  const society = open.societyAt(time, { withLevels: column === undefined });
-  return (agent) => {
-    const value = subjectValue(society, agent, by);
-    return { value, label: column?.labels || typeof value === "string" ? labelOf(column!, value) : null };
-  };
-}
-
-/** Names each answer's group, and lists the groups in order. */
-function grouping(groups: Answer["group"][]) {
-  const numbers = groups
-    .flatMap(({ value, label }) => (label === null && typeof value === "number" ? value : []))
-    .sort((a, b) => a - b);
-  const isBanded = new Set(numbers).size > MOST_NUMBERS_UNBANDED;
-  const short = (value: number) => String(Number(value.toFixed(2)));
-  const cuts = isBanded ? [...new Set([0.25, 0.5, 0.75].map((share) => quantileSorted(numbers, share)))] : [];
-  const nameOf = ({ value, label }: Answer["group"]) => {
-    if (label !== null) return label;
-    if (typeof value !== "number") return NO_VALUE;
-    if (!isBanded) return short(value);
-    const cut = cuts.findIndex((each) => value <= each);
-    if (cut < 0) return `Over ${short(cuts.at(-1)!)}`;
-    return cut === 0
-      ? `Up to ${short(cuts[0]!)}`
-      : `Over ${short(cuts[cut - 1]!)}, up to ${short(cuts[cut]!)}`;
-  };
-  const collator = new Intl.Collator("en");
-  const ordered = groups
-    .filter((group) => nameOf(group) !== NO_VALUE)
-    .sort((a, b) => Number(a.value) - Number(b.value) || collator.compare(String(a.value), String(b.value)));
-  return { nameOf, names: [...new Set(ordered.map(nameOf)), NO_VALUE] };
+  return groupOf(open, by, time);
 }
 
 /** Shares are of all valid answers together. Their 95% intervals come from the spread between replicates. */
@@ -133,12 +97,12 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
     wordings.set(run.arm, ask.wording);
     isStated ||= ask.item.weights.length > 0 || (ask.item.type === "rating" && ask.item.follows !== "");
     for (const label of ask.labels) labels.add(label);
-    const groupOf = splitter(means, each, by, time);
+    const split = splitter(means, each, by, time);
     return own.map(({ agent, code }) => ({
       arm: run.arm,
       replicate: run.replicate,
       label: labelIn(ask, code),
-      group: groupOf(agent),
+      group: split(agent),
     }));
   });
 

@@ -8,6 +8,8 @@ export const WEEK = 7 * DAY;
 export const MONTHS_A_YEAR = 12;
 /** A twelfth of 365 days, which is 730 hours. */
 export const MONTH = (365 * DAY) / MONTHS_A_YEAR;
+/** The latest that a timeline can name. */
+export const LAST_HOUR = 1_000_000;
 
 const MILLISECONDS = 1000;
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];

@@ -1,15 +1,13 @@
 import { audienceSettings, membersOf, type Audience } from "./audience.ts";
-import { hoursToSeconds } from "./calendar.ts";
+import { hoursToSeconds, LAST_HOUR } from "./calendar.ts";
 import { quantity } from "./parameters.ts";
 import type { World } from "./world.ts";
-
-export const LAST_HOUR = 1_000_000;
 
 /** When an intervention happens, and to whom. */
 export const timingSettings = {
   atHour: quantity({
     title: "First at",
-    description: "Hours after the start of the run.",
+    description: "After the start of the run.",
     unit: "hours",
     min: 0,
     max: LAST_HOUR,
@@ -25,7 +23,7 @@ export const timingSettings = {
   }),
   untilHour: quantity({
     title: "Repeat until",
-    description: "The last hour at which it may repeat. 0 means until the run ends.",
+    description: "The last time at which it may repeat. 0 means until the run ends.",
     unit: "hours",
     min: 0,
     max: LAST_HOUR,

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { networkSettings } from "../inputs/network/settings.ts";
 import { populationSettings } from "../inputs/population.ts";
-import { calendarSettings } from "../kernel/calendar.ts";
+import { calendarSettings, LAST_HOUR } from "../kernel/calendar.ts";
 import { count, entries, oneOf, quantity, text } from "../kernel/parameters.ts";
 import { scheduleSettings } from "../kernel/schedule.ts";
-import { LAST_HOUR, timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
+import { timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
 import { mindSettings } from "../minds/settings.ts";
 import { SYSTEMS } from "../systems/registry.ts";
 import { LONGEST_QUESTION } from "../systems/survey/questionnaire.ts";

@@ -1,5 +1,5 @@
 import { Line, LineChart } from "recharts";
-import { HOUR, measure, moment } from "../app/format.ts";
+import { HOUR, measure, moment, momentIn } from "../app/format.ts";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "../charts/axes.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
 import { DISTINCT } from "../map/colours.ts";
@@ -59,7 +59,7 @@ export function VariableChart({ detail, title, variables, colour }: Props) {
         {isAlone && (
           <ChartTooltip
             formatter={(value) => measure(Number(value), unit)}
-            labelFormatter={(time) => moment(Number(time))}
+            labelFormatter={(time) => momentIn(detail.latestTime, Number(time))}
           />
         )}
         {variables.map((variable, index) => (

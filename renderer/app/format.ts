@@ -1,10 +1,27 @@
-import { clockTime, count, dayAndTime } from "../../engine/api/shared.ts";
+import { clockTime, count, dayAndTime, MONTH } from "../../engine/api/shared.ts";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 export const MINUTE = 60;
+const LEAST_WITHOUT_DECIMALS = 1000;
 
-export { clockTime as clock, count, dayAndTime as moment };
+/** A run longer than this is told in months. */
+export const LONGEST_IN_DAYS = 400 * DAY;
+
+export { clockTime as clock, count, dayAndTime as moment, MONTH };
+
+/** A moment of a run that ends at `end`. */
+export function momentIn(end: number, time: number): string {
+  return end > LONGEST_IN_DAYS ? `After ${plural(Math.round(time / MONTH), "month")}` : dayAndTime(time);
+}
+
+/** How long a study lasts in simulated time. */
+export function span(days: number): string {
+  if (days * DAY > LONGEST_IN_DAYS) return plural(Math.round((days * DAY) / MONTH), "month");
+  return days < 1
+    ? plural(Math.max(1, Math.round((days * DAY) / HOUR)), "hour")
+    : plural(Math.round(days), "day");
+}
 
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
   return `${count(amount)} ${amount === 1 ? noun : nouns}`;
@@ -22,17 +39,20 @@ export function duration(seconds: number): string {
   return seconds < 2 * DAY ? `${(seconds / HOUR).toFixed(1)} hours` : `${(seconds / DAY).toFixed(1)} days`;
 }
 
-export const percent = (share: number, digits = 0) => `${(100 * share).toFixed(digits)}%`;
+export const percent = (share: number, decimals = 0) => `${(100 * share).toFixed(decimals)}%`;
+
+const digits = (value: number) =>
+  Math.abs(value) >= LEAST_WITHOUT_DECIMALS ? count(value) : value.toFixed(2);
 
 /** A value in its unit. Shares show as percentages. */
 export function measure(value: number | null, unit: string): string {
   if (value === null) return "–";
-  return (unit === "share" ? percent(value, 1) : value.toFixed(2)).replace("-", "−");
+  return (unit === "share" ? percent(value, 1) : digits(value)).replace("-", "−");
 }
 
 /** A difference, with its sign. Differences of shares are in percentage points. */
 export function difference(value: number | null, unit: string): string {
   if (value === null) return "–";
-  const size = unit === "share" ? Math.abs(100 * value).toFixed(1) : Math.abs(value).toFixed(2);
+  const size = unit === "share" ? Math.abs(100 * value).toFixed(1) : digits(Math.abs(value));
   return Number(size) === 0 ? size : `${value > 0 ? "+" : "−"}${size}`;
 }

@@ -1,4 +1,4 @@
-import { Bar, BarChart, ErrorBar, XAxis } from "recharts";
+import { Bar, BarChart, ErrorBar, ReferenceLine, XAxis } from "recharts";
 import { measure } from "../app/format.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "./axes.tsx";
 
@@ -18,13 +18,15 @@ interface Props {
   published?: { label: string; colour: string };
   titles: { across: string; up: string };
   unit: string;
+  /** The bars are differences, which may be below 0. */
+  isSigned?: boolean;
 }
 
 const shortened = (label: string) =>
   label.length > LONGEST_SLANTED_LABEL ? `${label.slice(0, LONGEST_SLANTED_LABEL - 1)}…` : label;
 
 /** A group of bars for each category, with their intervals, beside any published figure. */
-export function ArmBars({ categories, series, published, titles, unit }: Props) {
+export function ArmBars({ categories, series, published, titles, unit, isSigned }: Props) {
   const isSlanted =
     categories.reduce((letters, { label }) => letters + label.length, 0) > LONGEST_UPRIGHT_LABELS;
   const bar = { isAnimationActive: false, maxBarSize: 48 };
@@ -53,12 +55,16 @@ export function ArmBars({ categories, series, published, titles, unit }: Props) 
         {...(isSlanted ? slanted : { height: 42 })}
         label={{ value: titles.across, position: "insideBottom", ...TEXT }}
       />
-      <ValueAxis title={titles.up} unit={unit} startsAtZero />
+      <ValueAxis title={titles.up} unit={unit} startsAtZero={!isSigned} />
+      {isSigned && (
+        <ReferenceLine y={0} stroke="currentColor" strokeOpacity={0.5} ifOverflow="extendDomain" />
+      )}
       <ChartTooltip formatter={(value) => measure(Number(value), unit)} />
       {series.map(({ label, colour }, index) => {
         const whiskers = ({ bars }: Category) => {
           const { estimate, low = null, high } = bars[index] ?? {};
           if (low === null) return undefined;
+          if (isSigned) return [estimate! - low, high! - estimate!];
           return [estimate! - Math.max(0, low), Math.min(unit === "share" ? 1 : Infinity, high!) - estimate!];
         };
         return (

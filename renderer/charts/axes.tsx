@@ -1,5 +1,5 @@
 import { CartesianGrid, Tooltip, XAxis, YAxis, type TooltipProps } from "recharts";
-import { DAY, HOUR, percent } from "../app/format.ts";
+import { DAY, HOUR, LONGEST_IN_DAYS, MONTH } from "../app/format.ts";
 
 /** Charts paint with `currentColor`, so that they follow the theme on screen and turn dark in an export. */
 export const TEXT = { fill: "currentColor", fontSize: 12 };
@@ -8,21 +8,41 @@ export const AXIS = { tick: TEXT, axisLine: RULE, tickLine: RULE };
 export const MARGIN = { top: 8, right: 12, bottom: 4, left: 0 };
 
 const MOST_TICKS = 7;
-const MOST_DAILY_TICKS = 11;
-const STEPS = { hours: [0.25, 1, 2, 4, 8, 12, 24], days: [1, 2, 7, 14, 30, 90, 180, 365, 730, 1825, 7300] };
+const MOST_SINGLE_TICKS = 11;
+
+export interface TimeUnit {
+  label: string;
+  seconds: number;
+  /** The distances between ticks that it allows. */
+  steps: number[];
+}
+
+const since = (name: string, seconds: number, steps: number[]) => ({
+  label: `Simulated ${name} since the start`,
+  seconds,
+  steps,
+});
+const HOURS = since("hours", HOUR, [0.25, 1, 2, 4, 8, 12, 24]);
+const DAYS = since("days", DAY, [1, 2, 7, 14, 30, 90]);
+const MONTHS = since("months", MONTH, [3, 6, 12, 24, 60, 120, 240]);
 const LONGEST_IN_HOURS = 4 * DAY;
+
+export const roundsOf = (seconds: number): TimeUnit => ({
+  label: "Round",
+  seconds,
+  steps: [1, 2, 5, 10, 20, 50, 100, 200],
+});
 
 export function Grid() {
   return <CartesianGrid vertical={false} stroke="currentColor" strokeOpacity={0.1} />;
 }
 
-export function TimeAxis({ end }: { end: number }) {
-  const [name, seconds] = end <= LONGEST_IN_HOURS ? (["hours", HOUR] as const) : (["days", DAY] as const);
-  const step =
-    seconds *
-    (STEPS[name].find(
-      (size) => end / (size * seconds) < (size * seconds === DAY ? MOST_DAILY_TICKS : MOST_TICKS),
-    ) ?? STEPS[name].at(-1)!);
+export function TimeAxis({ end, unit }: { end: number; unit?: TimeUnit }) {
+  const { label, seconds, steps } =
+    unit ?? (end <= LONGEST_IN_HOURS ? HOURS : end <= LONGEST_IN_DAYS ? DAYS : MONTHS);
+  const fits = (size: number) =>
+    end / (size * seconds) < (size === 1 && seconds !== HOUR ? MOST_SINGLE_TICKS : MOST_TICKS);
+  const step = seconds * (steps.find(fits) ?? steps.at(-1)!);
   const ticks = Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step);
   return (
     <XAxis
@@ -33,7 +53,7 @@ export function TimeAxis({ end }: { end: number }) {
       ticks={ticks}
       tickFormatter={(time: number) => String(time / seconds)}
       height={42}
-      label={{ value: `Simulated ${name} since the start`, position: "insideBottom", ...TEXT }}
+      label={{ value: label, position: "insideBottom", ...TEXT }}
     />
   );
 }
@@ -56,7 +76,9 @@ export function ValueAxis({ title, unit, range, ticks, startsAtZero }: ValueAxis
       allowDataOverflow={range !== undefined}
       ticks={ticks}
       niceTicks="snap125"
-      tickFormatter={(value: number) => (isShare ? percent(value) : String(Number(value.toPrecision(6))))}
+      tickFormatter={(value: number) =>
+        `${Number((isShare ? 100 * value : value).toPrecision(6))}${isShare ? "%" : ""}`
+      }
       label={{
         value: isShare ? title : `${title} (${unit})`,
         angle: -90,

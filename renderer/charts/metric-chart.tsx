@@ -1,32 +1,51 @@
+import { ToggleButton } from "@mui/material";
 import { useState } from "react";
 import { Area, ComposedChart, Line } from "recharts";
 import { metricOf } from "../../engine/api/shared.ts";
-import { measure, moment } from "../app/format.ts";
+import { measure, momentIn } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { armLegend, chartables, chartEnd, provenance, type Results } from "../study/results.ts";
 import { Select } from "../widgets/select.tsx";
-import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "./axes.tsx";
+import { ChartTooltip, Grid, MARGIN, roundsOf, TimeAxis, ValueAxis } from "./axes.tsx";
+import { useContrasts } from "./contrasts.ts";
 import { ChartCard } from "./chart-card.tsx";
 
-const SHARE_STEPS = [0.04, 0.2, 0.4, 0.6, 0.8, 1];
+const SHARE_STEPS = [0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1];
 
 /** A t interval can reach past 0 or 1, where no share can be. */
 export function shareRange(highest: number): [number, number] {
   return [0, SHARE_STEPS.find((step) => step >= highest) ?? 1];
 }
 
+interface Props {
+  results: Results;
+  initial: string;
+  /** Offers each arm's difference from the comparison arm. */
+  canContrast?: boolean;
+  /** The length of a round in seconds, where time is told in rounds. */
+  roundSeconds?: number;
+}
+
 /** Any metric over time, with the arms overlaid and a band for each. */
-export function MetricChart({ results, initial }: { results: Results; initial: string }) {
+export function MetricChart({ results, initial, canContrast, roundSeconds }: Props) {
   const [id, setId] = useState(initial);
+  const [wantsContrast, setWantsContrast] = useState(false);
+  const contrasts = useContrasts(results, [id], wantsContrast);
   const metric = metricOf(results.metrics, id)!;
   const options = chartables(results);
   const { title } = options.find((each) => each.id === id) ?? metric;
-  const series = results.arms.map((arm) => arm.series[id] ?? []);
+  const series = results.arms.map(
+    (arm) => (contrasts ? contrasts.arms.find((each) => each.id === arm.id) : arm)?.series[id] ?? [],
+  );
+  const end = roundSeconds
+    ? Math.max(roundSeconds, ...series.map((points) => points.at(-1)?.time ?? 0))
+    : chartEnd(results);
   const rows = results.arms.flatMap((arm, index) =>
     series[index]!.map(({ time, estimate, low, high, replicates }) => ({
       arm: arm.id,
       time,
       metric: id,
+      ...(contrasts && { versus: contrasts.versus }),
       mean: estimate,
       low,
       high,
@@ -39,38 +58,60 @@ export function MetricChart({ results, initial }: { results: Results; initial: s
   type Datum = (typeof data)[number];
   const isShare = metric.unit === "share";
   // A t interval around a small count reaches below 0, where no count can be.
-  const floor = metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0) ? -Infinity : 0;
+  const isSigned =
+    contrasts !== undefined || metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0);
+  const floor = isSigned ? -Infinity : 0;
   const choice = (
-    <Select
-      label="Metric"
-      value={id}
-      options={options.map((each) => [each.id, each.title])}
-      onChange={setId}
-      sx={{ width: 190 }}
-    />
+    <>
+      {canContrast && results.arms.length > 1 && (
+        <ToggleButton
+          size="small"
+          value="difference"
+          selected={wantsContrast}
+          onChange={() => setWantsContrast(!wantsContrast)}
+        >
+          Difference
+        </ToggleButton>
+      )}
+      <Select
+        label="Metric"
+        value={id}
+        options={options.map((each) => [each.id, each.title])}
+        onChange={setId}
+        sx={{ width: canContrast ? 140 : 190 }}
+      />
+    </>
   );
 
   return (
     <ChartCard
-      title={`${title} over time`}
-      caption={`${metric.description} Lines are means over replicates, with 95% bands. ${provenance(results)}`}
-      legend={armLegend(results)}
+      title={
+        contrasts
+          ? `${title}, minus ${contrasts.title}`
+          : `${title} ${roundSeconds ? "by round" : "over time"}`
+      }
+      caption={`${metric.description} Lines are ${contrasts ? "mean differences within pairs of" : "means over"} replicates, with 95% bands. ${provenance(results)}`}
+      legend={armLegend(results).filter((_, index) => !contrasts || series[index]!.length > 0)}
       rows={rows}
       controls={choice}
     >
       <ComposedChart responsive width="100%" height={260} data={data} margin={MARGIN}>
         <Grid />
-        <TimeAxis end={chartEnd(results)} />
+        <TimeAxis end={end} unit={roundSeconds ? roundsOf(roundSeconds) : undefined} />
         <ValueAxis
-          title={isShare ? "Share" : metric.title}
+          title={contrasts ? "Difference" : isShare ? "Share" : metric.title}
           unit={metric.unit}
           range={
-            isShare ? shareRange(Math.max(0, ...rows.map(({ high, mean }) => high ?? mean!))) : undefined
+            isShare && !isSigned
+              ? shareRange(Math.max(0, ...rows.map(({ high, mean }) => high ?? mean!)))
+              : undefined
           }
         />
         <ChartTooltip
           formatter={(value) => measure(Number(value), metric.unit)}
-          labelFormatter={(time) => moment(Number(time))}
+          labelFormatter={(time) =>
+            roundSeconds ? `Round ${Number(time) / roundSeconds}` : momentIn(end, Number(time))
+          }
         />
         {results.arms.map((arm, index) => {
           const band = ({ byArm }: Datum) => {

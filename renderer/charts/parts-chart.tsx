@@ -8,7 +8,9 @@ import { publishedFor } from "./references.ts";
 export function PartsChart({ results, metric }: { results: Results; metric: Metric }) {
   const published = publishedFor(results, metric.id);
   const data = partsOf(results, metric).map((part) => ({
-    label: part,
+    label: metric.by!.parts
+      ? part
+      : (results.titles[partId(metric.id, part)]?.slice(`${metric.title}: `.length) ?? part),
     published: published?.figures[part] ?? null,
     bars: results.arms.map(({ series }) => series[partId(metric.id, part)]?.at(-1)),
   }));

@@ -10,7 +10,8 @@ import {
 } from "@mui/material";
 import { useState } from "react";
 import { Link as RouterLink } from "react-router";
-import { siblingPath, valueAt, type Field } from "../../engine/api/shared.ts";
+import { LAST_HOUR, siblingPath, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
+import { DAY, HOUR, LONGEST_IN_DAYS, MONTH, span } from "../app/format.ts";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import { Select } from "../widgets/select.tsx";
 import { Drawings } from "./drawings.tsx";
@@ -84,6 +85,12 @@ function parse({ type }: Field, text: string): unknown {
   return type === "list" ? words.flatMap(spelledOut) : asNumber(text);
 }
 
+/** In a run of years, the timeline's hours are shown as months. */
+function unitOf({ unit, max }: Field, { durationDays }: Study) {
+  const isMonthly = unit === "hours" && max === LAST_HOUR && durationDays * DAY > LONGEST_IN_DAYS;
+  return isMonthly ? { unit: "months", factor: MONTH / HOUR } : { unit, factor: 1 };
+}
+
 /** The input for one declared value, chosen by its type. */
 export function FieldInput({ field, value, error, onChange, label = field.title }: Props) {
   const options = useOptions(field);
@@ -92,6 +99,8 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
     field.labelOf && names?.labels[valueAt(study, siblingPath(field.path, field.labelOf)) as string];
   // While typing, "0." must not turn into "0".
   const [typed, setTyped] = useState<string | null>(null);
+  const { unit, factor } = unitOf(field, study);
+  const isLong = field.path === "durationDays" && Number(value) * DAY > LONGEST_IN_DAYS;
   const source = field.names && SOURCES[field.names];
   const getMore = source && (
     <>
@@ -107,6 +116,7 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
     helperText: (
       <>
         {error ?? field.description}
+        {isLong && !error && ` That is ${span(Number(value))}.`}
         {getMore}
       </>
     ),
@@ -127,7 +137,11 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
   }
   const shown = Array.isArray(value)
     ? value.join(field.type === "lines" ? "\n" : ", ")
-    : String((value as string | number | undefined) ?? "");
+    : String(
+        typeof value === "number" && factor !== 1
+          ? Number((value / factor).toFixed(3))
+          : ((value as string | number | undefined) ?? ""),
+      );
   if (options !== undefined)
     return <Select {...common} value={shown} options={options} onChange={onChange} />;
   if (Array.isArray(labels)) {
@@ -153,11 +167,12 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
       value={typed ?? shown}
       onChange={({ target }) => {
         setTyped(target.value);
-        onChange(parse(field, target.value));
+        const parsed = parse(field, target.value);
+        onChange(typeof parsed === "number" ? parsed * factor : parsed);
       }}
       onBlur={() => setTyped(null)}
       slotProps={{
-        input: { endAdornment: field.unit && <InputAdornment position="end">{field.unit}</InputAdornment> },
+        input: { endAdornment: unit && <InputAdornment position="end">{unit}</InputAdornment> },
       }}
     />
   );

@@ -5,7 +5,7 @@ import { PopulaceError, withValues, type Study } from "../../engine/api/shared.t
 import { call } from "../api/connection.ts";
 import { useEngine } from "../api/queries.ts";
 import { base64Of } from "../api/upload.ts";
-import { plural } from "../app/format.ts";
+import { plural, span } from "../app/format.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { useModels } from "../models/model-chooser.tsx";
 import { WelcomePage } from "../models/models-page.tsx";
@@ -49,7 +49,7 @@ function TemplateCard({ study, model }: { study: Study; model: string | null }) 
           </Button>
           <Hint>
             {plural(study.population.agents, "agent")} · {plural(study.arms.length, "arm")} ·{" "}
-            {plural(study.durationDays, "day")}
+            {span(study.durationDays)}
           </Hint>
         </Row>
       </Stack>
@@ -66,16 +66,13 @@ export function HomePage() {
   if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage />;
   return (
     <Page title="Studies" actions={<OpenStudyFile />}>
+      <StudyList />
       <Typography variant="h2">Start from a template</Typography>
       <Columns minWidth={440}>
         {templates.data.map(({ id, study }) => (
           <TemplateCard key={id} study={study} model={models.data.preferred} />
         ))}
       </Columns>
-      <Typography variant="h2" sx={{ pt: 1 }}>
-        Your studies
-      </Typography>
-      <StudyList />
     </Page>
   );
 }

@@ -13,13 +13,13 @@ export function StudyList() {
   const studies =
     useEngine("studies", {}, { poll: (all) => all.some(isLive) && POLL_MILLISECONDS }).data ?? [];
   const remove = useAction("deleteStudy");
-  if (studies.length === 0) return <Hint>No studies yet. Set up a template above to run your first.</Hint>;
+  if (studies.length === 0) return <Hint>No studies yet. Set up a template below to run your first.</Hint>;
   return (
-    <Card>
-      <Table aria-label="Your studies" sx={{ "& tr:last-child td": { border: 0 } }}>
+    <Card sx={{ maxHeight: 330, overflowY: "auto", flexShrink: 0 }}>
+      <Table stickyHeader aria-label="Your studies" sx={{ "& tr:last-child td": { border: 0 } }}>
         <TableHead>
           <TableRow>
-            {["Study", "Status", "Decisions by", "Size", "Started"].map((title) => (
+            {["Your studies", "Status", "Decisions by", "Size", "Started"].map((title) => (
               <TableCell key={title}>{title}</TableCell>
             ))}
             <TableCell aria-label="Actions" />

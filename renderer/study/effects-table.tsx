@@ -7,8 +7,14 @@ import { Hint, Section } from "../widgets/layout.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { provenance, type Results } from "./results.ts";
 
+/** They would read as part of the number. */
+const UNSPOKEN_UNITS = ["share", "0 to 1", "start = 100"];
+
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
+
+const withEffects = ({ study }: Results) =>
+  study.references.filter(({ effects }) => Object.keys(effects).length > 0);
 
 function OutcomeRows({
   results,
@@ -43,7 +49,7 @@ function OutcomeRows({
         </TableCell>
         <TableCell align="right">
           {measure(arm.outcomes[outcome.id]!.estimate, unit)}
-          {unit !== "share" && arm.outcomes[outcome.id]!.estimate !== null && ` ${unit}`}
+          {!UNSPOKEN_UNITS.includes(unit) && arm.outcomes[outcome.id]!.estimate !== null && ` ${unit}`}
         </TableCell>
         {withValues(results).map(({ label, values }) => (
           <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
@@ -54,12 +60,20 @@ function OutcomeRows({
           <>
             <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
               {effect && difference(estimate, unit)}
-              {estimate !== null && ` ${unit === "share" ? "pp" : unit}`}
+              {estimate !== null && (unit === "share" ? " pp" : !UNSPOKEN_UNITS.includes(unit) && ` ${unit}`)}
             </TableCell>
             <TableCell align="right">
               {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}
             </TableCell>
             <TableCell align="right">{effect?.replicates}</TableCell>
+            {withEffects(results).map(({ label, effects }) => {
+              const published = effects[arm.id]?.[outcome.id];
+              return (
+                <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
+                  {published !== undefined && difference(published, unit)}
+                </TableCell>
+              );
+            })}
           </>
         )}
       </TableRow>
@@ -102,7 +116,14 @@ export function EffectsTable({ results }: { results: Results }) {
               {[
                 "Mean",
                 ...withValues(results).map(({ label }) => `Published (${label})`),
-                ...(versus ? ["Effect", "95% interval", "Pairs"] : []),
+                ...(versus
+                  ? [
+                      "Effect",
+                      "95% interval",
+                      "Pairs",
+                      ...withEffects(results).map(({ label }) => `Published effect (${label})`),
+                    ]
+                  : []),
               ].map((title) => (
                 <TableCell key={title} align="right">
                   {title}
@@ -122,7 +143,9 @@ export function EffectsTable({ results }: { results: Results }) {
           provenance(results),
           ...(versus ? [intervalMeaning] : []),
           ...withheld,
-          ...withValues(results).map(({ label, note }) => note && `${label}: ${note}`),
+          ...[...new Set([...withValues(results), ...withEffects(results)])].map(
+            ({ label, note }) => note && `${label}: ${note}`,
+          ),
         ].join(" ")}
       </Hint>
     </Section>

@@ -74,3 +74,18 @@ export function runName({ runs }: Status, { arms }: Results, id: string): string
   const run = runs.find((each) => each.id === id)!;
   return `${arms.find((arm) => arm.id === run.arm)!.title}, replicate ${run.replicate}`;
 }
+
+/** Changes whenever a run finishes. */
+export const finishedRunsOf = ({ arms }: Results) => arms.map(({ finishedRuns }) => finishedRuns).join();
+
+/** Those of a system's metrics, by their short names, that some arm has measured. */
+export function measuredOf(results: Results, system: string, names: string[]): Metric[] {
+  return names.flatMap((name) =>
+    results.metrics.filter((metric) => metric.id === `${system}.${name}` && isMeasured(results, metric)),
+  );
+}
+
+/** The settings of a system in each arm that has it. */
+export function settingsOf<Settings>({ arms }: Results, system: string): Settings[] {
+  return arms.flatMap(({ systems }) => (systems[system] as Settings | undefined) ?? []);
+}

@@ -9,6 +9,12 @@ import { CognitionView } from "./cognition/cognition-view.tsx";
 import { PeopleTab } from "./cognition/people-tab.tsx";
 import { PlanTab } from "./cognition/plan-tab.tsx";
 import { SpreadTab } from "./cognition/spread-tab.tsx";
+import { CommonsView } from "./commons/commons-view.tsx";
+import { EconomyView } from "./economy/economy-view.tsx";
+import { GamesView } from "./games/games-view.tsx";
+import { PlayersTab } from "./games/players-tab.tsx";
+import { MeetingView } from "./meeting/meeting-view.tsx";
+import { TranscriptTab } from "./meeting/transcript-tab.tsx";
 import { OpinionView } from "./opinion/opinion-view.tsx";
 import { CascadeTab } from "./social/cascade-tab.tsx";
 import { DiffusionView } from "./social/diffusion-view.tsx";
@@ -61,6 +67,14 @@ export const SYSTEM_VIEWS: Record<string, SystemViews> = {
     studyTabs: [NETWORK, { title: "Cascade", View: CascadeTab }, { title: "Messages", View: MessagesTab }],
     agentTabs: [{ title: "Ties", View: TiesTab }],
   },
+  economy: { dashboard: EconomyView, isLong: true },
+  games: { dashboard: GamesView, studyTabs: [{ title: "Players", View: PlayersTab }] },
+  meeting: {
+    dashboard: MeetingView,
+    isLong: true,
+    studyTabs: [{ title: "Transcript", View: TranscriptTab }],
+  },
+  commons: { dashboard: CommonsView, isLong: true },
   survey: { dashboard: WaveCharts },
   cognition: {
     dashboard: CognitionView,

@@ -1,10 +1,9 @@
 import { codeOf } from "../../kernel/audience.ts";
-import { hoursToSeconds } from "../../kernel/calendar.ts";
+import { hoursToSeconds, LAST_HOUR } from "../../kernel/calendar.ts";
 import { count, group, oneOf, quantity, text } from "../../kernel/parameters.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { MOST_IMPORTANT } from "../../kernel/self/impact.ts";
 import { intervention, type Scope } from "../../kernel/system.ts";
-import { LAST_HOUR } from "../../kernel/timeline.ts";
 import { aimed, AIMS, factArose, planted, stateSet, told, traitChanged, type Fact } from "./events.ts";
 
 type Context = Scope<unknown, null>;

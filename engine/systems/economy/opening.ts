@@ -14,6 +14,16 @@ const LOG_SPREAD_OF_DRAWN_INCOMES = 0.8;
 const LEAST_USUAL_WORK = 0.75;
 const LARGEST_YEARLY_INCOME = 1e9;
 
+/** Spread evenly around the band's sum, as far as halfway to its nearer neighbour, so that no crowd sits on one income. */
+function withinBand(bands: number[], band: number, draw: number): number | undefined {
+  const middle = bands[band];
+  if (middle === undefined) return undefined;
+  const gaps = [bands[band - 1], bands[band + 1]].flatMap((other) =>
+    other === undefined ? [] : Math.abs(other - middle),
+  );
+  return middle + (draw - 1 / 2) * Math.min(middle, ...gaps);
+}
+
 /** In dollars a year, or nothing where the respondent gave none. */
 function statedIncome({ world, parameters: { income } }: Economy, agent: number): number | null {
   if (income.from === "drawn") {
@@ -23,7 +33,8 @@ function statedIncome({ world, parameters: { income } }: Economy, agent: number)
   }
   const value = world.people.attribute(agent, income.column);
   if (value === null) return null;
-  const amount = income.from === "bands" ? income.bands[Number(value) - 1] : Number(value);
+  const draw = world.trait("economy.income", agent).next();
+  const amount = income.from === "bands" ? withinBand(income.bands, Number(value) - 1, draw) : Number(value);
   if (amount !== undefined && amount >= 0 && amount <= LARGEST_YEARLY_INCOME) return amount;
   const allowed =
     income.from === "bands" ? `a band from 1 to ${income.bands.length}` : "from $0 to $1 billion";

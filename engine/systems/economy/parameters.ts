@@ -22,7 +22,7 @@ const income = group("Incomes", "Wages, pensions and shares follow the income th
   }),
   bands: weights({
     title: "Dollars a year in each band",
-    description: "For the codes 1, 2, 3 and so on.",
+    description: "The middle of each, for the codes 1, 2, 3 and so on.",
     most: 100,
     onlyWhen: ["from", "bands"],
     advanced,

@@ -188,7 +188,7 @@ export function asksOf(item: Item): Ask[] {
 /** By the setting at fault, what keeps an item from being asked. */
 export function* itemProblems(
   item: Item,
-  variables: Variable[],
+  variables: Variable[] = [],
 ): Iterable<[setting: string, message: string]> {
   const { type, options, rows, min, max, weights: stated } = item;
   if (["single", "multiple", "matrix"].includes(type)) {

@@ -1,9 +1,8 @@
 import type { z } from "zod";
-import { hoursToSeconds } from "../../../kernel/calendar.ts";
+import { hoursToSeconds, LAST_HOUR } from "../../../kernel/calendar.ts";
 import { group, quantity, text } from "../../../kernel/parameters.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
 import { intervention as declare } from "../../../kernel/system.ts";
-import { LAST_HOUR } from "../../../kernel/timeline.ts";
 import type { City } from "../city.ts";
 import { Conditions } from "../conditions.ts";
 import { warned } from "../events.ts";
