@@ -4,11 +4,16 @@ export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 export const MINUTE = 60;
 const LEAST_WITHOUT_DECIMALS = 1000;
+/** They would read as part of the number. */
+const UNSPOKEN_UNITS = ["share", "0 to 1", "start = 100"];
 
 /** A run longer than this is told in months. */
 export const LONGEST_IN_DAYS = 400 * DAY;
 
-export { clockTime as clock, count, dayAndTime as moment, MONTH };
+export { clockTime as clock, count, MONTH };
+
+export const moment = (time: number) =>
+  time > LONGEST_IN_DAYS ? `Month ${Math.floor(time / MONTH)}` : dayAndTime(time);
 
 /** A moment of a run that ends at `end`. */
 export function momentIn(end: number, time: number): string {
@@ -55,4 +60,10 @@ export function difference(value: number | null, unit: string): string {
   if (value === null) return "–";
   const size = unit === "share" ? Math.abs(100 * value).toFixed(1) : digits(Math.abs(value));
   return Number(size) === 0 ? size : `${value > 0 ? "+" : "−"}${size}`;
+}
+
+/** A figure from `measure` or `difference`, followed by its unit. A dollar sign goes before the digits. */
+export function withUnit(figure: string, unit: string): string {
+  if (UNSPOKEN_UNITS.includes(unit) || !/\d/.test(figure)) return figure;
+  return unit.startsWith("$") ? figure.replace(/\d/, "$$$&") + unit.slice(1) : `${figure} ${unit}`;
 }

@@ -10,11 +10,13 @@ interface Props extends Figure {
   /** The numbers behind the chart, as its CSV has them. */
   rows: Record<string, Cell>[];
   controls?: ReactNode;
+  /** A control that sits beside the legend. */
+  mode?: ReactNode;
   children: ReactNode;
 }
 
 /** The frame of every chart: title, legend, caption and export. */
-export function ChartCard({ rows, controls, children, ...figure }: Props) {
+export function ChartCard({ rows, controls, mode, children, ...figure }: Props) {
   const area = useRef<HTMLDivElement>(null);
   const name = slug(figure.title);
   const exports = {
@@ -30,7 +32,12 @@ export function ChartCard({ rows, controls, children, ...figure }: Props) {
   );
   return (
     <Section title={figure.title} actions={actions}>
-      {figure.legend.length > 0 && <Legend items={figure.legend} />}
+      {figure.legend.length > 0 && (
+        <Box sx={{ display: "flex", alignItems: "center", justifyContent: "space-between", gap: 2 }}>
+          <Legend items={figure.legend} />
+          {mode}
+        </Box>
+      )}
       <Box
         ref={area}
         sx={{ "& .recharts-surface:focus:not(:focus-visible), & g:focus": { outline: "none" } }}

@@ -61,26 +61,25 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
   const isSigned =
     contrasts !== undefined || metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0);
   const floor = isSigned ? -Infinity : 0;
+  const contrastToggle = canContrast && results.arms.length > 1 && (
+    <ToggleButton
+      size="small"
+      value="difference"
+      selected={wantsContrast}
+      onChange={() => setWantsContrast(!wantsContrast)}
+      sx={{ py: 0.25, flexShrink: 0 }}
+    >
+      Difference
+    </ToggleButton>
+  );
   const choice = (
-    <>
-      {canContrast && results.arms.length > 1 && (
-        <ToggleButton
-          size="small"
-          value="difference"
-          selected={wantsContrast}
-          onChange={() => setWantsContrast(!wantsContrast)}
-        >
-          Difference
-        </ToggleButton>
-      )}
-      <Select
-        label="Metric"
-        value={id}
-        options={options.map((each) => [each.id, each.title])}
-        onChange={setId}
-        sx={{ width: canContrast ? 140 : 190 }}
-      />
-    </>
+    <Select
+      label="Metric"
+      value={id}
+      options={options.map((each) => [each.id, each.title])}
+      onChange={setId}
+      sx={{ width: 190 }}
+    />
   );
 
   return (
@@ -94,6 +93,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
       legend={armLegend(results).filter((_, index) => !contrasts || series[index]!.length > 0)}
       rows={rows}
       controls={choice}
+      mode={contrastToggle}
     >
       <ComposedChart responsive width="100%" height={260} data={data} margin={MARGIN}>
         <Grid />

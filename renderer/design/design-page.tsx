@@ -3,6 +3,7 @@ import { Navigate } from "react-router";
 import type { Study } from "../../engine/api/shared.ts";
 import { Page, Section, Waiting } from "../widgets/layout.tsx";
 import { ArmsEditor } from "./arms-editor.tsx";
+import { Contents } from "./contents.tsx";
 import { changeDraft, useDraft } from "./draft.ts";
 import { byGroup, FieldGrid } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
@@ -20,6 +21,7 @@ function StudyForm({ study }: { study: Study }) {
   if (!form) return <Waiting error={error} />;
 
   const sections = byGroup(form.declared.general).map(({ title, description, fields }) => ({
+    title: title || "Study",
     rank: LEADING_SETTINGS.indexOf(fields[0]!.path.split(".")[0]!),
     element: (
       <Section key={title} title={title || "Study"} subtitle={description}>
@@ -28,6 +30,9 @@ function StudyForm({ study }: { study: Study }) {
     ),
   }));
   const leading = sections.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank);
+  const following = sections.filter(({ rank }) => rank < 0);
+  const systems = form.declared.systems.filter(({ id }) => id in study.systems);
+  const titles = [...leading, ...systems, ...following].map(({ title }) => title);
   return (
     <FormContext value={form}>
       <Page title="Set up a study">
@@ -37,15 +42,16 @@ function StudyForm({ study }: { study: Study }) {
           <Stack spacing={2}>
             {leading.map(({ element }) => element)}
             <SystemsEditor />
-            {sections.filter(({ rank }) => rank < 0).map(({ element }) => element)}
+            {following.map(({ element }) => element)}
             <TimelineEditor />
             <ArmsEditor />
             <OutcomesEditor />
             <Guide guide={study.guide} />
           </Stack>
-          <Box sx={{ position: "sticky", top: 16 }}>
+          <Stack spacing={2} sx={{ position: "sticky", top: 16 }}>
             <LaunchPanel />
-          </Box>
+            <Contents titles={[...titles, "Timeline", "Arms", "Outcomes"]} />
+          </Stack>
         </Box>
       </Page>
     </FormContext>

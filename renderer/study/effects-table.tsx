@@ -2,13 +2,10 @@ import DownloadIcon from "@mui/icons-material/Download";
 import { Button, Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
-import { difference, measure } from "../app/format.ts";
+import { difference, measure, withUnit } from "../app/format.ts";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { provenance, type Results } from "./results.ts";
-
-/** They would read as part of the number. */
-const UNSPOKEN_UNITS = ["share", "0 to 1", "start = 100"];
 
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
@@ -48,8 +45,7 @@ function OutcomeRows({
           <ArmName results={results} arm={arm.id} />
         </TableCell>
         <TableCell align="right">
-          {measure(arm.outcomes[outcome.id]!.estimate, unit)}
-          {!UNSPOKEN_UNITS.includes(unit) && arm.outcomes[outcome.id]!.estimate !== null && ` ${unit}`}
+          {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
         </TableCell>
         {withValues(results).map(({ label, values }) => (
           <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
@@ -59,8 +55,7 @@ function OutcomeRows({
         {results.arms.length > 1 && (
           <>
             <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
-              {effect && difference(estimate, unit)}
-              {estimate !== null && (unit === "share" ? " pp" : !UNSPOKEN_UNITS.includes(unit) && ` ${unit}`)}
+              {effect && withUnit(difference(estimate, unit), unit === "share" ? "pp" : unit)}
             </TableCell>
             <TableCell align="right">
               {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}

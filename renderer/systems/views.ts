@@ -68,7 +68,7 @@ export const SYSTEM_VIEWS: Record<string, SystemViews> = {
     agentTabs: [{ title: "Ties", View: TiesTab }],
   },
   economy: { dashboard: EconomyView, isLong: true },
-  games: { dashboard: GamesView, studyTabs: [{ title: "Players", View: PlayersTab }] },
+  games: { dashboard: GamesView, isLong: true, studyTabs: [{ title: "Players", View: PlayersTab }] },
   meeting: {
     dashboard: MeetingView,
     isLong: true,

@@ -80,6 +80,12 @@ export function benchCognition(): boolean[] {
   return [judge("Time", day.seconds, 30, "s")];
 }
 
+export function benchEconomy(): boolean[] {
+  const decade = medianCostOf(["run", "ubi", "--agents", "10000", "--arm", "ubi", "--replicates", "1"]);
+  console.log(`Memory: ${Math.round(decade.memory)} MB. Disk: ${Math.round(decade.disk)} MB`);
+  return [judge("Time", decade.seconds, 20, "s")];
+}
+
 export function benchImport(): boolean[] {
   if (!hasCities("the import of Las Palmas")) return [];
   const [map, gtfs] = ["las-palmas-2023.osm.pbf", "las-palmas-guaguas-2023.zip"].map((name) =>

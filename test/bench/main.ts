@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
-import { benchCity, benchCognition, benchImport, benchRules } from "./commands.ts";
+import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
 import { benchLongRun } from "./long-run.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
@@ -24,6 +24,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   cognition: benchCognition,
   month: benchLongRun,
   platform: benchPlatform,
+  economy: benchEconomy,
   import: benchImport,
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
   network: () => [

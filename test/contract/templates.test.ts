@@ -168,7 +168,7 @@ describe.each(templateIds())("template %s", (id) => {
 test("between them, the templates and the manual's example ask and record all that is declared, and nothing else", async () => {
   const studies = [
     ...templateIds().map((id) => quickVersion(id, {})),
-    withValues(STORM, { "population.agents": 30 }),
+    withValues(STORM, { "population.agents": 30, "systems.economy": {} }),
   ];
   const found = await Promise.all(studies.map(recordedBy));
   const all = (part: keyof (typeof found)[number]) => new Set(found.flatMap((each) => [...each[part]]));

@@ -1,24 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { choose, launch, type Desktop } from "../support/desktop.ts";
+import { choose, launch, exportChart } from "../support/desktop.ts";
 import { readCsv } from "../support/files.ts";
 
 const TOPIC = "a carbon tax <b>&";
 const MODEL_MILLISECONDS = 240_000;
-
-async function exportChart(
-  { page, folder, pick }: Desktop,
-  chart: string | RegExp,
-  format: string,
-): Promise<string> {
-  const path = join(folder, `chart.${format.toLowerCase()}`);
-  await pick(path);
-  await page.getByRole("region", { name: chart }).getByRole("button", { name: "Export" }).click();
-  await page.getByRole("menuitem", { name: format }).click();
-  await expect(page.getByText(`Saved ${path}`)).toBeVisible();
-  return path;
-}
 
 test("a researcher picks a model, runs a study, reads it, interviews an agent and exports", async () => {
   test.skip(!process.env.TEST_MODEL, "The test model could not be fetched");

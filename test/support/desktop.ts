@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { _electron, type ElectronApplication, type Page } from "@playwright/test";
+import { _electron, expect, type ElectronApplication, type Page } from "@playwright/test";
 import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
@@ -63,4 +63,18 @@ export async function choose(page: Page, label: string, option: string): Promise
 export async function setUpWithRules(page: Page, template = "Polarization"): Promise<void> {
   await page.getByRole("button", { name: "Try with rules" }).click();
   await page.getByRole("region", { name: template }).getByRole("button", { name: "Set up" }).click();
+}
+
+/** Returns the path of the saved file. */
+export async function exportChart(
+  { page, folder, pick }: Desktop,
+  chart: string | RegExp,
+  format: string,
+): Promise<string> {
+  const path = join(folder, `chart.${format.toLowerCase()}`);
+  await pick(path);
+  await page.getByRole("region", { name: chart }).getByRole("button", { name: "Export" }).click();
+  await page.getByRole("menuitem", { name: format }).click();
+  await expect(page.getByText(`Saved ${path}`)).toBeVisible();
+  return path;
 }

@@ -95,7 +95,7 @@ test("the audit notices a cent that was made, moved without a payment, or left i
   };
   expect(tampered(() => undefined)()).toEqual([-100, 0, 0, 0, 0, 100]);
   expect(tampered((_, balances) => void (balances[BANK] = 1))).toThrow("do not balance");
-  expect(tampered((_, balances) => void balances.set([-101, 1]))).toThrow("do not balance");
+  expect(tampered((_, balances) => balances.set([-101, 1]))).toThrow("do not balance");
   expect(tampered((books) => books.pay(BANK, SHOPS, 1, "sales"))).toThrow("do not balance");
   expect(tampered((books) => books.pay(BANK, GOVERNMENT, 0.5, "tax"))).toThrow("cannot be booked");
 });

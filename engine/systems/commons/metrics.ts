@@ -13,6 +13,12 @@ export const MEASURES = {
     "share",
     "Those with less than their essential use, after any aid.",
   ),
+  shortfall: metric(
+    "shortfall",
+    "Essential water lacking",
+    DAILY,
+    "For each resident, after any aid. It counts how short households go, and not only how many.",
+  ),
   inequality: metric(
     "inequality",
     "Inequality of use",

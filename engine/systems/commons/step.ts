@@ -13,8 +13,7 @@ const LITRES_PRICED = 1000;
 /** A household notices what this many others drew last. */
 const OTHERS_SEEN = 10;
 
-export const stepSeconds = ({ parameters }: Pick<Commons, "parameters">) =>
-  Math.round(parameters.stepDays * DAY);
+const stepSeconds = ({ parameters }: Pick<Commons, "parameters">) => Math.round(parameters.stepDays * DAY);
 
 function replenish(commons: Commons, days: number) {
   const { world, parameters, state } = commons;
@@ -95,6 +94,7 @@ function takeStock(commons: Commons, days: number, inflow: number, handedOut: nu
     use: total(households.map(({ got }) => got)) / residents / days,
     inflow: inflow / residents / days,
     short: shareOf(({ isShort }) => isShort),
+    shortfall: total(households.map((household) => lackOf(parameters, household, days))) / residents / days,
     inequality: gini(uses),
     rationed: shareOf(({ asks, usual }) => asks * usual > (policy.ration ?? Infinity)),
     price: priceOf(commons),

@@ -7,7 +7,8 @@ import { PURPOSES, SECTORS } from "./books.ts";
 /** From this hardship on, an agent notices it. */
 export const HARD = 0.4;
 
-const inMonth = (time: number) => `In month ${Math.floor(time / MONTH) + 1}`;
+/** Counted as the timeline counts, by the months that have passed. */
+const inMonth = (time: number) => (time < MONTH ? "At the start" : `In month ${Math.floor(time / MONTH)}`);
 
 /** The share of a full shift that the agent now works. It is 0 for someone who has lost their job. */
 export const hoursSet: Signal<number> = { id: "economy.hoursSet" };

@@ -145,7 +145,7 @@ export function hardshipOf(
 }
 
 /** Records a value that has moved notably since its last record. */
-export function note({ world }: Economy, variable: Variable, agent: number, value: number): void {
+function note({ world }: Economy, variable: Variable, agent: number, value: number): void {
   const last = world.level(variable, agent);
   const isNotable = last === undefined || Math.abs(value - last) > NOTABLE_CHANGE * Math.abs(last);
   if (isNotable || (world.now === world.endTime && value !== last)) world.track(variable, agent, value);

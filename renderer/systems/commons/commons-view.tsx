@@ -8,7 +8,7 @@ export function CommonsView({ results }: { results: Results }) {
       <MetricCharts
         results={results}
         system="commons"
-        names={["level", "use", "short", "price", "rationed", "aid"]}
+        names={["level", "use", "short", "shortfall", "price", "rationed", "inequality", "aid"]}
         canContrast
       />
     </Columns>
