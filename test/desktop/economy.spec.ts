@@ -3,7 +3,7 @@ import { expect, test, type Page } from "@playwright/test";
 import { choose, exportChart, launch, setUpWithRules } from "../support/desktop.ts";
 import { readCsv } from "../support/files.ts";
 
-const RUN_MILLISECONDS = 120_000;
+const RUN_MILLISECONDS = 60_000;
 const MONTH = 730 * 3600;
 
 async function runTwice(page: Page, agents: number): Promise<void> {
@@ -11,7 +11,7 @@ async function runTwice(page: Page, agents: number): Promise<void> {
   await page.getByRole("textbox", { name: "Replicates" }).fill("2");
   await page.getByText(`2 replicates, with ${agents} agents each`).waitFor();
   await page.getByRole("button", { name: "Run study" }).click();
-  await expect(page.getByRole("button", { name: "Replay" })).toBeVisible({ timeout: RUN_MILLISECONDS });
+  await expect(page.getByText("2 replicates per arm").first()).toBeVisible({ timeout: RUN_MILLISECONDS });
 }
 
 async function setUp(page: Page, template: string): Promise<void> {
@@ -42,14 +42,14 @@ test("an analyst changes the basic income, runs it and exports consumption, and 
     const panel = page.getByRole("complementary", { name: "Agent" });
     await page.getByRole("tab", { name: "Agents" }).click();
     await choose(page, "Arm", "Basic income");
-    await page.getByRole("table", { name: "Agents" }).getByRole("row").nth(1).click();
+    await page.getByRole("gridcell", { name: "2", exact: true }).first().click();
     await panel.getByRole("tab", { name: "Memories" }).click();
     await expect(panel).toContainText("In month 96 you were granted a basic income of $1,500 a month");
     await panel.getByRole("button", { name: "Close the agent's panel" }).click();
   });
 
   await test.step("the consumption chart is exported, as levels and as differences", async () => {
-    await page.getByRole("tab", { name: "Dashboard" }).click();
+    await page.getByRole("tab", { name: "Results" }).click();
     expect(readFileSync(await exportChart(desktop, "Consumption over time", "SVG"), "utf8")).toContain(
       "$ a month",
     );
