@@ -84,7 +84,7 @@ export function transcriptOf({ stage, view }: OpenRun, wanted: number) {
     groups,
     task: parameters.task,
     hasAnswers: parameters.options.length > 0,
-    rightAnswer: answerOf(parameters, parameters.correct || null),
+    rightAnswer: answerOf(parameters, (parameters.options.length > 0 && parameters.correct) || null),
     instructions: agenda.map(({ instruction }) => instruction),
     members: seats
       .filter(({ data }) => data.group === group)

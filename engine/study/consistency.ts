@@ -125,9 +125,7 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
   const ofSystems = activeSystems(study).flatMap(({ system, parameters }) => [
     ...(system.warnings?.(parameters, outlineOf(study, system.id, inTime)) ?? []),
   ]);
-  const never = late.map(
-    ({ id, atHour }) => `“${id}” is set for hour ${atHour}, after the run ends, so it never happens.`,
-  );
+  const never = late.map(({ id }) => `“${id}” is set for after the run ends, so it never happens.`);
   const measurable = namesIn(study, catalogue).metric.map(([id]) => id);
   const unmeasured = study.outcomes
     .filter(({ metric }) => !measurable.includes(metric) && isDecidedByStudy(study, metric))

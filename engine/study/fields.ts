@@ -23,10 +23,15 @@ export function membersOf(list: Field, name: string | number): Field[] {
 export const siblingPath = (path: string, name: string) => path.replace(/[^.]+$/, name);
 
 /** False where a neighbouring setting makes the field meaningless. */
-export function isUsed({ path, onlyWhen }: Field, study: Study): boolean {
+export function isUsed(
+  { path, onlyWhen }: Field,
+  study: Study,
+  overrides: Record<string, unknown> = {},
+): boolean {
   if (onlyWhen === undefined) return true;
   const [setting, ...values] = onlyWhen;
-  return values.includes(valueAt(study, siblingPath(path, setting)) as string);
+  const deciding = siblingPath(path, setting);
+  return values.includes((overrides[deciding] ?? valueAt(study, deciding)) as string);
 }
 
 function withMembers(field: Field, study: Study): Field[] {

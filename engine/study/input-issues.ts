@@ -94,6 +94,10 @@ function networkOddities(study: Study, catalogue: Catalogue): string[] {
   const [placed, { agents }] = [match?.isMatched ? match.found.size : counts.nodes, study.population];
   const unknown = match?.unknown ?? [];
   const examples = `${count(unknown.length)}, such as “${unknown[0]}”`;
+  const { family, colleagues, follows } = study.network;
+  const added = [family && "family", colleagues > 0 && "colleagues", follows > 0 && "follows"].filter(
+    Boolean,
+  );
   const whole = `Set Agents to ${count(placed)} to fit it.`;
   return [
     match?.isMatched === false &&
@@ -108,6 +112,12 @@ function networkOddities(study: Study, catalogue: Catalogue): string[] {
       `Only ${count(agents)} nodes of ${title} get an agent, and the rest are left out. ${whole}`,
     agents > placed &&
       `Agents who get no node of ${title}, and none of its ties: ${count(agents - placed)}. ${whole}`,
+    added.length > 0 &&
+      `The study adds ties to those of ${title}: ${added.join(", ")}. Switch them off under Network to run on the file alone.`,
+    counts.directed === counts.edges &&
+      !family &&
+      colleagues === 0 &&
+      `All ties of ${title} are follows, which carry posts only. Nobody has contacts to message or to tell.`,
   ].filter((oddity) => typeof oddity === "string");
 }
 
@@ -115,5 +125,17 @@ export function inputOddities(study: Study, catalogue: Catalogue): string[] {
   const { off } = homesOn(study, catalogue);
   const homes =
     off === 0 ? [] : [`People whose home lies off the map, and who get one on it: ${count(off)}.`];
-  return [...homes, ...networkOddities(study, catalogue)];
+  const { network, population } = study;
+  const followsPeople =
+    network.family ||
+    network.colleagues > 0 ||
+    network.shape === "similarity" ||
+    (network.shape === "communities" && network.groupBy !== "");
+  const redrawn =
+    network.fixed && !population.fixed && followsPeople
+      ? [
+          "Ties follow from who people are, so the network is the same in every replicate only if the people are too.",
+        ]
+      : [];
+  return [...homes, ...redrawn, ...networkOddities(study, catalogue)];
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { InputError } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
@@ -54,8 +55,8 @@ export async function previewPrompts(study: Study, arm: string, wanted: number, 
       for (const asked of batch.cases) {
         const byOutsider = asked.agent === OUTSIDER;
         if (!byOutsider && asked.agent !== agent) continue;
-        const earlier = previews.filter(({ title }) => title === question.title).length;
-        if (earlier >= (byOutsider ? 1 : MOST_OF_A_KIND)) continue;
+        const earlier = previews.filter(({ title }) => title === question.title);
+        if (earlier.length >= MOST_OF_A_KIND) continue;
         const parts = {
           narrator: stage.narrator,
           settings: stage.header.study.mind,
@@ -68,6 +69,7 @@ export async function previewPrompts(study: Study, arm: string, wanted: number, 
           ending,
           lead,
         }));
+        if (byOutsider && earlier.some((each) => isDeepStrictEqual(each.prompts, prompts))) continue;
         previews.push({ title: question.title, time, byOutsider, prompts });
       }
       return rulesMind.answer(batch, counts);

@@ -28,7 +28,7 @@ const shortened = (label: string) =>
 /** A group of bars for each category, with their intervals, beside any published figure. */
 export function ArmBars({ categories, series, published, titles, unit, isSigned }: Props) {
   const isSlanted =
-    categories.reduce((letters, { label }) => letters + label.length, 0) > LONGEST_UPRIGHT_LABELS;
+    categories.length * Math.max(...categories.map(({ label }) => label.length)) > LONGEST_UPRIGHT_LABELS;
   const bar = { isAnimationActive: false, maxBarSize: 48 };
   const slanted = {
     interval: 0,

@@ -71,7 +71,7 @@ export function ValueAxis({ title, unit, range, ticks, startsAtZero }: ValueAxis
   return (
     <YAxis
       {...AXIS}
-      width={62}
+      width={unit.startsWith("$") ? 74 : 62}
       domain={range ?? [startsAtZero ? 0 : "auto", "auto"]}
       allowDataOverflow={range !== undefined}
       ticks={ticks}

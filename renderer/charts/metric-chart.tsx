@@ -10,6 +10,7 @@ import { ChartTooltip, Grid, MARGIN, roundsOf, TimeAxis, ValueAxis } from "./axe
 import { useContrasts } from "./contrasts.ts";
 import { ChartCard } from "./chart-card.tsx";
 
+const BOUNDS: Record<string, [number, number]> = { "0 to 1": [0, 1], correlation: [-1, 1] };
 const SHARE_STEPS = [0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1];
 
 /** A t interval can reach past 0 or 1, where no share can be. */
@@ -60,7 +61,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
   // A t interval around a small count reaches below 0, where no count can be.
   const isSigned =
     contrasts !== undefined || metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0);
-  const floor = isSigned ? -Infinity : 0;
+  const [floor, ceiling] = (!contrasts && BOUNDS[metric.unit]) || [isSigned ? -Infinity : 0, Infinity];
   const contrastToggle = canContrast && results.arms.length > 1 && (
     <ToggleButton
       size="small"
@@ -116,7 +117,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
         {results.arms.map((arm, index) => {
           const band = ({ byArm }: Datum) => {
             const { low = null, high = null } = byArm.get(arm.id) ?? {};
-            return low === null ? null : [Math.max(floor, low), high];
+            return low === null ? null : [Math.max(floor, low), Math.min(ceiling, high!)];
           };
           return (
             <Area

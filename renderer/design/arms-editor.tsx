@@ -34,10 +34,9 @@ function withArmId(study: Study, index: number, id: string): Study {
     ...renamed,
     versus: study.versus === undefined ? undefined : follow(study.versus),
     references: study.references.map((reference) => {
-      const values = Object.entries(reference.values).map(
-        ([name, figures]) => [follow(name), figures] as const,
-      );
-      return { ...reference, values: Object.fromEntries(values) };
+      const followed = (byArm: typeof reference.values) =>
+        Object.fromEntries(Object.entries(byArm).map(([name, figures]) => [follow(name), figures]));
+      return { ...reference, values: followed(reference.values), effects: followed(reference.effects) };
     }),
   };
 }
@@ -90,7 +89,7 @@ function Overrides({ index }: { index: number }) {
         );
       })}
       <Autocomplete
-        options={fields.filter((field) => !(field.path in overrides) && isUsed(field, study))}
+        options={fields.filter((field) => !(field.path in overrides) && isUsed(field, study, overrides))}
         filterOptions={BY_GROUP_OR_TITLE}
         groupBy={groupOf}
         getOptionLabel={({ title }) => title}

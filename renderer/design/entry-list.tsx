@@ -14,10 +14,12 @@ import {
 } from "@mui/material";
 import { useState, type ComponentType } from "react";
 import { membersOf, renamed, valueAt, withValue, type Field } from "../../engine/api/shared.ts";
+import { plural } from "../app/format.ts";
 import { Heading, Row } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { unusedId } from "./draft.ts";
 import { newEntry, withOverridesMoved } from "./entries.ts";
+import { isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 import { QuestionnaireImport } from "./questionnaire-import.tsx";
 
@@ -32,6 +34,9 @@ interface Props {
   Grid: ComponentType<{ fields: Field[] }>;
 }
 
+const gistOf = ({ name, title, text, instruction, kind, seats }: Entry) =>
+  name ?? title ?? text ?? instruction ?? `${kind}, with ${plural(Number(seats), "seat")}`;
+
 const withArticle = (noun: string) => `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
 
 /** Adds, removes, reorders and edits the entries of any declared list. */
@@ -40,7 +45,10 @@ export function EntryList({ field, Grid }: Props) {
   const { path, noun = "", title, description } = field;
   const entries = (valueAt(study, path) ?? []) as Entry[];
   const [opened, setOpened] = useState(entries.length === 1 ? [0] : []);
-  const folds = field.members!.length > MOST_FIELDS_IN_A_ROW || field.members!.some(({ members }) => members);
+  const members = field.members!;
+  const isNamedProse = members.some(isProse) && members.some((member) => member.path === "id");
+  const folds =
+    members.length > MOST_FIELDS_IN_A_ROW || members.some((member) => member.members) || isNamedProse;
 
   const add = (entry: object) => {
     set(path, [...entries, entry]);
@@ -103,7 +111,7 @@ export function EntryList({ field, Grid }: Props) {
               >
                 {isOpen ? <ExpandLessIcon fontSize="small" /> : <ExpandMoreIcon fontSize="small" />}
                 <Typography variant="body2" noWrap>
-                  <b>{entry.id}</b> · {entry.name ?? entry.title ?? entry.text}
+                  <b>{entry.id}</b> · {gistOf(entry)}
                 </Typography>
               </ButtonBase>
               {index > 0 && (

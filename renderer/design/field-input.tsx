@@ -11,7 +11,7 @@ import {
 import { useState } from "react";
 import { Link as RouterLink } from "react-router";
 import { LAST_HOUR, siblingPath, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
-import { DAY, HOUR, LONGEST_IN_DAYS, MONTH, span } from "../app/format.ts";
+import { count, DAY, HOUR, LONGEST_IN_DAYS, MONTH, span } from "../app/format.ts";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import { Select } from "../widgets/select.tsx";
 import { Drawings } from "./drawings.tsx";
@@ -91,6 +91,15 @@ function unitOf({ unit, max }: Field, { durationDays }: Study) {
   return isMonthly ? { unit: "months", factor: MONTH / HOUR } : { unit, factor: 1 };
 }
 
+/** The engine speaks of hours, and cannot tell which comma was meant. */
+function inOwnWords(error: string, value: unknown, factor: number): string {
+  if (typeof value === "string" && /^-?\d+(,\d+)+(\.\d+)?$/.test(value.trim()))
+    return "must be written without commas, and with a point for decimals";
+  return factor === 1 || !error.includes(" from 0 to ")
+    ? error
+    : `must be a number from 0 to ${count(Math.floor(LAST_HOUR / factor))}`;
+}
+
 /** The input for one declared value, chosen by its type. */
 export function FieldInput({ field, value, error, onChange, label = field.title }: Props) {
   const options = useOptions(field);
@@ -115,7 +124,11 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
     error: error !== undefined,
     helperText: (
       <>
-        {error ?? field.description}
+        {error === undefined
+          ? field.description
+          : field.type === "string"
+            ? error
+            : inOwnWords(error, value, factor)}
         {isLong && !error && ` That is ${span(Number(value))}.`}
         {getMore}
       </>

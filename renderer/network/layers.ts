@@ -4,7 +4,8 @@ import type { Graph } from "./use-layout.ts";
 
 /** More would be a grey mass, and slow to draw. */
 export const MOST_TIES_DRAWN = 3000;
-export const LINE_COLOURS = { telling: "#d55e00", cut: "#b8860b" };
+/** Each shows on a dark page and on the white of an export. */
+export const LINE_COLOURS = { telling: "#d55e00", cut: "#00a5a5", own: "#767d87" };
 
 export type Pair = [from: number, to: number];
 

@@ -66,11 +66,10 @@ function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoos
           {
             label: `Line: told in the last ${RECENT_HOURS} hours`,
             colour: LINE_COLOURS.telling,
-            isOutline: true,
           },
         ]
       : []),
-    ...(graph.wasCut.includes(1) ? [{ label: "Line: cut", colour: LINE_COLOURS.cut, isOutline: true }] : []),
+    ...(graph.wasCut.includes(1) ? [{ label: "Line: cut", colour: LINE_COLOURS.cut }] : []),
     ...(hasSuspended ? [{ label: "Ring: suspended", colour: LINE_COLOURS.cut, isOutline: true }] : []),
   ];
   const legend = [...colouring.legend, ...marks];

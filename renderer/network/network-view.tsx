@@ -1,7 +1,6 @@
 import { Box, Typography } from "@mui/material";
 import { useMemo, type Ref } from "react";
 import { count, HOUR, moment, plural } from "../app/format.ts";
-import { useIsDark } from "../app/theme.ts";
 import { GREY, rgba } from "../map/colours.ts";
 import { Waiting } from "../widgets/layout.tsx";
 import { Overlay } from "../widgets/overlay.tsx";
@@ -52,7 +51,6 @@ function useTies(graph: Graph, time: number) {
 export function NetworkView({ run, graph, time, colouring, chosen, onChoose, ref }: Props) {
   const layout = useLayout(run, graph);
   const ties = useTies(graph, time);
-  const ink = useIsDark() ? "white" : "black";
   const { positions, isFinal = false } = layout instanceof Error ? {} : (layout ?? {});
   const { legend, classOf, story } = colouring;
   const nodes = useMemo(() => {
@@ -91,10 +89,10 @@ export function NetworkView({ run, graph, time, colouring, chosen, onChoose, ref
       rgba(LINE_COLOURS.telling, isDense ? 0.35 : 0.9),
       isDense ? 1 : 2,
     ),
-    lineLayer("own", positions, own, rgba(ink, 0.7), 1.5),
+    lineLayer("own", positions, own, rgba(LINE_COLOURS.own), 2.5),
     nodes,
     ringLayer("suspended", positions, suspended, LINE_COLOURS.cut, 2),
-    ringLayer("chosen", positions, chosen === undefined ? [] : [chosen], ink, 4),
+    ringLayer("chosen", positions, chosen === undefined ? [] : [chosen], LINE_COLOURS.own, 4),
   ];
   const notes = [
     plural(graph.names.length, "agent"),

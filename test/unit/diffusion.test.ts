@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { checkStudy } from "../../engine/study/check.ts";
 import { varianceOf } from "../../engine/analysis/variance.ts";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import type { Network } from "../../engine/kernel/network.ts";
@@ -91,9 +92,20 @@ describe("with certain sharing", () => {
     const life = await platform({ ...CERTAIN, ...ring });
     // Generations of 1, 2, 2, 2 and 2.
     const last = (name: string) => life.last(`social.${name}:bank`);
-    expect(["depth", "breadth", "reproduction", "delay", "passedOn"].map(last)).toEqual([4, 2, 2, 2.5, 9]);
+    expect(["depth", "breadth", "reproduction", "delay", "passedOn"].map(last)).toEqual([4, 2, 1, 2.5, 9]);
     expect(life.series("social.speed:bank").slice(0, 6)).toEqual([0, 2, 2, 2, 2, 0]);
   });
+});
+
+test("a story that only its seeds pass on reproduces nothing, and nobody counts as having shared it", async () => {
+  const life = await platform({ "systems.social.sharing.chance": 0 });
+  expect([life.last("social.reproduction:bank"), life.last("social.passedOn:bank")]).toEqual([
+    0,
+    seedsOf(life).length,
+  ]);
+  expect(
+    life.states.filter(([, variable, , value]) => variable === "social.storiesShared" && value > 0),
+  ).toEqual([]);
 });
 
 test("the chance of sharing matches values worked out by hand", () => {
@@ -234,4 +246,12 @@ test("shares of variance match an analysis of variance worked out by hand", () =
       ]),
     ),
   ).toEqual([]);
+});
+
+test.each([
+  ["rumor", { "systems.social.supervisor": { judge: "rule", ban: "account" } }, "few or none will be banned"],
+  ["inflammatory", { "network.fixed": true }, "only if the people are too"],
+])("%s warns of a design that cannot do what it says", (id, values, words) => {
+  expect(checkStudy(readTemplate(id)).warnings).toEqual([]);
+  expect(checkStudy(withValues(readTemplate(id), values)).warnings).toEqual([expect.stringContaining(words)]);
 });

@@ -240,3 +240,29 @@ test("contrasts are paired differences, and the export has the books and the pay
   );
   expect([books! > 0, payments]).toEqual([true, books]);
 });
+
+test("a few days at the end of a run join its last month", async () => {
+  const audits = async (durationDays: number) => [
+    ...new Set((await economyWith({ durationDays })).of(paid).map(({ time }) => time)),
+  ];
+  expect(await audits(61)).toEqual([MONTH, 61 * DAY]);
+  expect(await audits(80)).toEqual([MONTH, 2 * MONTH, 80 * DAY]);
+});
+
+test("a basic income does not disqualify those who get it from a repeated means test", async () => {
+  const who = { where: [{ subject: "economy.ownIncome", is: "atMost", value: "2000" }] };
+  const entry = policy("basicIncome", 1, { paidBy: "donor" }, { who, everyHours: months(1) });
+  const eligible = (await economyWith({ timeline: [entry] })).series("economy.eligible:basicincome");
+  expect(Math.min(...eligible)).toBeGreaterThan(0.75 * Math.max(...eligible));
+});
+
+test.each([
+  [policy("taxChange", 12, { offset: "debt" }), "this economy's money"],
+  [policy("productivityShock", 3.2, { months: 0.5 }), "less than a month"],
+  [policy("minimumWage", 120, {}), "as the run ends"],
+])("a policy that is probably not meant gets a warning (%#)", (entry, words) => {
+  expect(checkStudy(UBI).warnings).toEqual([]);
+  expect(checkStudy({ ...UBI, timeline: [...UBI.timeline, entry] }).warnings).toEqual([
+    expect.stringContaining(words),
+  ]);
+});

@@ -137,3 +137,20 @@ test("a transcript reads as the export has it", async () => {
   const rows = readCsv(folder, "transcripts.csv").filter((row) => row.run === run && row.group === "1");
   expect(rows.map(({ name }) => name)).toEqual(transcript.remarks.map(({ name }) => name));
 });
+
+test("a central chair reports back, so members end with facts that only the chair heard raised", async () => {
+  const life = await meet({ structure: "central" });
+  const own = new Map(life.of(seated).map(({ agent, knows }) => [agent, knows.split(" ")]));
+  const raised = life.of(spoke).filter(({ act }) => act === "fact");
+  for (const { agent, group, facts } of life.of(concluded)) {
+    const ofGroup = raised.filter((remark) => remark.group === group).flatMap((remark) => remark.facts);
+    expect(new Set(facts)).toEqual(new Set([...own.get(agent)!, ...ofGroup]));
+  }
+});
+
+test("clearing the answers is enough to make the task open", async () => {
+  const { issues, warnings } = checkStudy(withValues(TEMPLATE, own({ options: [] })));
+  expect([issues, warnings.join(" ")]).toEqual([[], expect.stringContaining("nobody votes")]);
+  const life = await meet({ options: [] });
+  expect([life.series("meeting.right"), life.of(concluded).length]).toEqual([[], 210]);
+});

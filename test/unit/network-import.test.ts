@@ -76,8 +76,9 @@ test("self-loops, duplicates and unknown ids are counted and named", () => {
   ]);
 });
 
-test("hashtags are ids, and a whole number is one id however it is spelled", () => {
+test("hashtags are ids, and a name or a whole number is one id however it is spelled", () => {
   expect(read("a.csv", "# tags\n#a,#b\nc,#a\n#b,c\n").counts).toMatchObject({ nodes: 3, edges: 3 });
+  expect(read("a.csv", "Source,Target\nJos\u00e9 Li,b\nJose\u0301\u00a0Li,c\n").counts.nodes).toBe(3);
   expect(read("a.csv", "1,2.0\n2,1e+05\n100000,1.0\n").counts).toMatchObject({ nodes: 3, edges: 3 });
 });
 

@@ -47,9 +47,11 @@ function unpackNetwork({ description: { id, title }, content }: Input<NetworkDes
   return network;
 }
 
-/** Ids are compared without regard to letter case, or to how pandas and R spell a whole number. */
+/** Ids are compared without regard to letter case, to the kind of space or accent, or to how pandas and R spell a whole number. */
 export const idKey = (id: string) =>
-  /^(\d{1,15}\.0+|\de\+0\d)$/.test(id) ? String(Number(id)) : id.toLowerCase();
+  /^(\d{1,15}\.0+|\de\+0\d)$/.test(id)
+    ? String(Number(id))
+    : id.normalize().replaceAll(/\s+/g, " ").toLowerCase();
 
 /** Which of a network's nodes the population has, by the attribute that fits best, and whether those are enough to match by. */
 export function matchOf(network: Input<NetworkDescription>, population: RunInputs["population"]) {

@@ -69,7 +69,7 @@ const enrolling = eventKind({
   },
   memory: ({ time, data: { amount, months, paidBy } }) =>
     `${inMonth(time)} you were granted a basic income of ${dollars(amount)} a month${months > 0 ? ` for ${months} months` : ""}, ` +
-    `with no conditions, paid ${FUNDED[paidBy]}.`,
+    `paid ${FUNDED[paidBy]}.`,
   impact: () => ({ importance: 9, stirs: { joy: 3, surprise: 3 }, about: "the basic income" }),
 });
 
@@ -97,6 +97,16 @@ export const income = money(
   "The household's, after tax and with transfers",
   (value) => `Your household takes in about ${dollars(Math.round(value))} a month after tax.`,
 );
+/** For a means test, which the payment itself must not move. */
+export const ownIncome: Variable = {
+  ...money(
+    "ownIncome",
+    "Monthly income without a basic income",
+    "The household's, after tax and with other transfers",
+    () => "",
+  ),
+  partOf: undefined,
+};
 export const spending = money(
   "spending",
   "Monthly spending",

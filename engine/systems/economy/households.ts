@@ -3,7 +3,17 @@ import { OUTSIDER } from "../../kernel/people.ts";
 import { clamp } from "../../kernel/shares.ts";
 import type { Step, Variable } from "../../kernel/system.ts";
 import { CENTS } from "./books.ts";
-import { fortuneTurned, HARD, hardship, hours, hoursSet, income, savings, spending } from "./events.ts";
+import {
+  fortuneTurned,
+  HARD,
+  hardship,
+  hours,
+  hoursSet,
+  income,
+  ownIncome,
+  savings,
+  spending,
+} from "./events.ts";
 import { hourlyPay } from "./firms.ts";
 import { basicIncomesDue, inForce, termsOfWork } from "./policies.ts";
 import { howMuchToSpend, howMuchWork, howToSplit, TENTHS } from "./questions.ts";
@@ -176,6 +186,7 @@ export function takeStock(
   noteSavings(economy, home);
   for (const agent of home.members) {
     note(economy, income, agent, Math.round(received / months) / CENTS);
+    note(economy, ownIncome, agent, Math.round(state.homes.lastIncome[home.household]!) / CENTS);
     note(economy, spending, agent, Math.round(spent / months) / CENTS);
     note(economy, hardship, agent, level);
     if (level >= HARD !== before >= HARD)

@@ -21,11 +21,12 @@ export function start(economy: Economy): void {
   if (economy.world.map) economy.queue(DAY, "payday");
 }
 
-/** A run's last month may be a part of one. */
+/** What is left of a run makes a month of its own from half a month up. A few days, such as a weekend, would stand for one badly. */
 export function* beginMonth(economy: Economy, month: number): Step {
   const { world } = economy;
   yield* planMonth(economy, month);
-  economy.queue(Math.min(world.now + MONTH, world.endTime), "endMonth", month);
+  const isLast = world.endTime - (world.now + MONTH) < MONTH / 2;
+  economy.queue(isLast ? world.endTime : world.now + MONTH, "endMonth", month);
 }
 
 function audit({ world, books }: Economy): void {
@@ -39,8 +40,8 @@ function closeAccounts(economy: Economy, months: number): void {
   for (const home of economy.homes) {
     const { household } = home;
     const bought = necessities[household]! + otherGoods[household]!;
-    takeStock(economy, home, months, received[household]!, necessities[household]!, bought);
     lastIncome[household] = (received[household]! - basicIncome[household]!) / months;
+    takeStock(economy, home, months, received[household]!, necessities[household]!, bought);
   }
 }
 

@@ -1,4 +1,4 @@
-import { DAY, MONTH } from "../../kernel/calendar.ts";
+import { DAY, hoursToSeconds, MONTH, MONTHS_A_YEAR } from "../../kernel/calendar.ts";
 import type { Outline, System } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { payday, REACTIONS } from "./couplings.ts";
@@ -44,9 +44,21 @@ function* problems({ government: { brackets, rates }, income }: Parameters, { ti
   }
 }
 
-function* warnings(_: Parameters, { endTime, systems }: Outline) {
-  if (endTime < MONTH && !systems.includes("city"))
-    yield "The run is shorter than a month, so the economy closes its books only once, at the end.";
+function* warnings(_: Parameters, { endTime, systems, timeline }: Outline) {
+  if (endTime < MONTH)
+    yield "The run is shorter than a month, so the economy closes its books once, and scales those days up to its monthly figures.";
+  for (const { id, action, atHour, settings } of timeline) {
+    if (action === "economy.screening") continue;
+    const months = settings.months as number;
+    if (hoursToSeconds(atHour) === endTime) yield `“${id}” begins as the run ends, so it does nothing.`;
+    else if (action !== "economy.basicIncome" && months > 0 && months < 1)
+      yield `“${id}” lasts less than a month, so it may end before it is first applied.`;
+    const movesMoney =
+      (settings.paidBy === "debt" && settings.amount !== 0) ||
+      (settings.offset === "debt" && settings.change !== 0);
+    if (movesMoney && (months === 0 || months > MONTHS_A_YEAR))
+      yield `Government debt is this economy's money, so over years “${id}” can bring strong inflation or a deep slump.`;
+  }
   const busy = BUSY_SYSTEMS.filter((id) => systems.includes(id));
   if (endTime > LONGEST_BUSY_RUN && busy.length > 0)
     yield `The economy moves by the month, but ${busy.join(" and ")} by the hour, so a run of years will be slow.`;
@@ -61,6 +73,7 @@ export const economy: System<Parameters, State, Economy> = {
   parts,
   variables: () => [
     events.income,
+    events.ownIncome,
     events.spending,
     events.savings,
     events.hours,

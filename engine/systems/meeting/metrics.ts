@@ -113,11 +113,11 @@ export function measureDecisions(
   { world, parameters: { options, correct } }: Meeting,
   decisions: (number | null)[],
 ): void {
-  if (options.length > 0)
-    world.measure(
-      decided,
-      shareOf(decisions, (decision) => decision !== null),
-    );
+  if (options.length === 0) return;
+  world.measure(
+    decided,
+    shareOf(decisions, (decision) => decision !== null),
+  );
   if (correct > 0)
     world.measure(
       right,

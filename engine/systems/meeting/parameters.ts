@@ -176,7 +176,7 @@ export const parameters = group(
     structure: oneOf({
       title: "Structure",
       description:
-        "Centralised, only the chair hears everyone, and the rest hear the chair. Layered, each role is heard by itself and the next, and the last by the first.",
+        "Centralised, only the chair hears everyone, and reports back after each round. Layered, each role is heard by itself and the next, and the last by the first.",
       options: { peers: "Peer to peer", central: "Centralised", layered: "Layered" },
       default: "peers",
     }),

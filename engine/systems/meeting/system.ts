@@ -16,6 +16,7 @@ function* problems(own: Parameters) {
   if (seats.length < 2 || !seats.some(hasVote))
     yield at("roles", "must have two seats or more, and a participant or an expert");
   if (stages.length === 0) yield at("stages", "must have at least one stage");
+  if (options.length === 0) return;
   const numbers = [
     ["correct", correct] as const,
     ...roles.map(({ id, favours }) => [`roles.${id}.favours`, favours] as const),
@@ -32,6 +33,8 @@ function* warnings(own: Parameters, { endTime, persons }: Outline) {
     yield `The run ends before the groups decide. Their rounds need a duration of ${Math.ceil((100 * needed) / DAY) / 100} days.`;
   if (persons % seats.length > 0)
     yield `Groups have ${seats.length} seats, so ${persons % seats.length} of the ${persons} people take no part.`;
+  if (own.options.length === 0)
+    yield "With no answers nobody votes. Outcomes on views and decisions will be empty, and goals cannot be opposed.";
   if (own.structure === "layered" && new Set(seats).size <= 2)
     yield "With fewer than three roles, a layered group is the same as one of peers.";
   for (const { id, knownTo, role } of own.facts)

@@ -4,7 +4,16 @@ import type { Step } from "../../kernel/system.ts";
 import { spoke, type ACTS } from "./events.ts";
 import { agendaOf, type Parameters, type Role } from "./parameters.ts";
 import { speak, whatToRaise, type Situation } from "./questions.ts";
-import { factsInMind, hearersOf, roleOf, votersAt, type Meeting, type Member, type Table } from "./table.ts";
+import {
+  chairOf,
+  factsInMind,
+  hearersOf,
+  roleOf,
+  votersAt,
+  type Meeting,
+  type Member,
+  type Table,
+} from "./table.ts";
 
 /** A model reads each option in every place, so a member considers this many facts at a time, the new ones first. */
 const MOST_OFFERED = 6;
@@ -146,14 +155,14 @@ function seatsOfKind({ parameters, state: { tables } }: Meeting, kind: Role["kin
   return places.map(([place]) => tables.map((table) => ({ table, member: table.members[place]! })));
 }
 
-/** The moderator passes on what reached them alone, and calls on whoever has spoken least. */
+/** The moderator passes on what reached them from the layer before, and calls on whoever has spoken least. */
 function* moderate(meeting: Meeting, round: number, moderators: Seat[]): Step {
   const { world, parameters } = meeting;
   const calls = moderators.map(({ table, member }) => {
     const quietest = votersAt(parameters, table).reduce((least, voter) =>
       voter.remarks < least.remarks ? voter : least,
     );
-    const facts = parameters.structure === "peers" ? [] : factsHeardBy(member);
+    const facts = parameters.structure === "layered" ? factsHeardBy(member) : [];
     return {
       table,
       member,
@@ -173,7 +182,10 @@ function* moderate(meeting: Meeting, round: number, moderators: Seat[]): Step {
 const factsHeardBy = (member: Member) => factsInMind({ ...member, knows: [] });
 
 export function* discuss(meeting: Meeting, round: number): Step {
-  const { tables } = meeting.state;
+  const {
+    parameters,
+    state: { tables },
+  } = meeting;
   for (const moderators of seatsOfKind(meeting, "moderator")) yield* moderate(meeting, round, moderators);
   const orders = tables.map((table) => speakersAt(meeting, table));
   for (const turn of orders[0]!.keys())
@@ -183,7 +195,12 @@ export function* discuss(meeting: Meeting, round: number): Step {
       tables.map((table, index) => ({ table, member: orders[index]![turn]! })),
       false,
     );
-  for (const summarisers of seatsOfKind(meeting, "summariser"))
+  // Members hear nobody but a central chair, who therefore reports back.
+  const chairs = tables.map((table) => ({ table, member: chairOf(parameters, table) }));
+  for (const summarisers of [
+    ...(parameters.structure === "central" ? [chairs] : []),
+    ...seatsOfKind(meeting, "summariser"),
+  ])
     yield* utter(
       meeting,
       round,

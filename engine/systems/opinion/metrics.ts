@@ -56,7 +56,7 @@ const alike = metric(
 const twoCamps = metric(
   "bimodality",
   "Bimodality",
-  "coefficient",
+  "0 to 1",
   "Sarle's coefficient, (skewness² + 1) ÷ kurtosis: 0.33 for a bell, 0.56 for an even spread and 1 for two sharp camps.",
 );
 const crossCutting = metric(

@@ -74,9 +74,10 @@ export function* takeStand({ world, parameters, state }: OpinionScope, agents: n
 /** The listeners all hear from others as those stand now, and then all reconsider. */
 export function* takeTurn(scope: OpinionScope, listeners: number[]): Step {
   const { world, state } = scope;
+  const isOnline = (agent: number) => !state.silenced?.has(agent);
   const voices = listeners.map((listener) =>
     drawVoices(scope, listener).filter(
-      (speaker) => !state.silenced?.has(speaker) && !world.network.isCut(listener, speaker),
+      (speaker) => isOnline(listener) && isOnline(speaker) && !world.network.isCut(listener, speaker),
     ),
   );
   yield* writeMessages(scope, voices.flat());

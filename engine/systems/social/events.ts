@@ -159,7 +159,7 @@ const storyCount = (name: string, title: string, description: string): Variable<
 export const storiesShared = storyCount(
   "storiesShared",
   "Stories passed on",
-  "How many the agent has chosen to pass on.",
+  "How many the agent has chosen to pass on. A seed has no choice, so its own story does not count.",
 );
 export const storiesHeard = storyCount("storiesHeard", "Stories heard", "How many have reached the agent.");
 

@@ -6,8 +6,6 @@ import { arousal, MOST_AROUSED } from "./events.ts";
 import { ACT, DEEDS, MEASURES, type Act } from "./journals.ts";
 import { STANCE, type Social, type Story } from "./state.ts";
 
-/** Later generations, and any after the widest, run short of people who have not heard, so they say little of how catching a story is. */
-const EARLY_GENERATIONS = 3;
 const ERRORS = { falseAlarms: "Wrongly flagged", misses: "Missed" };
 
 function metric(name: string, title: string, unit: string, description: string, by?: Metric["by"]): Metric {
@@ -35,7 +33,7 @@ const STORY = {
     "reproduction",
     "Reproduction number",
     "agents",
-    "Agents first reached by each earlier one, from the seeds up to the widest generation, or the third if that is later.",
+    "Agents first reached by each of those who had it from a seed.",
   ),
   depth: ofStory("depth", "Cascade depth", "tellings", "The longest chain of first tellings from a seed."),
   breadth: ofStory("breadth", "Cascade breadth", "agents", "The most agents at one depth."),
@@ -56,7 +54,7 @@ const STORY = {
 const intensity = metric(
   "intensity",
   "Emotional intensity",
-  "of 1",
+  "0 to 1",
   "Mean arousal by stories over all agents, from 0 to 1.",
 );
 const exposures = metric(
@@ -95,12 +93,13 @@ function measureStory({ world, parameters }: Social, story: Story): void {
   const stances = Object.values(STANCE).map(() => 0);
   for (const code of stance) stances[code]! += 1;
   const breadth = generations.reduce((most, size) => Math.max(most, size), 0);
-  const early = Math.min(EARLY_GENERATIONS, Math.max(1, generations.indexOf(breadth)));
+  // Seeds have no choice, and later generations run short of people who have not heard.
+  const [, firstHand = 0, secondHand = 0] = generations;
   const values: Record<keyof typeof STORY, number | undefined> = {
     reach: sum(generations) / world.people.size,
     speed: (delays.length - story.measured) / parameters.tickHours,
     delay: delays.length > 0 ? medianSorted(delays) / HOUR : undefined,
-    reproduction: sum(generations.slice(1, early + 1)) / sum(generations.slice(0, early)) || 0,
+    reproduction: firstHand > 0 ? secondHand / firstHand : undefined,
     depth: Math.max(0, generations.length - 1),
     breadth,
     passedOn: stances[STANCE.passedOn],

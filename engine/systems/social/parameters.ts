@@ -223,7 +223,8 @@ export const parameters = group(
   {
     tickHours: quantity({
       title: "Time between steps",
-      description: "An agent visits the platform once in a step at most.",
+      description:
+        "An agent visits the platform once in a step at most, unless the schedule is asynchronous.",
       unit: "hours",
       min: 0.1,
       max: 8760,

@@ -94,7 +94,11 @@ const reactions: Reaction<Social>[] = [
   }),
 ];
 
-function warnings({ tickHours, everyday, exposure, supervisor }: Parameters, { endTime, timeline }: Outline) {
+function warnings(
+  { tickHours, everyday, exposure, sharing, supervisor }: Parameters,
+  { endTime, timeline }: Outline,
+) {
+  const mostMessages = timeline.length * (sharing.privately > 0 ? sharing.tellings : 1);
   return [
     hoursToSeconds(tickHours) > endTime &&
       "The run ends before the platform's first step, so nobody visits it.",
@@ -106,6 +110,11 @@ function warnings({ tickHours, everyday, exposure, supervisor }: Parameters, { e
     supervisor.judge === "nobody" &&
       (supervisor.filter !== "none" || supervisor.ban !== "none") &&
       "Filtering and banning do nothing while nobody judges the messages.",
+    supervisor.judge === "rule" &&
+      supervisor.ban !== "none" &&
+      timeline.length > 0 &&
+      mostMessages < supervisor.strikes &&
+      `Banning starts at ${supervisor.strikes} flagged messages, but whoever posts a story sends only one, so few or none will be banned.`,
   ].filter((warning) => warning !== false);
 }
 

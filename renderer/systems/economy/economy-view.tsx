@@ -1,3 +1,4 @@
+import { Alert } from "@mui/material";
 import { dollars, partId, type Metric } from "../../../engine/api/shared.ts";
 import { capitalized, measure } from "../../app/format.ts";
 import { MetricCharts } from "../../charts/metric-charts.tsx";
@@ -9,6 +10,9 @@ import { GainsChart, LorenzChart } from "./distribution.tsx";
 
 const HOUSEHOLDS = ["dailyPay", "consumption", "hours", "depression", "poverty"];
 const MACRO = ["realGdp", "nominalGdp", "inflation", "unemployment", "interest", "gini"];
+
+/** A mean over replicates is a little below a cap that most of them reach. */
+const NEARLY = 0.98;
 
 type Arm = Results["arms"][number];
 
@@ -50,6 +54,26 @@ function Costs({ results }: { results: Results }) {
   );
 }
 
+function CapNotice({ results }: { results: Results }) {
+  const capped = results.arms.filter(({ series, systems }) => {
+    const settings = systems.economy as { government: { highestContribution: number } } | undefined;
+    return (
+      settings &&
+      series["economy.contribution"]?.some(
+        ({ estimate }) => estimate! >= NEARLY * settings.government.highestContribution,
+      )
+    );
+  });
+  if (capped.length === 0) return null;
+  return (
+    <Alert severity="warning">
+      Taxes could not cover the budget in {capped.map(({ title }) => title).join(" and ")}. The flat
+      contribution reached its highest rate, and the rest was borrowed and repaid later, which also moves
+      prices and jobs.
+    </Alert>
+  );
+}
+
 function Balances({ results, metric }: { results: Results; metric: Metric }) {
   const sectors = metric.by!.parts!.filter((sector) => sector !== "shops");
   return (
@@ -77,6 +101,7 @@ export function EconomyView({ results }: { results: Results }) {
   const charts = { results, system: "economy", canContrast: true };
   return (
     <>
+      <CapNotice results={results} />
       <Columns minWidth={480}>
         <MetricCharts {...charts} names={HOUSEHOLDS} />
         {deciles && <GainsChart results={results} metric={deciles} />}

@@ -81,7 +81,7 @@ function Distributions({ results, plays, title, subject }: Props) {
           group,
           <ArmName key="arm" results={results} arm={arm} />,
           count(moves),
-          ...counts.map((made) => (made > 0 ? percent(made / moves) : "–")),
+          ...counts.map((made) => (made > 0 ? percent(made / moves).replace(/^0%/, "<1%") : "–")),
         ])}
       />
     </Section>

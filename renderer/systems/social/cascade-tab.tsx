@@ -10,7 +10,7 @@ import { PlainTable } from "../../widgets/plain-table.tsx";
 import { Select } from "../../widgets/select.tsx";
 import type { SystemTabProps } from "../views.ts";
 import { CascadeTree } from "./cascade-tree.tsx";
-import { fateOf, FATES, hasPlatform, useStories, type Hearer } from "./stories.ts";
+import { fateOf, FATES, hasPlatform, nameOf, useStories, type Hearer } from "./stories.ts";
 
 /** More than a tree can show. The tables and the export have them all. */
 const MOST_IN_THE_TREE = 1500;
@@ -77,7 +77,7 @@ export function CascadeTab({ status, results, chosen, onChoose, version }: Syste
           <Select
             label="Story"
             value={story.story}
-            options={stories.map((each) => [each.story, each.title])}
+            options={stories.map((each) => [each.story, nameOf(each, stories)])}
             onChange={setPicked}
             sx={{ minWidth: 200 }}
           />
@@ -91,7 +91,7 @@ export function CascadeTab({ status, results, chosen, onChoose, version }: Syste
       {story && (
         <>
           <ChartCard
-            title={`How ${story.title} spread`}
+            title={`How ${nameOf(story, stories)} spread`}
             caption={
               `“${story.text}” It reached ${count(hearers.length)} of ${count(data.agents)} agents${hearers.length > MOST_IN_THE_TREE ? `, of whom these are the first ${count(MOST_IN_THE_TREE)}` : ""}. ` +
               `Each dot is an agent, and its line leads back to whoever they first had it from. ${arm.title}, replicate ${run.replicate}; decisions by ${arm.mind}.`

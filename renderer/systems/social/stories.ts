@@ -33,9 +33,13 @@ export function exposureOf({ hearers }: Story) {
   };
 }
 
+/** With its id, where another story has the same title. */
+export const nameOf = ({ story, title }: Story, stories: Story[]) =>
+  stories.some((other) => other.story !== story && other.title === title) ? `${title} (${story})` : title;
+
 /** Entries for a menu of colourings, in the order of the stories. */
 export const storyOptions = (stories: Story[]) =>
-  stories.map(({ story, title }): [string, string] => [`:story ${story}`, `Exposure to ${title}`]);
+  stories.map((each): [string, string] => [`:story ${each.story}`, `Exposure to ${nameOf(each, stories)}`]);
 
 export const hasPlatform = (results: Results, run: Run) =>
   "social" in results.arms.find(({ id }) => id === run.arm)!.systems;

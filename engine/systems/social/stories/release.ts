@@ -1,5 +1,4 @@
 import { count, group, oneOf, quantity, text, toggle } from "../../../kernel/parameters.ts";
-import { neighboursOf } from "../../../kernel/network-measures.ts";
 import { OUTSIDER } from "../../../kernel/people.ts";
 import { intervention } from "../../../kernel/system.ts";
 import { released } from "../events.ts";
@@ -34,7 +33,7 @@ const settings = group(
     among: oneOf({
       title: "Seeds are",
       description: "Random seeds are the same agents in every arm.",
-      options: { random: "Drawn at random", central: "Those with the most ties" },
+      options: { random: "Drawn at random", central: "Those with the most readers" },
       default: "random",
     }),
     how: oneOf({
@@ -79,10 +78,13 @@ function seedsAmong(
   wanted: number,
   among: string,
 ): number[] {
-  const neighbours = among === "central" ? neighboursOf(world.network) : undefined;
+  const audiences = new Uint32Array(world.people.size);
+  if (among === "central")
+    for (const reader of audiences.keys())
+      for (const source of world.network.sourcesOf(reader)) audiences[source]! += 1;
   const lots = targets.map((agent) => ({
     agent,
-    lot: world.trait(`social.seed.${id}`, agent).next() + (neighbours?.[agent]!.length ?? 0),
+    lot: world.trait(`social.seed.${id}`, agent).next() + audiences[agent]!,
   }));
   const seeds = lots.sort((a, b) => b.lot - a.lot).slice(0, wanted || undefined);
   return seeds.map(({ agent }) => agent).sort((a, b) => a - b);

@@ -82,12 +82,17 @@ export function takeUp(
   const { world, state } = social;
   if (story.stance[agent] !== STANCE.passedOn) {
     story.stance[agent] = STANCE.passedOn;
-    countOne(social, storiesShared, agent);
+    if (heard) countOne(social, storiesShared, agent);
     world.record(passedOn, agent, OUTSIDER, { ...named(story), isPublic, text });
   }
   const [parent, source] = [heard?.id ?? NONE, heard?.author ?? agent];
   if (isPublic) {
-    const more = { parent, origin: source, story: state.stories.indexOf(story), text };
+    const more = {
+      parent,
+      origin: heard?.to === OUTSIDER ? heard.origin : agent,
+      story: state.stories.indexOf(story),
+      text,
+    };
     return [draftOf(heard ? "repost" : "post", agent, "story", more)];
   }
   story.tellers.set(agent, { parent, source, text, told: [] });
