@@ -12,6 +12,7 @@ import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { summarize } from "./outcomes.ts";
+import { rehearseProgress } from "./progress.ts";
 import type { Study } from "./schema.ts";
 import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
 
@@ -77,13 +78,13 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const { study } = stage.header;
   const usesModel = study.mind.kind === "model";
 
-  // A model spends minutes on one instant, so its progress is counted against a rehearsal under rules.
-  const rehearsed = usesModel && (await runUnrecorded(stage.simulate(rulesMind), context.shouldStop));
+  const shareDone = usesModel
+    ? await rehearseProgress(stage, context.shouldStop)
+    : (time: number) => time / endTimeOf(study);
+  let decidedBeforeInstant = 0;
   const report = () => {
     const { decisions, time } = simulation;
-    const share = rehearsed
-      ? totalDecisions(decisions) / totalDecisions(rehearsed.decisions)
-      : time / endTimeOf(study);
+    const share = shareDone(time, totalDecisions(decisions) - decidedBeforeInstant);
     context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions });
   };
   const { narrator, cohort } = stage;
@@ -105,12 +106,12 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
 
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
-    const decided = totalDecisions(simulation.decisions);
+    decidedBeforeInstant = totalDecisions(simulation.decisions);
     const wasBeforePause = isBeforePause();
     await simulation.advance();
     // The start is saved too, so that agents can be opened while a model's first step goes on.
     const isWorthSaving =
-      usesModel && (simulation.time === 0 || totalDecisions(simulation.decisions) > decided);
+      usesModel && (simulation.time === 0 || totalDecisions(simulation.decisions) > decidedBeforeInstant);
     const isAtPause = wasBeforePause && !isBeforePause() && !simulation.finished;
     if (isAtPause) simulation.idleUntil(pauseTime);
     const mustStop = context.shouldStop() || isAtPause;

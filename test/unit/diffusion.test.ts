@@ -117,7 +117,7 @@ test("the chance of sharing matches values worked out by hand", () => {
   ]).toEqual([0.5, 0.875, 0.75 * 0.8]);
 });
 
-test("an intense story arouses more and goes further, and central seeds are those with the most ties", async () => {
+test("an intense story arouses more and goes further, and central seeds are those with the most readers", async () => {
   const [plain, lurid] = await Promise.all(
     [0.1, 0.9].map((intensity) => platform({ "timeline.bank.settings.intensity": intensity })),
   );
