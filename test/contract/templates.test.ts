@@ -118,7 +118,8 @@ describe.each(templateIds())("template %s", (id) => {
       const firstRun = async () => (await lab.api("status", { study: started })).runs[0]!;
       await vi.waitUntil(async () => (await firstRun()).share > 0.3, { timeout: 60_000, interval: 5 });
       const asked = { run: (await firstRun()).id, agent: 0, question: "How are you?", model: "scripted" };
-      await lab.api("interview", asked);
+      // That much may still be within the first step, before which there is nothing to speak of.
+      await vi.waitFor(() => lab.api("interview", asked), { timeout: 60_000, interval: 5 });
       expect(digestsOf(await lab.api("awaitStudy", { study: started }))).toEqual(expected);
 
       const path = lab.engine.workspace.runPath(asked.run);
