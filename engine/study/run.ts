@@ -14,7 +14,7 @@ import type { PlannedRun } from "./arms.ts";
 import { summarize } from "./outcomes.ts";
 import { rehearseProgress } from "./progress.ts";
 import type { Study } from "./schema.ts";
-import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
+import { endTimeOf, Stage } from "./stage.ts";
 
 const CHECKPOINT_EVERY_MILLISECONDS = 500;
 /** However large the state, saving it takes at most about a fifth of a run's time. */
