@@ -11,7 +11,7 @@ async function runTwice(page: Page, agents: number): Promise<void> {
   await page.getByRole("textbox", { name: "Replicates" }).fill("2");
   await page.getByText(`2 replicates, with ${agents} agents each`).waitFor();
   await page.getByRole("button", { name: "Run study" }).click();
-  await expect(page.getByText("2 replicates per arm").first()).toBeVisible({ timeout: RUN_MILLISECONDS });
+  await expect(page.getByText("; 2 replicates per arm").first()).toBeVisible({ timeout: RUN_MILLISECONDS });
 }
 
 async function setUp(page: Page, template: string): Promise<void> {

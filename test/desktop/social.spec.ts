@@ -47,7 +47,7 @@ test("a researcher imports a network, releases a story on it, follows the cascad
     await page.getByRole("textbox", { name: "Replicates" }).fill("2");
     await page.getByText(`${NODES} agents each`).waitFor();
     await page.getByRole("button", { name: "Run study" }).click();
-    await expect(page.getByText("2 replicates per arm").first()).toBeVisible({ timeout: RUN_MILLISECONDS });
+    await expect(page.getByText("; 2 replicates per arm").first()).toBeVisible({ timeout: RUN_MILLISECONDS });
     await expect(page.getByRole("table", { name: "Effects" })).toContainText("Published (AgentSociety)");
     await expect(page.getByRole("region", { name: "Moderation" })).toContainText("Suspended");
   });

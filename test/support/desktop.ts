@@ -67,11 +67,12 @@ export async function setUpWithRules(page: Page, template = "Polarization"): Pro
 
 /** Returns the path of the saved file. */
 export async function exportChart(
-  { page, folder, pick }: Desktop,
+  { page, pick }: Desktop,
   chart: string | RegExp,
   format: string,
 ): Promise<string> {
-  const path = join(folder, `chart.${format.toLowerCase()}`);
+  // The notice of an earlier export may still show, so no two exports share a path.
+  const path = join(newFolder(), `chart.${format.toLowerCase()}`);
   await pick(path);
   await page.getByRole("region", { name: chart }).getByRole("button", { name: "Export" }).click();
   await page.getByRole("menuitem", { name: format }).click();
