@@ -57,6 +57,10 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
     .sort(([a], [b]) => a - b)
     .map(([time, points]) => ({ time, byArm: new Map(points.map((point) => [point.arm, point])) }));
   type Datum = (typeof data)[number];
+  const isCovered = ({ byArm }: Datum) =>
+    new Set([...byArm.values()].map(({ mean }) => mean)).size < byArm.size;
+  const covering =
+    data.filter(isCovered).length > 1 ? " Where arms are equal, one line covers the others." : "";
   const isShare = metric.unit === "share";
   // A t interval around a small count reaches below 0, where no count can be.
   const isSigned =
@@ -90,7 +94,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
           ? `${title}, minus ${contrasts.title}`
           : `${title} ${roundSeconds ? "by round" : "over time"}`
       }
-      caption={`${metric.description} Lines are ${contrasts ? "mean differences within pairs of" : "means over"} replicates, with 95% bands. ${provenance(results)}`}
+      caption={`${metric.description} Lines are ${contrasts ? "mean differences within pairs of" : "means over"} replicates, with 95% bands.${covering} ${provenance(results)}`}
       legend={armLegend(results).filter((_, index) => !contrasts || series[index]!.length > 0)}
       rows={rows}
       controls={choice}

@@ -50,6 +50,9 @@ test("an analyst changes the basic income, runs it and exports consumption, and 
 
   await test.step("the consumption chart is exported, as levels and as differences", async () => {
     await page.getByRole("tab", { name: "Results" }).click();
+    await expect(page.getByRole("region", { name: "Consumption over time" })).toContainText(
+      "one line covers the others",
+    );
     expect(readFileSync(await exportChart(desktop, "Consumption over time", "SVG"), "utf8")).toContain(
       "$ a month",
     );
