@@ -10,6 +10,7 @@ import { hostHandlers } from "./host-handlers.ts";
 import { inputHandlers } from "./input-handlers.ts";
 import { mapHandlers } from "./map-handlers.ts";
 import { modelHandlers } from "./model-handlers.ts";
+import { promptHandlers } from "./prompt-handlers.ts";
 import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 
@@ -17,6 +18,7 @@ const pageHandlers = {
   ...modelHandlers,
   ...inputHandlers,
   ...designHandlers,
+  ...promptHandlers,
   ...studyHandlers,
   ...agentHandlers,
   ...fieldworkHandlers,

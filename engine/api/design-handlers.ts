@@ -4,12 +4,11 @@ import { checkStudy, invalidStudy, parseStudy } from "../study/check.ts";
 import { declarations } from "../study/declarations.ts";
 import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
 import { labelsIn, namesIn } from "../study/names.ts";
-import { previewPrompts } from "../study/preview.ts";
 import { quickSize } from "../study/quick.ts";
 import type { Study } from "../study/schema.ts";
 import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
 import type { Engine } from "./engine.ts";
-import { handler, identifier, pathOrAddress, wholeNumber } from "./handler.ts";
+import { handler, pathOrAddress } from "./handler.ts";
 
 /** Checked by `parseStudy`, which gives better messages than a bare schema. */
 const document = z.unknown();
@@ -60,10 +59,6 @@ export const designHandlers = {
     if (study === null) throw invalidStudy(issues);
     return study;
   }),
-
-  previewPrompts: handler({ document, arm: identifier, agent: wholeNumber }, ({ engine }, input) =>
-    previewPrompts(parseStudy(input.document, engine.catalogue), input.arm, input.agent, engine.catalogue),
-  ),
 
   /** `null` until `measureSpeed` or a run has timed the study's models. */
   estimate: handler({ document }, async ({ engine }, input) => {

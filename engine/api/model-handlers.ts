@@ -58,3 +58,8 @@ export const modelHandlers = {
     await engine.library.remove(input.reference);
   }),
 };
+
+/** For hosts only, since they take a path or wait long. */
+export const hostModelHandlers = {
+  addModel: handler({ model: pathOrAddress }, ({ engine }, { model }) => engine.library.add(model)),
+};

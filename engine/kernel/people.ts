@@ -14,6 +14,8 @@ export interface Column {
   middle?: number;
   /** What systems may take the column to mean. Longitude and latitude are those of the home. */
   role?: "age" | "household" | "longitude" | "latitude";
+  /** Unset, it joins the persona. One that is `kept` serves attitudes, audiences and subgroups, and one that is `heldOut` is an outcome. */
+  use?: "kept" | "heldOut";
 }
 
 export type Occupation = "worker" | "student" | "none";
@@ -28,6 +30,8 @@ export interface Person {
   occupation: Occupation;
   /** One value for each column. */
   attributes: Attribute[];
+  /** What they count for in survey shares. Unset is 1, as for anyone who was drawn by their weight. */
+  weight?: number;
   /** Only for someone whom the user wrote. Their id is the `sourceId`. */
   character?: { persona: string; isOrganisation: boolean };
 }
@@ -88,6 +92,10 @@ export class People {
 
   name(agent: number): string {
     return this.#names[agent]!;
+  }
+
+  weight(agent: number): number {
+    return this.#members[agent]!.weight ?? 1;
   }
 
   householdOf(agent: number): number {

@@ -45,6 +45,24 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     default: false,
     ...tuning,
   }),
+  reverseOptions: toggle({
+    title: "Reverse the options",
+    description: "List options from last to first, and turn scales around, before any correction.",
+    default: false,
+    ...tuning,
+  }),
+  paraphrase: toggle({
+    title: "Paraphrase the prompts",
+    description: "Say the built-in instructions and questions in other words.",
+    default: false,
+    ...tuning,
+  }),
+  shufflePersonas: toggle({
+    title: "Shuffle the personas",
+    description: "Describe each agent to the model as another agent, drawn at random.",
+    default: false,
+    ...tuning,
+  }),
   useCache: toggle({
     title: "Reuse identical answers",
     description:

@@ -63,6 +63,8 @@ export const WORKSPACE_FORMAT: Format = {
        content TEXT NOT NULL
      ) STRICT;
      CREATE INDEX rows_by_round ON round_rows (round, kind);`,
+    `CREATE TABLE drafts (id TEXT PRIMARY KEY, document TEXT NOT NULL, changed_at TEXT NOT NULL) STRICT;
+     ALTER TABLE studies ADD COLUMN spent TEXT NOT NULL DEFAULT '{"seconds":0,"modelCalls":0}';`,
   ],
 };
 
@@ -129,5 +131,6 @@ export const RUN_FORMAT: Format = {
        json_array('opinion.assortativity', 'opinion.bimodality', 'opinion.crossCutting'));
      CREATE TABLE journals (journal TEXT NOT NULL, time INTEGER NOT NULL, cells BLOB NOT NULL) STRICT;
      CREATE INDEX pages_by_journal ON journals (journal, time);`,
+    "ALTER TABLE agents ADD COLUMN weight REAL",
   ],
 };

@@ -1,6 +1,7 @@
 import { parse, stringify } from "devalue";
 import type { CityDescription } from "../inputs/city/city.ts";
 import type { PopulationDescription } from "../inputs/population.ts";
+import { HOUR } from "../kernel/calendar.ts";
 import type { HistoryRows } from "../kernel/history.ts";
 import { Network, type Tie } from "../kernel/network.ts";
 import { People, type Attribute, type Person } from "../kernel/people.ts";
@@ -29,6 +30,18 @@ export interface RunHeader extends PlannedRun {
   embedder: LoadedEmbedder["identity"] | null;
   /** Metrics that are newer than the run. They stay out of it, so that it still replays to its digest. */
   unmeasured?: string[];
+  /** Only a branch has one. Its file holds the shared past too, so it replays without the parent. */
+  parent?: Parent;
+}
+
+/** The run from which a branch parts, and how the past that they share was decided. */
+export interface Parent {
+  run: string;
+  /** The last shared moment, and the digest up to it. */
+  time: number;
+  digest: string;
+  /** In order. There are several where the parent is a branch itself. */
+  eras: { until: number; salt: number; byModel: boolean }[];
 }
 
 export interface Cast {
@@ -38,7 +51,8 @@ export interface Cast {
   packedMap: Uint8Array | undefined;
 }
 
-interface AgentRow extends Omit<Person, "attributes" | "character"> {
+interface AgentRow extends Omit<Person, "attributes" | "character" | "weight"> {
+  weight: number | null;
   character: string | null;
   attributes: string;
 }
@@ -65,13 +79,13 @@ export class RunFile {
   }
 
   begin(header: RunHeader, { people, network, packedMap }: Cast): void {
-    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?)");
+    const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     this.#database.transaction(() => {
       this.#database.prepare("INSERT INTO header VALUES (?)").run(JSON.stringify(header));
       if (packedMap) this.#database.prepare("INSERT INTO map VALUES (?)").run(packedMap);
       for (const [
         agent,
-        { sourceId, name, household, occupation, attributes, character },
+        { sourceId, name, household, occupation, attributes, character, weight = null },
       ] of people.members.entries()) {
         addAgent.run(
           agent,
@@ -81,6 +95,7 @@ export class RunFile {
           occupation,
           JSON.stringify(attributes),
           character ? JSON.stringify(character) : null,
+          weight,
         );
       }
       const ties = Array.from(network.ties, ({ a, b, kind, strength }) => [a, b, kind, strength]);
@@ -88,16 +103,36 @@ export class RunFile {
     })();
   }
 
+  /** Begins a branch with the answers, embeddings and interventions by hand of the past that it shares. */
+  beginBranch(header: RunHeader & { parent: Parent }, cast: Cast, parent: RunFile): void {
+    const { time } = header.parent;
+    const copy = (table: string, condition: string, ...values: number[]) => {
+      const select = parent.#database.prepare<number[], unknown[]>(
+        `SELECT * FROM ${table} WHERE ${condition}`,
+      );
+      const marks = select.columns().map(() => "?");
+      const insert = this.#database.prepare(`INSERT INTO ${table} VALUES (${marks.join(", ")})`);
+      for (const row of select.raw().iterate(...values)) insert.run(row);
+    };
+    this.#database.transaction(() => {
+      this.begin(header, cast);
+      copy("ledger", "time <= ?", time);
+      copy("by_hand", `round((entry ->> 'atHour') * ${HOUR}) <= ?`, time);
+      copy("embeddings", "true");
+    })();
+  }
+
   cast({ population }: RunHeader): Cast {
     const sql =
-      "SELECT source_id AS sourceId, name, household, occupation, attributes, character FROM agents ORDER BY agent";
+      "SELECT source_id AS sourceId, name, household, occupation, attributes, character, weight FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
-    const members = rows.map(({ sourceId, name, household, occupation, attributes, character }) => ({
+    const members = rows.map(({ sourceId, name, household, occupation, attributes, character, weight }) => ({
       sourceId,
       name,
       household,
       occupation,
       attributes: JSON.parse(attributes) as Attribute[],
+      ...(weight !== null && { weight }),
       ...(character !== null && { character: JSON.parse(character) as Person["character"] }),
     }));
     return {

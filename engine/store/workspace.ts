@@ -6,6 +6,7 @@ import type { PlannedRun } from "../study/arms.ts";
 import type { RunProgress, RunResult } from "../study/run.ts";
 import { studySchema, type Study } from "../study/schema.ts";
 import { commitDurably, openDatabase, type Connection } from "./database.ts";
+import { Drafts } from "./drafts.ts";
 import { WORKSPACE_FORMAT } from "./formats.ts";
 import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
@@ -16,6 +17,12 @@ import { Transcripts } from "./transcripts.ts";
 /** `active` means that nobody stopped it: it is running if its lock is held, and else was interrupted. */
 export type StudyState = "active" | "paused" | "cancelled" | "done";
 
+/** What a study has used so far, over all starts and resumes. Answers from the cache are no calls. */
+export interface Spent {
+  seconds: number;
+  modelCalls: number;
+}
+
 export interface StoredStudy {
   id: string;
   document: Study;
@@ -23,6 +30,7 @@ export interface StoredStudy {
   /** Why it paused, unless the user asked it to. */
   cause: Failure | null;
   createdAt: string;
+  spent: Spent;
 }
 
 export interface StoredRun extends PlannedRun {
@@ -34,10 +42,10 @@ export interface StoredRun extends PlannedRun {
 
 /** A row whose JSON columns are still text. */
 type Row<Parsed, Json extends keyof Parsed> = Omit<Parsed, Json> & Record<Json, string | null>;
-type StudyRow = Row<StoredStudy, "document" | "cause">;
+type StudyRow = Row<StoredStudy, "document" | "cause" | "spent">;
 type RunRow = Row<StoredRun, "progress" | "result">;
 
-const SELECT_STUDIES = "SELECT id, document, state, cause, created_at AS createdAt FROM studies";
+const SELECT_STUDIES = "SELECT id, document, state, cause, created_at AS createdAt, spent FROM studies";
 const SELECT_RUNS = "SELECT id, study, arm, replicate, seed, progress, result FROM runs";
 const SLUG_LENGTH = 24;
 /** Another process that only looks at a lock holds it for a moment. */
@@ -49,6 +57,7 @@ const toStudy = (row: StudyRow): StoredStudy => ({
   // Settings that the study was stored without take their defaults.
   document: studySchema.parse(parse(row.document)),
   cause: parse(row.cause),
+  spent: parse(row.spent),
 });
 const toRun = (row: RunRow): StoredRun => ({
   ...row,
@@ -73,6 +82,7 @@ export class Workspace {
   readonly models: ModelRecords;
   readonly transcripts: Transcripts;
   readonly rounds: Rounds;
+  readonly drafts: Drafts;
   readonly #database: Connection;
   #scratch: { folder: string; lock: Lock | undefined } | undefined;
 
@@ -91,11 +101,14 @@ export class Workspace {
     this.models = new ModelRecords(this.#database);
     this.transcripts = new Transcripts(this.#database);
     this.rounds = new Rounds(this.#database);
+    this.drafts = new Drafts(this.#database);
   }
 
   addStudy(document: Study, runs: PlannedRun[]): string {
     const id = idFor(document.title, "study");
-    const addStudy = this.#database.prepare("INSERT INTO studies VALUES (?, ?, 'active', NULL, ?)");
+    const addStudy = this.#database.prepare(
+      "INSERT INTO studies (id, document, state, created_at) VALUES (?, ?, 'active', ?)",
+    );
     const addRun = this.#database.prepare("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)");
     commitDurably(this.#database, () => {
       addStudy.run(id, JSON.stringify(document), new Date().toISOString());
@@ -121,6 +134,17 @@ export class Workspace {
   setState(id: string, state: StudyState, cause: Failure | null = null): void {
     const update = this.#database.prepare("UPDATE studies SET state = ?, cause = ? WHERE id = ?");
     commitDurably(this.#database, () => update.run(state, cause && JSON.stringify(cause), id));
+  }
+
+  /** Only what no run depends on can change once a study has begun. */
+  amend(id: string, changes: Partial<Pick<Study, "title" | "budget">>): void {
+    const document = JSON.stringify({ ...this.study(id).document, ...changes });
+    const update = this.#database.prepare("UPDATE studies SET document = ? WHERE id = ?");
+    commitDurably(this.#database, () => update.run(document, id));
+  }
+
+  setSpent(id: string, spent: Spent): void {
+    this.#database.prepare("UPDATE studies SET spent = ? WHERE id = ?").run(JSON.stringify(spent), id);
   }
 
   deleteStudy(id: string): void {

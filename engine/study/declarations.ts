@@ -25,6 +25,10 @@ export const SHARED_BY_ARMS = [
   "outcomes",
   "references",
   "smoke",
+  "budget",
+  "branch",
+  "robustnessOf",
+  "frozen",
 ];
 
 const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true }));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { networkSettings } from "../inputs/network/settings.ts";
 import { populationSettings } from "../inputs/population.ts";
 import { calendarSettings, LAST_HOUR } from "../kernel/calendar.ts";
-import { count, entries, oneOf, quantity, text } from "../kernel/parameters.ts";
+import { count, entries, group, oneOf, quantity, text } from "../kernel/parameters.ts";
 import { scheduleSettings } from "../kernel/schedule.ts";
 import { timingSettings, type TimelineEntry } from "../kernel/timeline.ts";
 import { mindSettings } from "../minds/settings.ts";
@@ -93,6 +93,24 @@ const reference = z.strictObject({
     .default(""),
 });
 
+export const budgetSettings = group("Budget", "The study pauses when either is used up. 0 means no limit.", {
+  minutes: quantity({
+    title: "Most time",
+    description: "On this computer's clock, over all runs.",
+    unit: "minutes",
+    min: 0,
+    max: 1_000_000,
+    default: 0,
+  }),
+  modelCalls: count({
+    title: "Most model calls",
+    description: "Each order of a question's options is one call. Answers from the cache are free.",
+    min: 0,
+    max: 1_000_000_000,
+    default: 0,
+  }),
+});
+
 export const studySchema = z.strictObject(
   {
     version: z.literal(STUDY_VERSION, `must be ${STUDY_VERSION}`).default(STUDY_VERSION),
@@ -123,6 +141,15 @@ export const studySchema = z.strictObject(
       min: 0,
       max: 2 ** 32 - 1,
       default: 1,
+    }),
+    salt: count({
+      title: "Salt",
+      description:
+        "Another number gives the same people and network other luck in all that they decide. An arm that differs only in this is a placebo.",
+      advanced: true,
+      min: 0,
+      max: 1_000_000,
+      default: 0,
     }),
     durationDays: quantity({
       title: "Duration",
@@ -165,6 +192,7 @@ export const studySchema = z.strictObject(
     network: networkSettings,
     schedule: scheduleSettings,
     mind: mindSettings,
+    budget: budgetSettings,
     /** A system is on when it has an entry here. */
     systems: z.strictObject(
       Object.fromEntries(
@@ -183,6 +211,14 @@ export const studySchema = z.strictObject(
     versus: id.optional(),
     outcomes: listOf(outcomeSettings).default([]),
     references: listOf(reference).default([]),
+    /** The run whose past, up to this hour, all of this study's runs share. */
+    branch: z.strictObject({ run: z.string().max(200), atHour: z.number().min(0).max(LAST_HOUR) }).optional(),
+    /** The study of which this one is the robustness check. */
+    robustnessOf: z.string().max(200).optional(),
+    /** The design as it was frozen, as JSON text, with the hash of that text. */
+    frozen: z
+      .strictObject({ at: z.iso.datetime(), sha256: z.string().regex(/^[0-9a-f]{64}$/), design: z.string() })
+      .optional(),
     /** Shrinks the study to about a hundred model calls. */
     smoke: overrides,
   },

@@ -8,11 +8,12 @@ import type { Mind } from "../kernel/question.ts";
 import { lexicalRelevance, type Relevance } from "../kernel/self/relevance.ts";
 import { Simulation, type Past } from "../kernel/simulation.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
-import { Narrator } from "../minds/narrator.ts";
+import type { Narrator } from "../minds/narrator.ts";
 import type { Cast, RunFile, RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { drawCast, populationSeed } from "./cast.ts";
 import { activeSystems } from "./declarations.ts";
+import { narratorOf } from "./narration.ts";
 import type { Study } from "./schema.ts";
 
 export function endTimeOf(study: Study): number {
@@ -35,7 +36,7 @@ export class Stage {
   private constructor(header: RunHeader, cast: Cast) {
     this.header = header;
     this.cast = cast;
-    this.narrator = new Narrator(cast.people, header.population.persona, activeSystems(header.study));
+    this.narrator = narratorOf(header, cast.people);
   }
 
   /** `study` has the arm's overrides applied. */

@@ -83,6 +83,14 @@ const items = entries(
       ...wording,
       ...when("rating"),
     }),
+    column: text({
+      title: "Compare with people",
+      description: "The column with the respondents' own answers. It is held out of the persona.",
+      names: "trait",
+      whenEmpty: "No column",
+      default: "",
+      ...when("single", "yesNo", "rating"),
+    }),
     weights: weights({
       title: "Answers under rules",
       description:

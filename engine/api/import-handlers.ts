@@ -1,0 +1,34 @@
+import { basename } from "node:path";
+import { z } from "zod";
+import { unwrap } from "../errors.ts";
+import { handler, pathOrAddress } from "./handler.ts";
+import { box, countProperty, title } from "./input-handlers.ts";
+
+const file = pathOrAddress.transform((path) => ({ path, name: basename(path) }));
+
+/** For hosts only, since they read from a path. */
+export const importHandlers = {
+  importPopulation: handler({ title, file }, ({ engine }, input) =>
+    engine.imports.addPopulation(input.file, input.title),
+  ),
+
+  importNetwork: handler(
+    { title, file, nodes: file.optional(), directed: z.boolean().optional() },
+    ({ engine }, order) => engine.imports.addNetwork(order),
+  ),
+
+  importQuestionnaire: handler({ title: title.optional(), file }, ({ engine }, input) => {
+    const { id, counts, warnings } = engine.imports.addQuestionnaire(input.file, input.title);
+    return { id, counts, warnings };
+  }),
+
+  importCity: handler(
+    { title, map: z.union([file, box]), gtfs: file.optional(), zones: file.optional(), countProperty },
+    async ({ engine: { imports } }, request) => {
+      imports.startCity(request);
+      const state = await imports.settled();
+      if (state.status === "failed") unwrap({ error: state.failure });
+      return imports.keepCity();
+    },
+  ),
+};
