@@ -1,3 +1,4 @@
+import { arch, availableParallelism, cpus, totalmem, type } from "node:os";
 import { join } from "node:path";
 import envPaths from "env-paths";
 import manifest from "../package.json" with { type: "json" };
@@ -8,6 +9,7 @@ const root = join(import.meta.dirname, isBuilt ? "../.." : "..");
 const userFolders = envPaths("populace", { suffix: "" });
 
 export const VERSION = manifest.version;
+export const HARDWARE = `${cpus()[0]?.model.trim() ?? arch()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB of memory, ${type()}`;
 export const RENDERER_FOLDER = join(root, "dist/renderer");
 export const RUN_WORKER_FILE = join(root, isBuilt ? "dist/node/run-worker.js" : "engine/hosts/run-worker.ts");
 

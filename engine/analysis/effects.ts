@@ -1,16 +1,24 @@
 import type { StoredRun } from "../store/workspace.ts";
-import { modelOf, resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
+import { modelOf, resolveArm, rulesCannotTellApart } from "../study/arms.ts";
+import { contrastsOf } from "../study/robustness.ts";
 import type { Study } from "../study/schema.ts";
-import { meanInterval, type Interval } from "./intervals.ts";
+import { holm, meanInterval, pValue, type Interval } from "./intervals.ts";
 
 export const INTERVAL_MEANING =
   "Intervals are 95%, from replicates paired by seed. They cover simulation noise, and not uncertainty about people.";
+const OF_A_BRANCH =
+  "Intervals are 95%, from futures paired by their luck. They cover simulation noise after one shared past, and not other pasts or uncertainty about people.";
 const WORDING_ONLY = "Not reported: the arms differ only in wording, which rules cannot read.";
+
+export const intervalMeaningOf = ({ branch }: Study) => (branch ? OF_A_BRANCH : INTERVAL_MEANING);
 
 export interface Effect extends Interval {
   outcome: string;
   arm: string;
   versus: string;
+  /** Of the paired t test, and after Holm's correction over the arm's outcomes. */
+  p: number | null;
+  pHolm: number | null;
   /** What made the decisions in the two arms. */
   mind: string;
   note: string;
@@ -41,29 +49,36 @@ export function outcomeValues(runs: Finished[], arm: string, outcome: string): M
   return values;
 }
 
-/** Each arm minus the comparison arm, over the replicates that both have finished. */
-export function effectsOf(study: Study, runs: Finished[], nameOf: ModelNamer): Effect[] {
-  const versus = versusOf(study);
-  const comparison = resolveArm(study, versus);
-  const arms = study.arms
-    .filter(({ id }) => id !== versus)
-    .map(({ id }) => {
-      const resolved = resolveArm(study, id);
-      const minds = new Set([resolved, comparison].map((side) => mindName(side, nameOf)));
-      return {
-        arm: id,
-        mind: [...minds].join(" versus "),
-        isBlind: rulesCannotTellApart(resolved, comparison),
-      };
-    });
+/** By replicate, for those that both arms have finished. */
+export function pairedDifferences(runs: Finished[], arm: string, versus: string, outcome: string) {
+  const baseline = outcomeValues(runs, versus, outcome);
+  const pairs = [...outcomeValues(runs, arm, outcome)].filter(([replicate]) => baseline.has(replicate));
+  return new Map(pairs.map(([replicate, value]) => [replicate, value - baseline.get(replicate)!]));
+}
 
-  return study.outcomes.flatMap(({ id: outcome }) => {
-    const baseline = outcomeValues(runs, versus, outcome);
-    return arms.map(({ arm, mind, isBlind }) => {
-      const pairs = [...outcomeValues(runs, arm, outcome)].filter(([replicate]) => baseline.has(replicate));
-      const differences = pairs.map(([replicate, value]) => value - baseline.get(replicate)!);
-      const interval = meanInterval(isBlind ? [] : differences);
-      return { outcome, arm, versus, ...interval, mind, note: isBlind ? WORDING_ONLY : INTERVAL_MEANING };
-    });
+/** One contrast's estimate for each outcome, with Holm's correction over them. */
+export function overOutcomes(study: Study, differencesIn: (outcome: string) => number[]) {
+  const differences = study.outcomes.map(({ id }) => differencesIn(id));
+  const pValues = differences.map(pValue);
+  const adjusted = holm(pValues);
+  return study.outcomes.map(({ id }, index) => ({
+    outcome: id,
+    ...meanInterval(differences[index]!),
+    p: pValues[index]!,
+    pHolm: adjusted[index]!,
+  }));
+}
+
+/** Each arm minus the arm that it is compared with, outcome by outcome. */
+export function effectsOf(study: Study, runs: Finished[], nameOf: ModelNamer): Effect[] {
+  const byArm = contrastsOf(study).map(({ arm, versus }) => {
+    const [own, other] = [resolveArm(study, arm), resolveArm(study, versus)];
+    const mind = [...new Set([own, other].map((side) => mindName(side, nameOf)))].join(" versus ");
+    const isBlind = rulesCannotTellApart(own, other);
+    const note = isBlind ? WORDING_ONLY : intervalMeaningOf(study);
+    return overOutcomes(study, (outcome) =>
+      isBlind ? [] : [...pairedDifferences(runs, arm, versus, outcome).values()],
+    ).map(({ outcome, ...estimate }) => ({ outcome, arm, versus, ...estimate, mind, note }));
   });
+  return study.outcomes.flatMap((_, index) => byArm.map((effects) => effects[index]!));
 }

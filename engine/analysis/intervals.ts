@@ -1,3 +1,4 @@
+import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 
@@ -21,3 +22,26 @@ export function meanInterval(values: number[]): Interval {
   const margin = (critical * sampleStandardDeviation(values)) / Math.sqrt(replicates);
   return { estimate, low: estimate - margin, high: estimate + margin, replicates };
 }
+
+/** The two-sided p-value of Student's test that the mean is 0. It is below 0.05 just when the interval excludes 0. */
+export function pValue(values: number[]): number | null {
+  if (values.length < 2) return null;
+  const size = Math.abs(mean(values));
+  if (size === 0) return 1;
+  const t = (size * Math.sqrt(values.length)) / sampleStandardDeviation(values);
+  return Number.isFinite(t) ? 2 * tCdf(-t, values.length - 1) : 0;
+}
+
+/** Holm's adjusted p-values, in the order given. What was not tested is no part of the family. */
+export function holm(pValues: (number | null)[]): (number | null)[] {
+  const ascending = pValues.filter((p) => p !== null).sort((a, b) => a - b);
+  const adjusted = new Map<number, number>();
+  let highest = 0;
+  for (const [rank, p] of ascending.entries()) {
+    highest = Math.max(highest, Math.min(1, (ascending.length - rank) * p));
+    adjusted.set(p, highest);
+  }
+  return pValues.map((p) => (p === null ? null : adjusted.get(p)!));
+}
+
+export const excludesZero = ({ low, high }: Interval) => low !== null && (low > 0 || high! < 0);

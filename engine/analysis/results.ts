@@ -7,17 +7,21 @@ import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
 import { metricsOf } from "../study/declarations.ts";
+import { deviationsOf } from "../study/freeze.ts";
+import { comparedItems } from "../study/held-out.ts";
 import { measurables } from "../study/names.ts";
 import { sumDecisions } from "../study/status.ts";
 import {
   effectsOf,
-  INTERVAL_MEANING,
+  intervalMeaningOf,
   mindName,
   outcomeValues,
   untouched,
   type ModelNamer,
 } from "./effects.ts";
+import { factorEffectsOf } from "./factors.ts";
 import { meanInterval, type Interval } from "./intervals.ts";
+import { robustnessOf } from "./robustness.ts";
 import { varianceOf } from "./variance.ts";
 
 /** More than a chart has pixels for. Exports have every point. */
@@ -113,6 +117,19 @@ export class Results {
     return { versus, arms };
   }
 
+  /** What each run that has begun measured last, up to a moment, and when it had measured before that. */
+  point(studyId: string, metric: string, time = Infinity) {
+    const begun = this.#workspace.runs(studyId).filter(({ result, progress }) => result ?? progress);
+    return begun.flatMap((run) => {
+      const samples = this.#read(run).metrics.get(metric) ?? [];
+      const at = samples.findLastIndex((sample) => sample.time <= time);
+      if (at < 0) return [];
+      const { id, arm, replicate } = run;
+      const { time: measured, value } = samples[at]!;
+      return [{ run: id, arm, replicate, time: measured, value, since: samples[at - 1]?.time ?? -1 }];
+    });
+  }
+
   /** `withTouched` also counts the runs in which the user intervened by hand. */
   of(studyId: string, withTouched = false) {
     const study = this.#workspace.study(studyId).document;
@@ -173,7 +190,11 @@ export class Results {
       arms,
       effects,
       variance: varianceOf(study, allRuns),
-      intervalMeaning: INTERVAL_MEANING,
+      factorEffects: factorEffectsOf(study, allRuns),
+      robustness: robustnessOf(study, allRuns, this.#nameOf),
+      deviations: deviationsOf(study),
+      hasComparisons: study.arms.some(({ id }) => comparedItems(resolveArm(study, id)).length > 0),
+      intervalMeaning: intervalMeaningOf(study),
       problems,
     };
   }

@@ -13,7 +13,7 @@ interface Observation {
 }
 
 /** The names of the factors, if there are several and each combination of their levels has exactly one arm. */
-function crossedFactors({ arms }: Study): string[] {
+export function crossedFactors({ arms }: Study): string[] {
   const levelsOf = (factor: string) => new Set(arms.map(({ factors }) => factors[factor]));
   const factors = Object.keys(arms[0]!.factors).filter((factor) => levelsOf(factor).size > 1);
   const cells = new Set(arms.map((arm) => JSON.stringify(factors.map((factor) => arm.factors[factor]))));

@@ -3,12 +3,16 @@ import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../study/check.ts";
 import { declarations } from "../study/declarations.ts";
 import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
+import { deviationsOf } from "../study/freeze.ts";
 import { labelsIn, namesIn } from "../study/names.ts";
 import { quickSize } from "../study/quick.ts";
 import type { Study } from "../study/schema.ts";
 import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
+import { planningHandlers } from "./planning-handlers.ts";
+import { checkIn } from "./starting.ts";
+import { trustHandlers } from "./trust-handlers.ts";
 
 /** Checked by `parseStudy`, which gives better messages than a bare schema. */
 const document = z.unknown();
@@ -39,16 +43,20 @@ async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
 }
 
 export const designHandlers = {
+  ...planningHandlers,
+  ...trustHandlers,
   declarations: handler({}, declarations),
 
   templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
 
   /** With what the study's settings can name, unless the document does not fit the schema. */
-  checkStudy: handler({ document }, ({ engine: { catalogue } }, input) => {
-    const checked = checkStudy(input.document, catalogue);
+  checkStudy: handler({ document }, ({ engine }, input) => {
+    const { catalogue } = engine;
+    const checked = checkIn(engine, input.document);
     const { study } = checked;
     return {
       ...checked,
+      deviations: study ? deviationsOf(study) : [],
       names: study && { ...namesIn(study, catalogue), labels: labelsIn(study, catalogue) },
     };
   }),

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { RunFile } from "../store/run-file.ts";
-import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
+import { modelsOf } from "../study/arms.ts";
+import { requireNoWaitingBranch } from "../study/branch.ts";
 import { interveneByHand } from "../study/by-hand.ts";
-import { parseStudy } from "../study/check.ts";
+import { studySchema } from "../study/schema.ts";
 import { describeStudy } from "../study/status.ts";
 import { handler, identifier } from "./handler.ts";
+import { startStudy } from "./starting.ts";
 
 const MOST_JOBS = 256;
 const MOST_RUNS = 200_000;
@@ -36,14 +38,18 @@ export const studyHandlers = {
     }),
   ),
 
-  startStudy: handler({ document: z.unknown(), jobs }, async ({ engine }, input) => {
-    const document = parseStudy(input.document, engine.catalogue);
-    for (const reference of modelsOf(document)) await engine.models.check(reference);
-    for (const reference of embeddersOf(document)) await engine.models.check(reference, "embedder");
-    const id = engine.workspace.addStudy(document, planRuns(document));
-    engine.queue.enqueue(id, input.jobs);
-    return id;
-  }),
+  startStudy: handler({ document: z.unknown(), jobs }, ({ engine }, input) =>
+    startStudy(engine, input.document, input.jobs),
+  ),
+
+  renameStudy: handler({ study, title: studySchema.shape.title.unwrap() }, ({ engine }, input) =>
+    engine.workspace.amend(input.study, { title: input.title }),
+  ),
+
+  /** Takes effect when the study resumes. What it has spent still counts. */
+  setBudget: handler({ study, budget: studySchema.shape.budget }, ({ engine }, { study: id, budget }) =>
+    engine.workspace.amend(id, { budget }),
+  ),
 
   status: handler({ study }, ({ engine: { workspace, queue } }, input) =>
     describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
@@ -65,6 +71,7 @@ export const studyHandlers = {
   cancelStudy: handler({ study }, ({ engine }, input) => engine.queue.stop(input.study, "cancelled")),
 
   deleteStudy: handler({ study }, async ({ engine }, input) => {
+    requireNoWaitingBranch(engine.workspace, input.study);
     await engine.queue.stop(input.study, "cancelled");
     await engine.fieldwork.stopAll(input.study);
     engine.workspace.deleteStudy(input.study);

@@ -1,5 +1,6 @@
 import { grouping, groupOf, MOST_GROUPS, type Group } from "../analysis/groups.ts";
 import { meanInterval } from "../analysis/intervals.ts";
+import { total } from "../kernel/shares.ts";
 import type { Ask } from "../systems/survey/questionnaire.ts";
 import type { Means } from "./means.ts";
 import { surveyData, type SurveyData } from "./responses.ts";
@@ -25,6 +26,7 @@ interface Answer {
   /** `null` where the answer failed. */
   label: string | null;
   group: Group;
+  weight: number;
 }
 
 const labelIn = (ask: Ask | undefined, code: number | null) => ask?.labels[ask.codes.indexOf(code!)] ?? null;
@@ -52,15 +54,17 @@ function splitter(
   return groupOf(open, by, time);
 }
 
-/** Shares are of all valid answers together. Their 95% intervals come from the spread between replicates. */
+/** Shares are of all valid answers together, by weight. Their 95% intervals come from the spread between replicates. */
 function tally(answers: Answer[], labels: string[]) {
   const valid = answers.filter(({ label }) => label !== null);
   const replicates = [...Map.groupBy(valid, ({ replicate }) => replicate).values()];
   const cells = labels.map((wanted) => {
-    const counts = replicates.map((own) => own.filter(({ label }) => label === wanted).length);
-    const count = counts.reduce((sum, each) => sum + each, 0);
-    const { estimate, high } = meanInterval(counts.map((each, index) => each / replicates[index]!.length));
-    const share = valid.length > 0 ? count / valid.length : null;
+    const shareIn = (own: Answer[]) =>
+      total(own.map(({ label, weight }) => (label === wanted ? weight : 0))) /
+      total(own.map(({ weight }) => weight));
+    const count = valid.filter(({ label }) => label === wanted).length;
+    const { estimate, high } = meanInterval(replicates.map(shareIn));
+    const share = valid.length > 0 ? shareIn(valid) : null;
     if (high === null) return { count, share, low: null, high: null };
     const margin = high - estimate!;
     return { count, share, low: Math.max(0, share! - margin), high: Math.min(1, share! + margin) };
@@ -103,6 +107,7 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
       replicate: run.replicate,
       label: labelIn(ask, code),
       group: split(agent),
+      weight: each.respondents[agent]!.weight,
     }));
   });
 

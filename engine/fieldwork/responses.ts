@@ -17,6 +17,8 @@ export interface SurveyData {
   run: StoredRun;
   asks: Ask[];
   responses: Response[];
+  /** By agent. */
+  respondents: ReturnType<HistoryView["respondents"]>;
 }
 
 /** The waves of one arm's study, each with its questionnaire. */
@@ -57,7 +59,9 @@ export function* surveyData(
     if (order.kind !== "survey" || owner !== study)
       throw new InputError("no-such-round", `Round ${round} is not a survey of ${study}.`);
     const responses = workspace.rounds.rows(round, "response").map((row) => ({ ...row, time: order.time }));
+    using file = new RunFile(workspace.runPath(order.run), { mustExist: true });
     return yield {
+      respondents: file.view.respondents(),
       run: workspace.run(order.run),
       asks: order.questionnaire.items.flatMap(asksOf),
       responses,
@@ -75,6 +79,7 @@ export function* surveyData(
       run,
       asks: wave.questionnaire.items.flatMap(asksOf),
       responses: waveResponses(file.view, wave.entry),
+      respondents: file.view.respondents(),
     };
   }
 }

@@ -171,6 +171,10 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   actions: Record<string, Action<Context>["run"]> & { start: Action<Context>["run"] };
   interventions: Record<string, Intervention<Context>>;
   reactions?: Reaction<Context>[];
+  /** It takes no turns, so the study's schedule means nothing to it. */
+  ignoresSchedule?: boolean;
+  /** For the robustness check: a plausible other answer to who sees what, as values by their paths in `parameters`. */
+  otherExposure?(parameters: Parameters): Record<string, unknown>;
   /** With fewer people it cannot run. */
   fewestAgents?(parameters: Parameters): number;
   /** What cannot run, by the path of the setting at fault. */

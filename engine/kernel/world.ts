@@ -16,7 +16,7 @@ import type {
   Refusal,
   SpeechQuestion,
 } from "./question.ts";
-import { pick, Random } from "./random.ts";
+import { pick, Random, SEED_RANGE } from "./random.ts";
 import { turnsOf, type ScheduleSettings } from "./schedule.ts";
 import type { Relevance } from "./self/relevance.ts";
 import { rank, type Retrieved } from "./self/retrieval.ts";
@@ -26,6 +26,8 @@ import { remembered, type EventKind, type Signal, type Step, type Variable } fro
 /** What stays the same throughout a run. */
 export interface Setting {
   seed: number;
+  /** Any but 0 gives other draws from that moment on. Traits, people and network stay as they are. */
+  saltAt(time: number): number;
   endTime: number;
   calendar: Calendar;
   schedule: ScheduleSettings;
@@ -64,6 +66,7 @@ export class World {
   /** For each purpose, how often each agent has drawn for it at this instant. */
   readonly #occurrences = new Map<string, Map<number, number>>();
   #now = 0;
+  #saltedSeed = 0;
 
   constructor(setting: Setting, records: Records) {
     this.people = records.selves.people;
@@ -74,6 +77,7 @@ export class World {
     this.endTime = setting.endTime;
     this.#setting = setting;
     this.#records = records;
+    this.moveTo(0);
   }
 
   /** Simulated seconds since the start. */
@@ -85,6 +89,9 @@ export class World {
   moveTo(time: number): void {
     if (time !== this.#now) this.#occurrences.clear();
     this.#now = time;
+    const { seed } = this.#setting;
+    const salt = this.#setting.saltAt(time);
+    this.#saltedSeed = salt === 0 ? seed : new Random(seed, "salt", salt).below(SEED_RANGE);
   }
 
   /** For the simulation only. Systems declare `reactions`. */
@@ -103,7 +110,7 @@ export class World {
   /** Draws keyed by seed, purpose, agent, time and occurrence. */
   random(purpose: string, agent: number): Random {
     const occurrence = this.#nextOccurrence(purpose, agent);
-    return new Random(this.#setting.seed, purpose, agent, this.#now, occurrence);
+    return new Random(this.#saltedSeed, purpose, agent, this.#now, occurrence);
   }
 
   /** Draws that are the same whenever they are made, for what an agent is and not what they do. */
@@ -225,12 +232,12 @@ export class World {
     settle: (answer: Answer, draw: number, features: F) => Result,
   ): Step<(Result | null)[]> {
     if (cases.length === 0) return [];
-    const { seed, mind } = this.#setting;
+    const { mind } = this.#setting;
     const time = this.#now;
     const asked = cases.map(({ agent, features, round }) => {
       const occurrence = this.#nextOccurrence(question.id, agent);
       const draw = new Random(
-        seed,
+        this.#saltedSeed,
         question.id,
         agent,
         round ?? time,

@@ -89,6 +89,40 @@ export class HistoryView {
 
   /** The events of one type at one instant. Events lie in the order of time, so this reads no others. */
   eventsAt<Data>({ id }: EventKind<Data>, time: number): RecordedEvent<Data>[] {
+    const select = this.#database.prepare<unknown[], EventText>(
+      `${SELECT_EVENTS} WHERE sequence > ? AND sequence <= ? AND type = ? ORDER BY sequence`,
+    );
+    return select.all(...this.#sequences(time - 1, time), id).map(toEvent) as RecordedEvent<Data>[];
+  }
+
+  /** For each agent with events of a system after `since` and up to `time`: how many, and the last. */
+  activity(system: string, since: number, time: number) {
+    const select = this.#database.prepare<unknown[], EventText & { events: number }>(
+      `SELECT max(sequence), count(*) AS events, time, type, agent, other, data FROM events
+       WHERE sequence > ? AND sequence <= ? AND instr(type, ?) = 1 GROUP BY agent`,
+    );
+    const rows = select.all(...this.#sequences(since, time), `${system}.`);
+    return new Map(rows.map((row) => [row.agent, { events: row.events, last: toEvent(row) }]));
+  }
+
+  /** For each agent, how many of a system's questions a model answered after `since` and up to `time`. */
+  decisionCounts(system: string, since: number, time: number): Map<number, number> {
+    const sql = `SELECT agent, count(*) FROM ledger
+      WHERE time > ? AND time <= ? AND instr(question, ?) = 1 GROUP BY agent`;
+    return new Map(
+      this.#database.prepare<unknown[], [number, number]>(sql).raw().all(since, time, `${system}.`),
+    );
+  }
+
+  /** Each agent's id in the source data and weight, without the rest of the cast. */
+  respondents(): { sourceId: string; weight: number; isCharacter: 0 | 1 }[] {
+    const sql = `SELECT source_id AS sourceId, coalesce(weight, 1) AS weight, character IS NOT NULL AS isCharacter
+      FROM agents ORDER BY agent`;
+    return this.#database.prepare(sql).all() as ReturnType<HistoryView["respondents"]>;
+  }
+
+  /** The last event up to `since`, and the last up to `time`. */
+  #sequences(since: number, time: number): [number, number] {
     const total = this.#database
       .prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM events")
       .pluck()
@@ -97,10 +131,7 @@ export class HistoryView {
       .prepare<[number], number>("SELECT time FROM events WHERE sequence = ?")
       .pluck();
     const countBefore = (limit: number) => firstWhere(total, (index) => timeOf.get(index + 1)! >= limit);
-    const select = this.#database.prepare<unknown[], EventText>(
-      `${SELECT_EVENTS} WHERE sequence > ? AND sequence <= ? AND type = ? ORDER BY sequence`,
-    );
-    return select.all(countBefore(time), countBefore(time + 1), id).map(toEvent) as RecordedEvent<Data>[];
+    return [countBefore(since + 1), countBefore(time + 1)];
   }
 
   /** A list of the last record of one agent's variable up to a moment, or an empty one. */

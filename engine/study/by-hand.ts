@@ -28,8 +28,8 @@ export function interveneByHand(
     if (workspace.run(run).result !== null)
       throw new InputError("run-finished", `The run ${run} has finished.`);
     using file = new RunFile(workspace.begunRunPath(run), { mustExist: true });
-    const { study } = file.header()!;
-    const time = file.firstOpenTime();
+    const { study, parent } = file.header()!;
+    const time = Math.max(file.firstOpenTime(), (parent?.time ?? 0) + 1);
     if (time > endTimeOf(study)) throw new InputError("run-finished", `The run ${run} is on its last step.`);
 
     const earlier = [...study.timeline, ...file.byHand()];

@@ -2,9 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { InputError, messageOf, type Issue } from "../errors.ts";
 import { SHIPPED_ONLY, type Catalogue } from "../inputs/catalogue.ts";
+import { matchingIssues, matchingOddities } from "./answer-matching.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { inconsistencies, oddities, repeatedIds } from "./consistency.ts";
 import { SHARED_BY_ARMS } from "./declarations.ts";
+import { freezeIssues } from "./freeze.ts";
 import { renamed, valueAt, withValues } from "./paths.ts";
 import { STUDY_VERSION, studySchema, type Study } from "./schema.ts";
 
@@ -42,8 +44,10 @@ function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {
 
 function issuesOf(document: unknown, catalogue: Catalogue): { study: Study | null; issues: Issue[] } {
   const parsed = studySchema.safeParse(document);
-  if (parsed.success) return { study: parsed.data, issues: [...inconsistencies(parsed.data, catalogue)] };
-  return { study: null, issues: parsed.error.issues.flatMap((issue) => toIssues(issue, document)) };
+  if (!parsed.success)
+    return { study: null, issues: parsed.error.issues.flatMap((issue) => toIssues(issue, document)) };
+  const issues = [...inconsistencies(parsed.data, catalogue)];
+  return { study: parsed.data, issues: issues.length > 0 ? issues : matchingIssues(parsed.data, catalogue) };
 }
 
 function armIssues(study: Study, index: number, catalogue: Catalogue): Issue[] {
@@ -64,7 +68,7 @@ function armIssues(study: Study, index: number, catalogue: Catalogue): Issue[] {
 }
 
 function designIssues(study: Study, catalogue: Catalogue): Issue[] {
-  const issues = [...repeatedIds(study, "arms"), ...repeatedIds(study, "outcomes")];
+  const issues = [...repeatedIds(study, "arms"), ...repeatedIds(study, "outcomes"), ...freezeIssues(study)];
   if (!study.arms.some(({ id }) => id === versusOf(study))) {
     issues.push({ path: "versus", message: "must be the id of an arm" });
   }
@@ -81,7 +85,11 @@ function warningsAbout(study: Study, catalogue: Catalogue): string[] {
     const wordingOnly =
       `Arms “${id}” and “${versusOf(study)}” differ only in what a model would read. ` +
       "Rules cannot read, so no effect will be reported.";
-    return [...oddities(arm, catalogue), ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : [])];
+    return [
+      ...oddities(arm, catalogue),
+      ...matchingOddities(arm, catalogue),
+      ...(rulesCannotTellApart(arm, versus) ? [wordingOnly] : []),
+    ];
   });
   if (study.replicates === 1 && study.arms.length > 1) warnings.push("One replicate gives no intervals.");
   return [...new Set(warnings)];

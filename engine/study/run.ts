@@ -5,16 +5,17 @@ import { totalDecisions, type DecisionCounts, type Mind } from "../kernel/questi
 import { embeddingRelevance, NO_EMBEDDER, type Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
 import { lexicalRelevance } from "../kernel/self/relevance.ts";
-import { replayMind } from "../minds/ledger.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
+import type { Simulation } from "../kernel/simulation.ts";
 import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
+import { afterSharedPast, erasUntil, recordedMind } from "./eras.ts";
 import { summarize } from "./outcomes.ts";
 import { rehearseProgress } from "./progress.ts";
 import type { Study } from "./schema.ts";
-import { endTimeOf, Stage } from "./stage.ts";
+import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
 
 const CHECKPOINT_EVERY_MILLISECONDS = 500;
 /** However large the state, saving it takes at most about a fifth of a run's time. */
@@ -27,12 +28,16 @@ export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
   study: Study;
   run: PlannedRun;
   inputs: RunInputs;
+  /** For a branch that has not begun, the file of the run from which it parts. */
+  parentPath?: string;
 }
 
 export interface RunProgress {
   /** How much of the work is done, from 0 to 1. */
   share: number;
   decisions: DecisionCounts;
+  /** On the clock, over all starts and resumes. */
+  seconds?: number;
 }
 
 export interface RunResult extends AnswerQuality {
@@ -41,6 +46,9 @@ export interface RunResult extends AnswerQuality {
   /** How many interventions the user made by hand. With any, the run is left out of effects by default. */
   byHand: number;
   decisions: DecisionCounts;
+  seconds?: number;
+  /** The computer on which it ended. */
+  hardware?: string;
 }
 
 export interface RunContext {
@@ -49,8 +57,50 @@ export interface RunContext {
   onProgress: (progress: RunProgress) => void;
 }
 
-function setStage(file: RunFile, { study, run, inputs, ...models }: RunOrder): Stage {
+function simulateFromRecord(file: RunFile, stage: Stage): Simulation {
+  return stage.simulate(recordedMind(stage.header, file.ledger()), circumstancesOf(file, stage, NO_EMBEDDER));
+}
+
+/** All runs of a branch ask for the same one. */
+let lastShared: { key: string; digest: string } | undefined;
+
+async function beginBranch(file: RunFile, { study, run, parentPath, model, embedder }: RunOrder) {
+  using parentFile = new RunFile(parentPath!, { mustExist: true });
+  const parentStage = Stage.read(parentFile)!;
+  const time = hoursToSeconds(study.branch!.atHour);
+  const key = `${time} ${parentPath}`;
+  if (lastShared?.key !== key) {
+    const past = simulateFromRecord(parentFile, parentStage);
+    await runUnrecorded(past, () => past.nextTime > time);
+    lastShared = { key, digest: past.digest };
+  }
+  const { digest } = lastShared;
+  const parent = { run: study.branch!.run, time, digest, eras: erasUntil(parentStage.header, time) };
+  const stage = parentStage.branch({ ...run, study, model, embedder, parent });
+  file.beginBranch({ ...stage.header, parent }, stage.cast, parentFile);
+  return stage;
+}
+
+/** Runs one instant. Where that ends the past of a branch, it must have been the parent's. */
+async function advance(simulation: Simulation, { parent }: RunHeader): Promise<void> {
+  const wasShared = parent !== undefined && simulation.nextTime <= parent.time;
+  await simulation.advance();
+  if (!wasShared || simulation.nextTime <= parent.time || simulation.digest === parent.digest) return;
+  throw new PopulaceError(
+    "branch-differs",
+    `This branch's past is not that of ${parent.run}. One of its changes takes effect before the branch.`,
+  );
+}
+
+/** What was done by hand in a shared past is the same in every future, and spoils no comparison. */
+function ownByHand(file: RunFile, { parent }: RunHeader): number {
+  return file.byHand().filter(({ atHour }) => hoursToSeconds(atHour) > (parent?.time ?? -1)).length;
+}
+
+async function setStage(file: RunFile, order: RunOrder): Promise<Stage> {
+  const { study, run, inputs, ...models } = order;
   const begun = Stage.read(file);
+  if (begun === undefined && study.branch) return beginBranch(file, order);
   if (begun === undefined) {
     const stage = Stage.draw(study, run, inputs, models);
     file.begin(stage.header, stage.cast);
@@ -74,7 +124,7 @@ function circumstancesOf(file: RunFile, { header }: Stage, embedder: Embedder) {
 /** Runs from the last checkpoint to the end. Returns `null` if it was told to stop first, or came to the study's pause. */
 export async function executeRun(order: RunOrder, context: RunContext): Promise<RunResult | null> {
   using file = new RunFile(order.path, { mustExist: false });
-  const stage = setStage(file, order);
+  const stage = await setStage(file, order);
   const { study } = stage.header;
   const usesModel = study.mind.kind === "model";
 
@@ -100,7 +150,10 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
         onAnswer: report,
       })
     : rulesMind;
-  const simulation = stage.simulate(mind, { ...circumstances, past: file.past() });
+  const simulation = stage.simulate(afterSharedPast(stage.header, file.ledger(), mind), {
+    ...circumstances,
+    past: file.past(),
+  });
   const pauseTime = hoursToSeconds(study.pauseAtHour);
   const isBeforePause = () => pauseTime > 0 && simulation.nextTime <= pauseTime;
 
@@ -108,7 +161,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   while (!simulation.finished) {
     decidedBeforeInstant = totalDecisions(simulation.decisions);
     const wasBeforePause = isBeforePause();
-    await simulation.advance();
+    await advance(simulation, stage.header);
     // The start is saved too, so that agents can be opened while a model's first step goes on.
     const isWorthSaving =
       usesModel && (simulation.time === 0 || totalDecisions(simulation.decisions) > decidedBeforeInstant);
@@ -129,7 +182,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   return {
     digest,
     decisions,
-    byHand: circumstances.byHand.length,
+    byHand: ownByHand(file, stage.header),
     outcomes: summarize(study.outcomes, file.view.metrics()),
     ...file.view.answerQuality(),
   };
@@ -140,14 +193,10 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
   using file = new RunFile(path, { mustExist: true });
   const stage = Stage.read(file)!;
   const { study } = stage.header;
-  const circumstances = circumstancesOf(file, stage, NO_EMBEDDER);
-  const simulation = stage.simulate(
-    study.mind.kind === "model" ? replayMind(file.ledger()) : rulesMind,
-    circumstances,
-  );
+  const simulation = simulateFromRecord(file, stage);
   const measured: { metric: string; value: number }[] = [];
   while (!simulation.finished) {
-    await simulation.advance();
+    await advance(simulation, stage.header);
     for (const [, metric, value] of simulation.drainHistory().flatMap(({ metrics }) => metrics)) {
       measured.push({ metric, value });
     }
@@ -160,6 +209,6 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
     digest: simulation.digest,
     decisions: simulation.decisions,
     outcomes,
-    byHand: circumstances.byHand.length,
+    byHand: ownByHand(file, stage.header),
   };
 }

@@ -93,7 +93,7 @@ const reference = z.strictObject({
     .default(""),
 });
 
-export const budgetSettings = group("Budget", "The study pauses when either is used up. 0 means no limit.", {
+const budgetSettings = group("Budget", "The study pauses when either is used up. 0 means no limit.", {
   minutes: quantity({
     title: "Most time",
     description: "On this computer's clock, over all runs.",

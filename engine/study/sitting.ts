@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { toFailure, type Failure } from "../errors.ts";
+import { HARDWARE } from "../installation.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
@@ -7,6 +8,7 @@ import type { LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
+import { Budget } from "./budget.ts";
 import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import { Pace } from "./pace.ts";
@@ -22,6 +24,7 @@ export class Sitting {
   readonly #slot: ModelSlot;
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
+  readonly #budget: Budget;
   readonly #stop = new AbortController();
   readonly #inHand = new Set<string>();
   #total = { share: 0, decisions: 0 };
@@ -33,6 +36,7 @@ export class Sitting {
     this.#slot = slot;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
+    this.#budget = new Budget(workspace, studyId);
     setMaxListeners(0, this.#stop.signal);
     for (const { result, progress } of this.#runs)
       this.#count(null, result ? { share: 1, ...result } : progress);
@@ -66,6 +70,7 @@ export class Sitting {
   async work(jobs?: number): Promise<void> {
     const unfinished = this.#runs.filter(({ result }) => result === null);
     try {
+      using _ = this.#budget.startClock((cause) => this.stop("paused", cause));
       for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
         if (this.signal.aborted) return;
         if (reference === null) await this.#runAll(runs, jobs ?? defaultJobs());
@@ -106,22 +111,29 @@ export class Sitting {
       study,
       run: { arm, replicate, seed },
       inputs: inputsOf(study, new Catalogue(workspace.inputs)),
+      parentPath: study.branch && workspace.runPath(study.branch.run),
       model: model?.identity ?? null,
       embedder: embedder?.identity ?? null,
     };
-    const result = await thread.execute(order, {
+    const counted = model && this.#budget.counting(model);
+    const [started, earlier] = [performance.now(), run.progress?.seconds ?? 0];
+    const seconds = () => earlier + (performance.now() - started) / 1000;
+    const ended = await thread.execute(order, {
       model:
         model && study.mind.useCache
-          ? withCache(model, model.identity.sha256, workspace.models.cache)
-          : model,
+          ? withCache(counted!, model.identity.sha256, workspace.models.cache)
+          : counted,
       embedder,
       signal: this.signal,
-      onProgress: (progress) => {
+      onProgress: (reported) => {
+        const progress = { ...reported, seconds: seconds() };
         workspace.setProgress(run.id, progress);
+        this.#budget.save();
         this.#advance(run, progress);
       },
     });
-    if (result === null) return;
+    if (ended === null) return;
+    const result = { ...ended, seconds: seconds(), hardware: HARDWARE };
     workspace.setResult(run.id, result);
     run.result = result;
     this.#advance(run, { share: 1, decisions: result.decisions });

@@ -13,6 +13,7 @@ import type { Cast, RunFile, RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { drawCast, populationSeed } from "./cast.ts";
 import { activeSystems } from "./declarations.ts";
+import { eraAt } from "./eras.ts";
 import { narratorOf } from "./narration.ts";
 import type { Study } from "./schema.ts";
 
@@ -60,6 +61,11 @@ export class Stage {
     return header && new Stage(header, file.cast(header));
   }
 
+  /** The same people, network and map, for a run that goes on from this one's past. */
+  branch(changes: Partial<RunHeader>): Stage {
+    return new Stage({ ...this.header, engineVersion: VERSION, ...changes }, this.cast);
+  }
+
   /** The same stage, with another person playing agent 0. */
   withFirstAgent(person: Person): Stage {
     const { columns, members } = this.cast.people;
@@ -85,6 +91,7 @@ export class Stage {
     return {
       network: this.cast.network,
       seed,
+      saltAt: (time: number) => eraAt(this.header, time).salt,
       unmeasured,
       mind,
       relevance,

@@ -47,6 +47,8 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
     createdAt: stored.createdAt,
     status,
     cause: stored.cause,
+    budget: stored.document.budget,
+    spent: stored.spent,
     share: mean(runs.map((run) => run.share)),
     decisions: sumDecisions(storedRuns),
     ...(sitting?.pace.rates ?? { decisionsPerSecond: null, secondsLeft: null }),

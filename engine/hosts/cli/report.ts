@@ -1,4 +1,3 @@
-import { INTERVAL_MEANING } from "../../analysis/effects.ts";
 import type { Output } from "../../api/api.ts";
 
 const DIGEST_SHOWN = 12;
@@ -24,19 +23,23 @@ const signed = (value: number | null) =>
 
 export function describeRuns({ study, runs, effects, variance }: Ran): string {
   const runRows = runs.map(({ id, status, digest }) => [id, status, digest?.slice(0, DIGEST_SHOWN) ?? ""]);
-  const effectRows = effects.map(({ outcome, arm, versus, estimate, low, high, replicates, mind }) => [
+  const effectRows = effects.map(({ outcome, arm, versus, estimate, low, high, pHolm, replicates, mind }) => [
     outcome,
     `${arm} - ${versus}`,
     signed(estimate),
     low === null ? "n/a" : `${signed(low)} to ${signed(high)}`,
+    pHolm === null ? "n/a" : pHolm.toFixed(3),
     String(replicates),
     mind,
   ]);
   const parts = [table([["Run", "Status", "Digest"], ...runRows])];
   if (effects.length > 0) {
-    const notes = new Set([INTERVAL_MEANING, ...effects.map(({ note }) => note)]);
+    const notes = new Set(effects.map(({ note }) => note));
     parts.push(
-      table([["Outcome", "Contrast", "Effect", "95% interval", "Replicates", "Mind"], ...effectRows]),
+      table([
+        ["Outcome", "Contrast", "Effect", "95% interval", "p (Holm)", "Replicates", "Mind"],
+        ...effectRows,
+      ]),
     );
     parts.push([...notes].join("\n"));
   }

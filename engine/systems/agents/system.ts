@@ -39,6 +39,7 @@ function warnings(_: unknown, { endTime, timeline, systems }: Outline) {
 export const agents: System<unknown, null> = {
   id: "agents",
   isAlwaysOn: true,
+  ignoresSchedule: true,
   parameters: group("Agents", "What can be done to chosen agents in any study.", {}),
   questions: [],
   events: [told, planted, aimed, traitChanged, stateSet],

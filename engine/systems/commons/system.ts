@@ -20,6 +20,7 @@ function* problems({ use }: Parameters) {
 
 export const commons: System<Parameters, State> = {
   id: "commons",
+  otherExposure: ({ feedback }) => ({ feedback: !feedback }),
   parameters,
   questions: [howMuchWater, whatRation, whatPrice, whetherToAppeal, wordTheAppeal, whomToHelp],
   events: [decreed, supplyChanged, delivered, accounted],

@@ -16,6 +16,8 @@ function warnings(own: Parameters, { endTime }: Outline): string[] {
 
 export const games: System<Parameters, State> = {
   id: "games",
+  otherExposure: ({ rounds, partners }) =>
+    rounds > 1 ? { partners: partners === "fixed" ? "changing" : "fixed" } : {},
   parameters,
   questions: [howMuchToSend, howMuchToReturn, acceptOrRefuse],
   events: [played, recalled],

@@ -44,6 +44,8 @@ function* warnings(own: Parameters, { endTime, persons }: Outline) {
 
 export const meeting: System<Parameters, State> = {
   id: "meeting",
+  ignoresSchedule: true,
+  otherExposure: ({ structure }) => ({ structure: structure === "peers" ? "central" : "peers" }),
   parameters,
   questions: [whichAnswer, whatToRaise, speak],
   events: [seated, spoke, polled, concluded],

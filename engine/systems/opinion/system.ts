@@ -71,6 +71,7 @@ const onBanned = reaction(banned, ({ state }: OpinionScope, { agent, other }) =>
 
 export const opinion: System<Parameters, State> = {
   id: "opinion",
+  otherExposure: ({ exposure }) => ({ exposure: exposure === "contacts" ? "everyone" : "contacts" }),
   parameters,
   questions: [whereDoYouStand, tellAFriend, campaign],
   events: [assigned, wrote, heard, moved],

@@ -120,6 +120,9 @@ function warnings(
 
 export const social: System<Parameters, State, Social> = {
   id: "social",
+  otherExposure: ({ exposure }) => ({
+    "exposure.scope": exposure.scope === "neighbours" ? "everyone" : "neighbours",
+  }),
   parameters,
   questions: [
     howMuchItStirs,

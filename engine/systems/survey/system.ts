@@ -82,6 +82,7 @@ function warnings(own: Parameters, { timeline }: Outline) {
 
 export const survey: System<Parameters, null> = {
   id: "survey",
+  ignoresSchedule: true,
   parameters,
   questions: [pickAnAnswer, giveARating, answerFreely],
   events: [answered],

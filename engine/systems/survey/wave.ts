@@ -1,6 +1,6 @@
-import { mean } from "simple-statistics";
 import type { Metric } from "../../kernel/metric.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
+import { total } from "../../kernel/shares.ts";
 import type { Step } from "../../kernel/system.ts";
 import type { World } from "../../kernel/world.ts";
 import { answered } from "./events.ts";
@@ -11,14 +11,15 @@ export const share: Metric = {
   id: "survey.share",
   title: "Survey share",
   unit: "share",
-  description: "Share of a wave's valid answers to a question that have one code.",
+  description: "Share of a wave's valid answers to a question that have one code, by the agents' weights.",
   by: { title: "Wave/question/code" },
 };
 export const meanAnswer: Metric = {
   id: "survey.mean",
   title: "Survey mean",
   unit: "points",
-  description: "Mean code of a wave's valid answers to a rating or to a row of a matrix.",
+  description:
+    "Mean code of a wave's valid answers to a rating or to a row of a matrix, by the agents' weights.",
   by: { title: "Wave/question" },
 };
 
@@ -63,14 +64,19 @@ export function* field(world: World, wave: string, { items }: Questionnaire, res
     for (const [index, agent] of respondents.entries())
       world.record(answered, agent, OUTSIDER, { wave, key: ask.key, ...answers[index]! });
 
-    const valid = answers.flatMap(({ code }) => code ?? []);
+    const valid = answers.flatMap(({ code }, index) =>
+      code === null ? [] : { code, weight: world.people.weight(respondents[index]!) },
+    );
     if (valid.length === 0) continue;
+    const meanOf = (valueOf: (code: number) => number) =>
+      total(valid.map(({ code, weight }) => weight * valueOf(code))) /
+      total(valid.map(({ weight }) => weight));
     for (const code of ask.codes)
       world.measure(
         share,
-        valid.filter((each) => each === code).length / valid.length,
+        meanOf((given) => Number(given === code)),
         `${wave}/${ask.key}/${code}`,
       );
-    if (hasMean(ask)) world.measure(meanAnswer, mean(valid), `${wave}/${ask.key}`);
+    if (hasMean(ask)) world.measure(meanAnswer, meanOf(Number), `${wave}/${ask.key}`);
   }
 }

@@ -1,0 +1,71 @@
+import { wavesOf } from "../fieldwork/responses.ts";
+import type { RecordedEvent } from "../kernel/history.ts";
+import { variablesOf } from "../kernel/system.ts";
+import { asksOf } from "../systems/survey/questionnaire.ts";
+import { askedIn, codesBehind } from "./agent-measures.ts";
+import type { OpenRun } from "./open-run.ts";
+
+export interface BehindQuery {
+  metric: string;
+  /** The point's moment, and that of the point before it. */
+  time: number;
+  since: number;
+  offset: number;
+  limit: number;
+}
+
+function respondentsBehind(run: OpenRun, { metric, time }: BehindQuery) {
+  const { wave, key, code: wanted } = askedIn(metric)!;
+  const { questionnaire } = wavesOf(run.stage.header.study).find(({ id }) => id === wave) ?? {};
+  const ask = questionnaire?.items.flatMap(asksOf).find((each) => each.key === key);
+  return [...codesBehind(run, metric, time)]
+    .filter(([, code]) => wanted === undefined || code === wanted)
+    .map(([agent, code]) => ({ agent, did: `Answered: ${ask!.labels[ask!.codes.indexOf(code)]}` }));
+}
+
+/**
+ * The agents behind one run's value of a metric. For a survey they are those who gave that answer. Otherwise they are
+ * everyone, led by those whose state moved most, and who did most in the metric's system, since the point before.
+ */
+export function agentsBehind(run: OpenRun, query: BehindQuery) {
+  const { metric, time, since, offset, limit } = query;
+  const system = metric.split(".")[0]!;
+  const own = run.systems.filter((each) => each.system.id === system);
+  const { people } = run.stage.cast;
+  const { kinds } = run.stage.narrator;
+  const variable = variablesOf(own).find((each) => each.variable.partOf === undefined)?.variable;
+  const [before, after] = [since, time].map(
+    (moment) =>
+      new Map(run.view.everyonesState(variable?.id ?? "", moment).map(([agent, , value]) => [agent, value])),
+  ) as [Map<number, number>, Map<number, number>];
+  const activity = run.view.activity(system, since, time);
+  const decisions = run.view.decisionCounts(system, since, time);
+  const moved = (agent: number) => Math.abs(after.get(agent)! - before.get(agent)!) || 0;
+  const acts = (agent: number) => (activity.get(agent)?.events ?? 0) + (decisions.get(agent) ?? 0);
+  const inWords = (event: RecordedEvent) =>
+    kinds.find(event.type)
+      ? kinds.words(event)
+      : own[0]!.system.events.find(({ id }) => id === event.type)!.description;
+
+  const agents: { agent: number; did?: string }[] = askedIn(metric)
+    ? respondentsBehind(run, query)
+    : [...people.members.keys()]
+        .sort((a, b) => moved(b) - moved(a) || acts(b) - acts(a))
+        .map((agent) => ({ agent }));
+  return {
+    total: agents.length,
+    variable: variable ? { title: variable.title, unit: variable.unit } : null,
+    byModel: run.stage.header.model !== null,
+    rows: agents.slice(offset, offset + limit).map(({ agent, did }) => {
+      const last = activity.get(agent)?.last;
+      return {
+        agent,
+        name: people.name(agent),
+        before: before.get(agent) ?? null,
+        after: after.get(agent) ?? null,
+        decisions: decisions.get(agent) ?? 0,
+        did: did ?? (last ? inWords(last) : null),
+      };
+    }),
+  };
+}

@@ -1,0 +1,67 @@
+import { mean } from "simple-statistics";
+import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
+import type { Study } from "../study/schema.ts";
+import { outcomeValues, overOutcomes, type Finished } from "./effects.ts";
+import { crossedFactors } from "./variance.ts";
+
+/** One factor's level against its level in the comparison arm. */
+interface Step {
+  factor: string;
+  level: string;
+  base: string;
+}
+
+/**
+ * Where factors are crossed: each level against the comparison arm's, averaged over the other factors, and for two
+ * factors of two levels, how much one effect changes with the other factor.
+ */
+export function factorEffectsOf(study: Study, runs: Finished[]) {
+  const factors = study.robustnessOf === undefined ? crossedFactors(study) : [];
+  const levelOf = (arm: Study["arms"][number], factor: string) => String(arm.factors[factor]);
+  const versus = study.arms.find(({ id }) => id === versusOf(study))!;
+  const isRead = ({ factor, level }: Step) => {
+    const isNeighbour = (arm: typeof versus) =>
+      factors.every((each) => levelOf(arm, each) === (each === factor ? level : levelOf(versus, each)));
+    const neighbour = study.arms.find(isNeighbour)!;
+    return !rulesCannotTellApart(resolveArm(study, neighbour.id), resolveArm(study, versus.id));
+  };
+  const stepsByFactor = factors.map((factor) =>
+    [...new Set(study.arms.map((arm) => levelOf(arm, factor)))]
+      .map((level) => ({ factor, level, base: levelOf(versus, factor) }))
+      .filter((step) => step.level !== step.base && isRead(step)),
+  );
+  const twoLevelled = stepsByFactor.flatMap((steps) => (steps.length === 1 ? steps : []));
+  const terms = [
+    ...stepsByFactor.flat().map((step) => [step]),
+    ...twoLevelled.flatMap((first, index) => twoLevelled.slice(index + 1).map((second) => [first, second])),
+  ];
+
+  return terms.flatMap((steps) => {
+    const signOf = (arm: typeof versus) =>
+      steps.reduce(
+        (sign, { factor, level, base }) =>
+          sign * (Number(levelOf(arm, factor) === level) - Number(levelOf(arm, factor) === base)),
+        1,
+      );
+    const arms = study.arms.filter((arm) => signOf(arm) !== 0);
+    const contrastsIn = (outcome: string) => {
+      const values = arms.map(({ id }) => outcomeValues(runs, id, outcome));
+      const complete = [...values[0]!.keys()].filter((replicate) =>
+        values.every((own) => own.has(replicate)),
+      );
+      return complete.map(
+        (replicate) =>
+          2 ** steps.length * mean(arms.map((arm, index) => signOf(arm) * values[index]!.get(replicate)!)),
+      );
+    };
+    const term =
+      steps.length === 1
+        ? `${steps[0]!.factor}: ${steps[0]!.level} minus ${steps[0]!.base}`
+        : steps.map(({ factor }) => factor).join(" × ");
+    return overOutcomes(study, contrastsIn).map(({ outcome, ...estimate }) => ({
+      outcome,
+      term,
+      ...estimate,
+    }));
+  });
+}

@@ -1,0 +1,87 @@
+import { mean } from "simple-statistics";
+import { clamp } from "../../kernel/shares.ts";
+import { meanInterval } from "../intervals.ts";
+import { predictionPowered, scoreOf, weightedMean, weightedShare } from "./weighted.ts";
+
+/** With fewer on either side, the normal approximation behind the interval is not to be trusted. */
+export const FEWEST_FOR_PREDICTION = 10;
+
+/** A row of the population. Answers are indices of the question's options. */
+export interface Respondent {
+  row: number;
+  weight: number;
+  own: number | null;
+}
+
+/** One agent's valid answer, beside that of the respondent whom it played and the regression's chances for them. */
+export interface Played extends Respondent {
+  replicate: number;
+  answer: number;
+  chances: number[];
+}
+
+/** The shares of agents, people and the regression in one group, and how near the first and last come. */
+export function tally(options: number, played: Played[], everyone: Respondent[]) {
+  const answered = everyone.filter(({ own }) => own !== null);
+  if (played.length === 0 || answered.length === 0) return undefined;
+  const indices = Array.from({ length: options }, (_, option) => option);
+  const replicates = [...Map.groupBy(played, ({ replicate }) => replicate).values()];
+  const agents = indices.map((option) => {
+    const shareIn = (own: Played[]) => weightedMean(own, ({ answer }) => Number(answer === option));
+    const shares = replicates.map(shareIn);
+    const { high } = meanInterval(shares);
+    const estimate = shareIn(played);
+    if (high === null) return { estimate, low: null, high: null };
+    const margin = high - mean(shares);
+    return { estimate, low: clamp(estimate - margin), high: clamp(estimate + margin) };
+  });
+  const people = indices.map((option) => weightedShare(answered, ({ own }) => Number(own === option)));
+  const regression = indices.map((option) => weightedMean(played, ({ chances }) => chances[option]!));
+  const truth = people.map(({ estimate }) => estimate);
+  const known = played.filter(({ own }) => own !== null);
+  return {
+    answers: played.length,
+    respondents: answered.length,
+    agents,
+    people,
+    regression,
+    scores: {
+      agents: scoreOf(
+        agents.map(({ estimate }) => estimate),
+        truth,
+      ),
+      regression: scoreOf(regression, truth),
+    },
+    /** How often a drawn answer is the respondent's own. `guess` draws from the group's true shares. */
+    agreement:
+      known.length === 0
+        ? null
+        : {
+            agents: weightedMean(known, ({ answer, own }) => Number(answer === own)),
+            regression: weightedMean(known, ({ chances, own }) => chances[own!]!),
+            guess: weightedMean(known, ({ own }) => truth[own!]!),
+          },
+  };
+}
+
+/** Over the respondents whom agents played. One who was played several times counts once, with the weight of them all. */
+export function poweredShares(options: number, played: Played[]) {
+  const rows = [...Map.groupBy(played, ({ row }) => row).values()];
+  const [labelled, unlabelled] = [true, false].map((hasAnswer) =>
+    rows.filter(([first]) => (first!.own !== null) === hasAnswer),
+  ) as [Played[][], Played[][]];
+  const isEnough = Math.min(labelled.length, unlabelled.length) >= FEWEST_FOR_PREDICTION;
+  const shares = Array.from({ length: isEnough ? options : 0 }, (_, option) => {
+    const summed = (times: Played[]) => ({
+      weight: times.length * times[0]!.weight,
+      own: Number(times[0]!.own === option),
+      predicted: weightedMean(times, ({ answer }) => Number(answer === option)),
+    });
+    const known = labelled.map(summed);
+    return {
+      peopleOnly: weightedShare(known, ({ own }) => own),
+      powered: predictionPowered(known, unlabelled.map(summed)),
+    };
+  });
+  return { labelled: labelled.length, unlabelled: unlabelled.length, shares };
+}

@@ -1,0 +1,26 @@
+import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
+import { branchIssues } from "../study/branch.ts";
+import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
+import type { Engine } from "./engine.ts";
+
+/** Checks a study against all that this workspace has: its inputs, and a branch's parent. */
+export function checkIn({ catalogue, workspace }: Engine, document: unknown): Checked {
+  const checked = checkStudy(document, catalogue);
+  if (checked.study === null || checked.issues.length > 0) return checked;
+  return { ...checked, issues: branchIssues(checked.study, workspace) };
+}
+
+/** Returns the study's id once it is in the queue. */
+export async function startStudy(engine: Engine, document: unknown, jobs?: number): Promise<string> {
+  const { study, issues } = checkIn(engine, document);
+  if (study === null || issues.length > 0) throw invalidStudy(issues);
+  for (const reference of modelsOf(study)) await engine.models.check(reference);
+  for (const reference of embeddersOf(study)) await engine.models.check(reference, "embedder");
+  const shared = study.branch && { seed: engine.workspace.run(study.branch.run).seed };
+  const id = engine.workspace.addStudy(
+    study,
+    planRuns(study).map((run) => ({ ...run, ...shared })),
+  );
+  engine.queue.enqueue(id, jobs);
+  return id;
+}
