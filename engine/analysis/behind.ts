@@ -20,7 +20,7 @@ function respondentsBehind(run: OpenRun, { metric, time }: BehindQuery) {
   const ask = questionnaire?.items.flatMap(asksOf).find((each) => each.key === key);
   return [...codesBehind(run, metric, time)]
     .filter(([, code]) => wanted === undefined || code === wanted)
-    .map(([agent, code]) => ({ agent, did: `Answered: ${ask!.labels[ask!.codes.indexOf(code)]}` }));
+    .map(([agent, code]) => ({ agent, did: ask!.labels[ask!.codes.indexOf(code)] }));
 }
 
 /**
@@ -54,6 +54,7 @@ export function agentsBehind(run: OpenRun, query: BehindQuery) {
         .map((agent) => ({ agent }));
   return {
     total: agents.length,
+    isSurvey: askedIn(metric) !== undefined,
     variable: variable ? { title: variable.title, unit: variable.unit } : null,
     byModel: run.stage.header.model !== null,
     rows: agents.slice(offset, offset + limit).map(({ agent, did }) => {

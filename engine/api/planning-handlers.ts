@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { frameOf } from "../inputs/frame.ts";
 import { Random, SEED_RANGE } from "../kernel/random.ts";
 import { answersIn } from "../study/answer-matching.ts";
-import { branchOf } from "../study/branch.ts";
+import { branchOf, parentOf } from "../study/branch.ts";
 import { parseStudy } from "../study/check.ts";
 import { freeze } from "../study/freeze.ts";
 import { studySchema } from "../study/schema.ts";
@@ -68,6 +68,11 @@ export const planningHandlers = {
     { study: identifier, outcome: identifier, effect: z.number().positive() },
     ({ engine: { workspace } }, { study, outcome, effect }) =>
       planFrom(workspace.study(study), workspace.runs(study), outcome, effect),
+  ),
+
+  lastBranchTime: handler(
+    { run: identifier },
+    ({ engine }, { run }) => parentOf(engine.workspace, run).lastTime,
   ),
 
   branchOf: handler({ run: identifier, time: wholeNumber }, ({ engine }, { run, time }) =>

@@ -42,6 +42,8 @@ export const studyHandlers = {
     startStudy(engine, input.document, input.jobs),
   ),
 
+  designOf: handler({ study }, ({ engine }, input) => engine.workspace.study(input.study).document),
+
   renameStudy: handler({ study, title: studySchema.shape.title.unwrap() }, ({ engine }, input) =>
     engine.workspace.amend(input.study, { title: input.title }),
   ),

@@ -60,7 +60,7 @@ export const trustHandlers = {
     measures: agentMeasuresIn(header.study),
     traits: header.population.columns
       .filter(({ role = "age" }) => role === "age")
-      .map(({ id, title }) => ({ id, title })),
+      .map(({ id, title, labels }) => ({ id, title, isLabelled: labels !== undefined })),
   })),
 
   subgroups: handler({ study, measure: identifier, by: identifier }, ({ engine }, query) =>

@@ -1,7 +1,9 @@
 import { grouping, groupOf, MOST_GROUPS, type Group } from "../analysis/groups.ts";
 import { meanInterval } from "../analysis/intervals.ts";
+import { partId } from "../kernel/metric.ts";
 import { total } from "../kernel/shares.ts";
 import type { Ask } from "../systems/survey/questionnaire.ts";
+import { share as shareMetric } from "../systems/survey/wave.ts";
 import type { Means } from "./means.ts";
 import { surveyData, type SurveyData } from "./responses.ts";
 
@@ -89,8 +91,8 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
   for (const { run, responses } of data)
     lastTimes.set(run.arm, Math.max(lastTimes.get(run.arm) ?? 0, responses.at(-1)?.time ?? 0));
   const timeIn = (arm: string) => wanted ?? lastTimes.get(arm)!;
-  const wordings = new Map<string, string>();
   const labels = new Set<string>();
+  const asksByArm = new Map<string, Ask>();
   let isStated = false;
   const answers = data.flatMap((each): Answer[] => {
     const { run, asks, responses } = each;
@@ -98,7 +100,7 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
     const ask = asks.find((candidate) => candidate.key === key);
     const own = responses.filter((response) => response.key === key && response.time === time);
     if (ask === undefined || own.length === 0) return [];
-    wordings.set(run.arm, ask.wording);
+    asksByArm.set(run.arm, ask);
     isStated ||= ask.item.weights.length > 0 || (ask.item.type === "rating" && ask.item.follows !== "");
     for (const label of ask.labels) labels.add(label);
     const split = splitter(means, each, by, time);
@@ -124,7 +126,17 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
     labels: [...labels],
     /** Whether rules have anything but even chances to go by. */
     isStated: isStated as boolean,
-    wordings: Object.fromEntries(wordings),
+    wordings: Object.fromEntries(asksByArm.entries().map(([arm, { wording }]) => [arm, wording])),
+    /** By arm, the metric behind each label's share. A round has none. */
+    metrics: Object.fromEntries(
+      asksByArm.entries().map(([arm, ask]) => [
+        arm,
+        Array.from(labels, (label) => {
+          const code = ask.codes[ask.labels.indexOf(label)];
+          return isRound || code === undefined ? null : partId(shareMetric.id, `${source}/${key}/${code}`);
+        }),
+      ]),
+    ),
     totals: rowsOf(EVERYONE, answers),
     rows: by === "" ? [] : groups.slice(0, MOST_GROUPS).flatMap((name) => rowsOf(name, byGroup.get(name)!)),
     groupsLeftOut: Math.max(0, groups.length - MOST_GROUPS),

@@ -15,7 +15,8 @@ import { endTimeOf } from "./stage.ts";
 /** All else shaped the past, which a branch shares. */
 const MAY_DIFFER = [...SHARED_BY_ARMS, "mind", "salt"];
 
-function parentOf(workspace: Workspace, run: string) {
+/** The study that a run has, and the last moment from which it can branch. */
+export function parentOf(workspace: Workspace, run: string) {
   using file = new RunFile(workspace.begunRunPath(run), { mustExist: true });
   const { study } = file.header()!;
   const reached = workspace.run(run).result ? endTimeOf(study) : (file.view.latestTime() ?? -1);

@@ -22,16 +22,18 @@ interface Props {
   version: unknown;
   /** Given, the panel keeps its time. */
   clock: Clock | undefined;
+  /** Opens it on the decisions up to this moment. */
+  decisionsAt?: number;
   onChoose: (choice: AgentChoice | null) => void;
 }
 
 const TABS = ["Profile", "Memories", "Decisions", "Interview"];
 const WIDTH = 500;
 
-export function AgentPanel({ choice, arm, version, clock, onChoose }: Props) {
-  const [picked, setTab] = useState<string>();
+export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose }: Props) {
+  const [picked, setTab] = useState(decisionsAt === undefined ? undefined : "Decisions");
   /** Unset, the panel follows a live run. */
-  const [own, setOwn] = useState<number>();
+  const [own, setOwn] = useState(decisionsAt);
   const asOf = useLaggingTime(clock) ?? own;
   const { data: detail, error } = useEngine("agent", { ...choice, time: asOf }, { version });
   const close = (

@@ -67,3 +67,20 @@ export function withUnit(figure: string, unit: string): string {
   if (UNSPOKEN_UNITS.includes(unit) || !/\d/.test(figure)) return figure;
   return unit.startsWith("$") ? figure.replace(/\d/, "$$$&") + unit.slice(1) : `${figure} ${unit}`;
 }
+
+export const dateAndTime = (iso: string) =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** A difference with its unit. */
+export const signed = (value: number | null, unit: string) =>
+  withUnit(difference(value, unit), unit === "share" ? "pp" : unit);
+
+type Limits = { low: number | null; high: number | null };
+
+export const interval = ({ low, high }: Limits, unit: string, format = difference) =>
+  low === null ? "–" : `${format(low, unit)} to ${format(high, unit)}`;
+
+const SMALLEST_P = 0.001;
+
+export const pValue = (p: number | null) =>
+  p === null ? "–" : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);

@@ -1,6 +1,7 @@
 import { Bar, BarChart, ErrorBar, ReferenceLine, XAxis } from "recharts";
 import { measure } from "../app/format.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "./axes.tsx";
+import { useDrill, type Point } from "./drill.ts";
 
 const LONGEST_UPRIGHT_LABELS = 60;
 const LONGEST_SLANTED_LABEL = 22;
@@ -20,13 +21,16 @@ interface Props {
   unit: string;
   /** The bars are differences, which may be below 0. */
   isSigned?: boolean;
+  /** What a bar stands for, so that a click can open the agents behind it. */
+  pointAt?: (category: number, series: number) => Point | undefined;
 }
 
 const shortened = (label: string) =>
   label.length > LONGEST_SLANTED_LABEL ? `${label.slice(0, LONGEST_SLANTED_LABEL - 1)}…` : label;
 
 /** A group of bars for each category, with their intervals, beside any published figure. */
-export function ArmBars({ categories, series, published, titles, unit, isSigned }: Props) {
+export function ArmBars({ categories, series, published, titles, unit, isSigned, pointAt }: Props) {
+  const drill = useDrill();
   const isSlanted =
     categories.length * Math.max(...categories.map(({ label }) => label.length)) > LONGEST_UPRIGHT_LABELS;
   const bar = { isAnimationActive: false, maxBarSize: 48 };
@@ -74,6 +78,14 @@ export function ArmBars({ categories, series, published, titles, unit, isSigned 
             name={label}
             dataKey={({ bars }: Category) => bars[index]?.estimate}
             fill={colour}
+            cursor={pointAt && "pointer"}
+            onClick={({ payload }) => {
+              const point = pointAt?.(
+                categories.findIndex((each) => each.label === (payload as Category).label),
+                index,
+              );
+              if (point) drill(point);
+            }}
           >
             <ErrorBar dataKey={whiskers} stroke="currentColor" width={2} isAnimationActive={false} />
           </Bar>

@@ -9,6 +9,8 @@ export const MARGIN = { top: 8, right: 12, bottom: 4, left: 0 };
 
 const MOST_TICKS = 7;
 const MOST_SINGLE_TICKS = 11;
+/** A duration that is still being typed can be of any size. */
+const MOST_DRAWN = 100;
 
 export interface TimeUnit {
   label: string;
@@ -37,13 +39,21 @@ export function Grid() {
   return <CartesianGrid vertical={false} stroke="currentColor" strokeOpacity={0.1} />;
 }
 
-export function TimeAxis({ end, unit }: { end: number; unit?: TimeUnit }) {
+export function timeTicks(end: number, unit?: TimeUnit) {
   const { label, seconds, steps } =
     unit ?? (end <= LONGEST_IN_HOURS ? HOURS : end <= LONGEST_IN_DAYS ? DAYS : MONTHS);
   const fits = (size: number) =>
     end / (size * seconds) < (size === 1 && seconds !== HOUR ? MOST_SINGLE_TICKS : MOST_TICKS);
   const step = seconds * (steps.find(fits) ?? steps.at(-1)!);
-  const ticks = Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step);
+  const ticks = Array.from(
+    { length: Math.min(MOST_DRAWN, Math.floor(end / step) + 1) },
+    (_, index) => index * step,
+  );
+  return { label, seconds, ticks };
+}
+
+export function TimeAxis({ end, unit }: { end: number; unit?: TimeUnit }) {
+  const { label, seconds, ticks } = timeTicks(end, unit);
   return (
     <XAxis
       {...AXIS}

@@ -8,6 +8,7 @@ import { armLegend, chartables, chartEnd, provenance, type Results } from "../st
 import { Select } from "../widgets/select.tsx";
 import { ChartTooltip, Grid, MARGIN, roundsOf, TimeAxis, ValueAxis } from "./axes.tsx";
 import { useContrasts } from "./contrasts.ts";
+import { clickable, useDrill } from "./drill.ts";
 import { ChartCard } from "./chart-card.tsx";
 
 const BOUNDS: Record<string, [number, number]> = { "0 to 1": [0, 1], correlation: [-1, 1] };
@@ -31,6 +32,7 @@ interface Props {
 export function MetricChart({ results, initial, canContrast, roundSeconds }: Props) {
   const [id, setId] = useState(initial);
   const [wantsContrast, setWantsContrast] = useState(false);
+  const drill = useDrill();
   const contrasts = useContrasts(results, [id], wantsContrast);
   const metric = metricOf(results.metrics, id)!;
   const options = chartables(results);
@@ -100,7 +102,14 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
       controls={choice}
       mode={contrastToggle}
     >
-      <ComposedChart responsive width="100%" height={260} data={data} margin={MARGIN}>
+      <ComposedChart
+        responsive
+        width="100%"
+        height={260}
+        data={data}
+        margin={MARGIN}
+        {...clickable(drill, (index) => data[index] && { metric: id, time: data[index].time })}
+      >
         <Grid />
         <TimeAxis end={end} unit={roundSeconds ? roundsOf(roundSeconds) : undefined} />
         <ValueAxis

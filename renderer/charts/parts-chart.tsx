@@ -55,6 +55,10 @@ export function PartsChart({ results, metric }: { results: Results; metric: Metr
           up: metric.unit === "share" ? "Share" : metric.title.split(" by ")[0]!,
         }}
         unit={metric.unit}
+        pointAt={(part, arm) => ({
+          metric: partId(metric.id, partsOf(results, metric)[part]!),
+          arm: results.arms[arm]!.id,
+        })}
       />
     </ChartCard>
   );

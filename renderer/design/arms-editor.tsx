@@ -1,23 +1,17 @@
 import AddIcon from "@mui/icons-material/Add";
-import { Autocomplete, Box, Button, createFilterOptions, Divider, TextField } from "@mui/material";
-import { Fragment } from "react";
-import { declaredFields, isUsed, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
+import GridIcon from "@mui/icons-material/GridViewOutlined";
+import { Autocomplete, Box, Button, Divider, TextField } from "@mui/material";
+import { Fragment, useState } from "react";
+import { isUsed, valueAt, type Study } from "../../engine/api/shared.ts";
 import { armColour } from "../app/theme.ts";
 import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { Select } from "../widgets/select.tsx";
 import { changeDraft, unusedId } from "./draft.ts";
+import { FactorsDialog } from "./factors-dialog.tsx";
 import { FieldInput } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
-
-function groupOf({ path, group }: Field): string {
-  const [section, entry] = path.split(".");
-  return section === "timeline" ? `Timeline: ${entry}` : (group?.title ?? "Study");
-}
-
-const BY_GROUP_OR_TITLE = createFilterOptions<Field>({
-  stringify: (field) => `${groupOf(field)} ${field.title}`,
-});
+import { BY_GROUP_OR_TITLE, groupOf, inWorkingOrder, isSwitch, variableFields } from "./variable-fields.ts";
 
 function withoutArm(study: Study, index: number): Study {
   const versus = study.versus === study.arms[index]!.id ? undefined : study.versus;
@@ -48,16 +42,12 @@ function withFactors(study: Study, factors: string[]): Study {
 }
 
 function Overrides({ index }: { index: number }) {
-  const { study, declared, set, errorAt } = useForm();
+  const form = useForm();
+  const { study, set, errorAt } = form;
   const { overrides } = study.arms[index]!;
-  const fields = declaredFields(declared, study).filter(
-    (field) =>
-      !declared.sharedByArms.includes(field.path.split(".")[0]!) &&
-      !field.members &&
-      !field.path.endsWith(".id"),
-  );
+  const fields = variableFields(form);
   // The paths are keys with dots in them, so the whole map is replaced.
-  const replace = (next: Record<string, unknown>) => set(`arms.${index}.overrides`, next);
+  const replace = (next: Record<string, unknown>) => set(`arms.${index}.overrides`, inWorkingOrder(next));
   return (
     <>
       {Object.entries(overrides).map(([path, value]) => {
@@ -70,7 +60,9 @@ function Overrides({ index }: { index: number }) {
             sx={{ display: "flex", gap: 1, alignItems: "start", pl: 2.5 }}
           >
             <Box sx={{ flex: 1, minWidth: 0 }}>
-              {field ? (
+              {field && isSwitch(field) && value === null ? (
+                <Hint>Switched off in this arm: {groupOf(field)}</Hint>
+              ) : field && !isSwitch(field) ? (
                 <FieldInput
                   field={field}
                   label={`${groupOf(field)} › ${field.title}`}
@@ -96,7 +88,10 @@ function Overrides({ index }: { index: number }) {
         getOptionKey={({ path }) => path}
         value={null}
         blurOnSelect
-        onChange={(_, field) => field && replace({ ...overrides, [field.path]: valueAt(study, field.path) })}
+        onChange={(_, field) =>
+          field &&
+          replace({ ...overrides, [field.path]: isSwitch(field) ? null : valueAt(study, field.path) })
+        }
         renderInput={(input) => <TextField {...input} label="Change a setting in this arm" />}
         sx={{ pl: 2.5, maxWidth: 360 }}
       />
@@ -107,6 +102,7 @@ function Overrides({ index }: { index: number }) {
 export function ArmsEditor() {
   const { study, set, errorAt } = useForm();
   const factors = [...new Set(study.arms.flatMap((arm) => Object.keys(arm.factors)))];
+  const [isCrossing, setCrossing] = useState(false);
   const addArm = () => {
     const id = unusedId("arm", study.arms);
     set("arms", [...study.arms, { id, title: "", factors: {}, overrides: {} }]);
@@ -132,13 +128,13 @@ export function ArmsEditor() {
           <Fragment key={index}>
             <Divider />
             <Box data-path={`arms.${index}`}>
-              <Row>
+              <Row wrap>
                 <Swatch colour={armColour(index)} />
                 <TextField
                   label="Name of the arm"
                   value={arm.title}
                   onChange={({ target }) => set(`arms.${index}.title`, target.value)}
-                  sx={{ flex: 2 }}
+                  sx={{ flex: "2 1 200px" }}
                 />
                 <TextField
                   label="Id in exports"
@@ -146,7 +142,7 @@ export function ArmsEditor() {
                   error={Boolean(idError)}
                   helperText={idError}
                   onChange={({ target }) => changeDraft((draft) => withArmId(draft, index, target.value))}
-                  sx={{ flex: 1 }}
+                  sx={{ flex: "1 1 130px" }}
                 />
                 {factors.map((factor) => (
                   <TextField
@@ -156,7 +152,7 @@ export function ArmsEditor() {
                     onChange={({ target }) =>
                       set(`arms.${index}.factors`, { ...arm.factors, [factor]: target.value })
                     }
-                    sx={{ flex: 1 }}
+                    sx={{ flex: "1 1 130px" }}
                   />
                 ))}
                 {study.arms.length > 1 && (
@@ -186,9 +182,15 @@ export function ArmsEditor() {
           />
         )}
       />
-      <Button size="small" startIcon={<AddIcon />} onClick={addArm} sx={{ alignSelf: "start" }}>
-        Add an arm
-      </Button>
+      <Row>
+        <Button size="small" startIcon={<AddIcon />} onClick={addArm}>
+          Add an arm
+        </Button>
+        <Button size="small" startIcon={<GridIcon />} onClick={() => setCrossing(true)}>
+          Cross factors or sweep
+        </Button>
+      </Row>
+      {isCrossing && <FactorsDialog onClose={() => setCrossing(false)} />}
     </Section>
   );
 }

@@ -1,56 +1,85 @@
-import { Box, Stack } from "@mui/material";
+import { Alert, Box, Stack } from "@mui/material";
 import { Navigate } from "react-router";
 import type { Study } from "../../engine/api/shared.ts";
+import { HOUR, moment } from "../app/format.ts";
 import { Page, Section, Waiting } from "../widgets/layout.tsx";
 import { ArmsEditor } from "./arms-editor.tsx";
 import { Contents } from "./contents.tsx";
 import { changeDraft, useDraft } from "./draft.ts";
 import { byGroup, FieldGrid } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
+import { FreezeSection } from "./freeze-section.tsx";
 import { Guide } from "./guide.tsx";
+import { HeldOutColumns } from "./held-out.tsx";
 import { LaunchPanel } from "./launch-panel.tsx";
 import { OutcomesEditor } from "./outcomes-editor.tsx";
+import { PilotSection } from "./pilot-section.tsx";
 import { SystemsEditor } from "./systems-editor.tsx";
 import { TimelineEditor } from "./timeline-editor.tsx";
 
-/** What most studies change comes first. The other general settings follow the systems. */
+/** What most studies change comes first, and the budget last. The other general settings follow the systems. */
 const LEADING_SETTINGS = ["title", "mind", "population"];
+/** A branch takes the rest from its parent. */
+const OPEN_IN_A_BRANCH = ["title", "description", "replicates", "salt", "pauseAtHour", "mind", "budget"];
+
+const topOf = (path: string) => path.split(".")[0]!;
 
 function StudyForm({ study }: { study: Study }) {
   const { form, error } = useStudyForm(study, changeDraft);
   if (!form) return <Waiting error={error} />;
 
-  const sections = byGroup(form.declared.general).map(({ title, description, fields }) => ({
+  const { branch } = study;
+  const general = form.declared.general.filter(
+    ({ path }) => !branch || OPEN_IN_A_BRANCH.includes(topOf(path)),
+  );
+  const sections = byGroup(general).map(({ title, description, fields }) => ({
     title: title || "Study",
-    rank: LEADING_SETTINGS.indexOf(fields[0]!.path.split(".")[0]!),
+    top: topOf(fields[0]!.path),
     element: (
       <Section key={title} title={title || "Study"} subtitle={description}>
         <FieldGrid fields={fields} />
+        {fields[0]!.path === "population.agents" && <HeldOutColumns />}
       </Section>
     ),
   }));
-  const leading = sections.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank);
-  const following = sections.filter(({ rank }) => rank < 0);
-  const systems = form.declared.systems.filter(({ id }) => id in study.systems);
+  const leading = LEADING_SETTINGS.flatMap((wanted) => sections.filter(({ top }) => top === wanted));
+  const budget = sections.find(({ top }) => top === "budget")!;
+  const following = sections.filter((section) => !leading.includes(section) && section !== budget);
+  const systems = form.declared.systems.filter(({ id }) => !branch || id === "survey");
   const titles = [...leading, ...systems, ...following].map(({ title }) => title);
   return (
     <FormContext value={form}>
-      <Page title="Set up a study">
+      <Page title={branch ? "Set up a branch" : "Set up a study"}>
         <Box
           sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 290px", gap: 2, alignItems: "start" }}
         >
           <Stack spacing={2}>
+            {branch && (
+              <Alert severity="info">
+                Every run shares the past of {branch.run} up to {moment(branch.atHour * HOUR)}, and each
+                replicate has other luck from there. Add to the timeline after that moment, or change the
+                mind, and let the arms differ in it.
+              </Alert>
+            )}
             {leading.map(({ element }) => element)}
-            <SystemsEditor />
+            <SystemsEditor systems={systems} />
             {following.map(({ element }) => element)}
             <TimelineEditor />
             <ArmsEditor />
             <OutcomesEditor />
+            <PilotSection />
+            {budget.element}
+            <FreezeSection />
             <Guide guide={study.guide} />
           </Stack>
-          <Stack spacing={2} sx={{ position: "sticky", top: 16 }}>
+          <Stack
+            spacing={2}
+            sx={{ position: "sticky", top: 16, maxHeight: "calc(100vh - 32px)", overflowY: "auto" }}
+          >
             <LaunchPanel />
-            <Contents titles={[...titles, "Timeline", "Arms", "Outcomes"]} />
+            <Contents
+              titles={[...titles, "Timeline", "Arms", "Outcomes", "Pilot", budget.title, "Frozen design"]}
+            />
           </Stack>
         </Box>
       </Page>

@@ -1,30 +1,48 @@
 import { useSyncExternalStore } from "react";
 import { useNavigate } from "react-router";
-import type { Study } from "../../engine/api/shared.ts";
+import { messageOf, type Study } from "../../engine/api/shared.ts";
+import { call } from "../api/connection.ts";
+import { notify } from "../app/notices.tsx";
 import { createStore } from "../app/store.ts";
 
 const STORAGE_KEY = "draft-version-1";
+const ID_KEY = "draft-id";
 
 /** The study in the form. It has a study's shape, but its values may be invalid until the engine has checked them. */
 const draft = createStore(JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null") as Study | null);
 
-function setDraft(study: Study): void {
+export const openDraftId = () => localStorage.getItem(ID_KEY) ?? "first";
+
+function setDraft(study: Study | null): void {
   draft.set(study);
   localStorage.setItem(STORAGE_KEY, JSON.stringify(study));
 }
 
+/** From its first change on, a draft is also in the workspace, where opening another leaves it alone. */
 export function changeDraft(change: (study: Study) => Study): void {
   const current = draft.get();
-  if (current !== null) setDraft(change(current));
+  if (current === null) return;
+  const document = change(current);
+  setDraft(document);
+  call("saveDraft", { draft: openDraftId(), document }).catch((error: unknown) =>
+    notify("error", `The draft could not be saved. ${messageOf(error)}`),
+  );
+}
+
+/** Keeps the form in step with a change made in the list of drafts. `null` is a deletion. */
+export function draftChanged(id: string, study: Study | null): void {
+  if (id === openDraftId()) setDraft(study);
 }
 
 export function useDraft(): Study | null {
   return useSyncExternalStore(draft.subscribe, draft.get);
 }
 
-export function useOpenDraft(): (study: Study) => void {
+/** Without an id, the study becomes a new draft. */
+export function useOpenDraft(): (study: Study, id?: string) => void {
   const navigate = useNavigate();
-  return (study) => {
+  return (study, id = crypto.randomUUID()) => {
+    localStorage.setItem(ID_KEY, id);
     setDraft(study);
     void navigate("/design");
   };

@@ -42,7 +42,7 @@ export function withOverridesMoved(study: Study, from: string, to: string | null
   const moved = (overrides: Record<string, unknown>) =>
     Object.fromEntries(
       Object.entries(overrides).flatMap(([path, value]) => {
-        if (!path.startsWith(`${from}.`)) return [[path, value]];
+        if (!`${path}.`.startsWith(`${from}.`)) return [[path, value]];
         return to === null ? [] : [[to + path.slice(from.length), value]];
       }),
     );

@@ -18,6 +18,7 @@ import { withId } from "./entries.ts";
 import { EntryList } from "./entry-list.tsx";
 import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
+import { offerAnswersOf } from "./held-out.tsx";
 
 export function mindsIn({ mind, arms }: Study): unknown[] {
   return arms.map(({ overrides }) => overrides["mind.kind"] ?? valueAt(overrides, "mind.kind") ?? mind.kind);
@@ -51,6 +52,8 @@ export function FieldGrid({ fields: declared }: { fields: Field[] }) {
     onChange(next: unknown) {
       if (field.path.endsWith(".id"))
         return change((before) => withId(before, form.declared, field.path, next as string));
+      const [, question] = /^(.+\.items\.[^.]+)\.column$/.exec(field.path) ?? [];
+      if (question) void offerAnswersOf(form, question, next as string);
       // A value that belongs to the trait just chosen starts from that trait's first answer.
       const dependent = fields.find(
         ({ path, labelOf }) => labelOf && siblingPath(path, labelOf) === field.path,

@@ -50,10 +50,16 @@ export function useForm() {
   return { ...form, issues, set, errorAt, hasErrorIn };
 }
 
+const SECTION_NAMES: Record<string, string> = {
+  systems: "You",
+  branch: "The branch",
+  frozen: "The frozen design",
+};
+
 /** What the form calls the setting at a path. */
 export function titleAt({ declared, study }: Form, path: string): string | undefined {
   const field = declaredFields(declared, study).find((each) => each.path === ofList(path));
-  return field?.isMember ? `${field.group!.title}: ${field.title}` : field?.title;
+  return field?.isMember ? `${field.group!.title}: ${field.title}` : (field?.title ?? SECTION_NAMES[path]);
 }
 
 export function firstProblem(form: Form | undefined): string | undefined {

@@ -7,6 +7,7 @@ import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { plural } from "../app/format.ts";
 import { Row, Section } from "../widgets/layout.tsx";
+import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
 import { PromptPreview } from "./prompt-preview.tsx";
 import { TimeEstimate } from "./time-estimate.tsx";
@@ -47,7 +48,13 @@ export function LaunchPanel() {
   const [isPreviewing, setPreviewing] = useState(false);
   const valid = issues.length === 0 ? checked?.study : null;
 
-  const run = () => start.mutate({ document: study }, { onSuccess: (id) => void navigate(`/studies/${id}`) });
+  const forget = useAction("deleteDraft");
+  const onSuccess = (id: string) => {
+    // The study now holds the design, so the list of drafts need not.
+    forget.mutate({ draft: openDraftId() });
+    void navigate(`/studies/${id}`);
+  };
+  const run = () => start.mutate({ document: study }, { onSuccess });
   const save = () =>
     void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
   const size =
@@ -64,6 +71,11 @@ export function LaunchPanel() {
           {warning}
         </Alert>
       ))}
+      {checked && checked.deviations.length > 0 && (
+        <Alert severity="warning" icon={false}>
+          {plural(checked.deviations.length, "deviation")} from the frozen design.
+        </Alert>
+      )}
       {valid && <TimeEstimate study={valid} />}
       <Button
         variant="contained"

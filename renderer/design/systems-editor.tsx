@@ -4,28 +4,26 @@ import { withValues } from "../../engine/api/shared.ts";
 import { Heading, Section } from "../widgets/layout.tsx";
 import { changeDraft } from "./draft.ts";
 import { byGroup, FieldGrid } from "./field-grid.tsx";
-import { useForm } from "./form-context.ts";
+import { useForm, type Form } from "./form-context.ts";
 
-export function SystemsEditor() {
-  const { study, declared, set } = useForm();
-  return declared.systems.map(({ id, title, description, fields }) => {
+export function SystemsEditor({ systems }: Pick<Form["declared"], "systems">) {
+  const { study, set } = useForm();
+  return systems.map(({ id, title, description, fields }) => {
     const isOn = id in study.systems;
     const defaults = Object.fromEntries(fields.map((field) => [field.path, field.default]));
     const toggle = () =>
       isOn ? set(`systems.${id}`, null) : changeDraft((draft) => withValues(draft, defaults));
-    const isTheOnlyChoice = isOn && declared.systems.length === 1;
     return (
       <Section
         key={id}
         title={title}
         subtitle={description}
         actions={
-          !isTheOnlyChoice && (
-            <FormControlLabel
-              label={isOn ? "On" : "Off"}
-              control={<Switch checked={isOn} onChange={toggle} />}
-            />
-          )
+          <FormControlLabel
+            data-path={id === systems[0]!.id ? "systems" : undefined}
+            label={isOn ? "On" : "Off"}
+            control={<Switch checked={isOn} onChange={toggle} />}
+          />
         }
       >
         {isOn &&

@@ -1,13 +1,15 @@
 import AddIcon from "@mui/icons-material/Add";
 import { Button, Divider } from "@mui/material";
 import { Fragment } from "react";
-import { withValue, type Field } from "../../engine/api/shared.ts";
+import { withValue, type Field, type Study } from "../../engine/api/shared.ts";
+import { DAY, HOUR } from "../app/format.ts";
 import { Heading, Row, Section } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { unusedId } from "./draft.ts";
 import { defaultsOf, withOverridesMoved } from "./entries.ts";
 import { FieldGrid } from "./field-grid.tsx";
 import { useForm, type Form } from "./form-context.ts";
+import { TimelineStrip } from "./timeline-strip.tsx";
 
 /** The interventions whose systems the study has. */
 export function interventionsFor({ declared, study }: Form) {
@@ -16,6 +18,12 @@ export function interventionsFor({ declared, study }: Form) {
 
 export const within = (id: string, fields: Field[]) =>
   fields.map((field) => ({ ...field, path: `timeline.${id}.${field.path}` }));
+
+/** A new entry comes as early as it can, and a survey at the end. */
+function firstHour({ durationDays, branch }: Study, isMeasurement: boolean): number {
+  if (isMeasurement) return Math.round(durationDays * DAY) / HOUR || 0;
+  return branch ? Math.floor(branch.atHour) + 1 : 0;
+}
 
 export function TimelineEditor() {
   const form = useForm();
@@ -27,6 +35,7 @@ export function TimelineEditor() {
       title="Timeline"
       subtitle="What is done to the agents or asked of them, and when. Arms can change any of it."
     >
+      <TimelineStrip />
       {study.timeline.map(({ id, action }) => {
         const { title, description, fields } = declared.interventions.find((kind) => kind.action === action)!;
         return (
@@ -46,7 +55,7 @@ export function TimelineEditor() {
       <Row wrap>
         {interventionsFor(form).map(({ action, title, fields, isMeasurement }) => {
           const id = unusedId(isMeasurement ? "wave" : "event", study.timeline);
-          const entry = { id, action, ...defaultsOf(fields, names) };
+          const entry = { id, action, ...defaultsOf(fields, names), atHour: firstHour(study, isMeasurement) };
           return (
             <Button
               key={action}

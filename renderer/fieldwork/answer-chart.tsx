@@ -31,7 +31,12 @@ interface Props {
 }
 
 /** The distribution of answers to one question, by arm. */
-export function AnswerChart({ results, title, table: { labels, totals, wordings, isStated }, mind }: Props) {
+export function AnswerChart({
+  results,
+  title,
+  table: { labels, totals, wordings, isStated, metrics },
+  mind,
+}: Props) {
   if (totals.length === 0) return <Alert severity="info">Nobody has answered “{title}” yet.</Alert>;
   const armOf = (id: string) => results.arms.find((arm) => arm.id === id)!;
   const series = totals.map(({ arm }) => armLegend(results)[results.arms.indexOf(armOf(arm))]!);
@@ -68,6 +73,11 @@ export function AnswerChart({ results, title, table: { labels, totals, wordings,
         series={series}
         titles={{ across: "Answer", up: "Share of answers" }}
         unit="share"
+        pointAt={(label, row) => {
+          const { arm, time } = totals[row]!;
+          const metric = metrics[arm]![label];
+          return metric ? { metric, arm, time } : undefined;
+        }}
       />
     </ChartCard>
   );

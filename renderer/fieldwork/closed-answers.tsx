@@ -79,7 +79,7 @@ export function ClosedAnswers({ results, source, ask, others, mind, version }: P
       <AnswerChart results={results} title={ask.title} table={table} mind={mind} />
       <Section
         title="Cross-tabulation"
-        subtitle="Shares of each row's valid answers, over all replicates. Small groups vary much by chance, and the CSV has 95% intervals."
+        subtitle="Shares of each row's valid answers, over all replicates. Subgroups are exploratory: small ones vary much by chance, and the CSV has 95% intervals."
         actions={controls}
       >
         <PlainTable

@@ -1,9 +1,10 @@
+import AddIcon from "@mui/icons-material/Add";
 import FolderOpenIcon from "@mui/icons-material/FolderOpen";
 import { Button, Card, Stack, Typography } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
-import { useEngine } from "../api/queries.ts";
+import { useAction, useEngine } from "../api/queries.ts";
 import { base64Of } from "../api/upload.ts";
 import { plural, span } from "../app/format.ts";
 import { useOpenDraft } from "../design/draft.ts";
@@ -11,6 +12,7 @@ import { useModels } from "../models/model-chooser.tsx";
 import { WelcomePage } from "../models/models-page.tsx";
 import { FileButton } from "../widgets/file-button.tsx";
 import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { DraftList } from "./draft-list.tsx";
 import { StudyList } from "./study-list.tsx";
 
 /** Above the engine's own limit, which gives the precise message, and below what a channel can carry. */
@@ -23,7 +25,8 @@ async function readStudyFile(file: File): Promise<Study> {
 }
 
 function OpenStudyFile() {
-  const read = useMutation({ mutationFn: readStudyFile, onSuccess: useOpenDraft() });
+  const openDraft = useOpenDraft();
+  const read = useMutation({ mutationFn: readStudyFile, onSuccess: (study) => openDraft(study) });
   return (
     <FileButton
       label="Open a study file"
@@ -34,10 +37,23 @@ function OpenStudyFile() {
   );
 }
 
+const onModel = (study: Study, model: string | null) =>
+  model === null ? study : withValues(study, { "mind.kind": "model", "mind.model": model });
+
+function BlankStudy({ model }: { model: string | null }) {
+  const openDraft = useOpenDraft();
+  const blank = useAction("blankStudy");
+  const start = () => blank.mutate({}, { onSuccess: (study) => openDraft(onModel(study, model)) });
+  return (
+    <Button variant="contained" startIcon={<AddIcon />} onClick={start}>
+      Start from blank
+    </Button>
+  );
+}
+
 function TemplateCard({ study, model }: { study: Study; model: string | null }) {
   const openDraft = useOpenDraft();
-  const setUp = () =>
-    openDraft(model === null ? study : withValues(study, { "mind.kind": "model", "mind.model": model }));
+  const setUp = () => openDraft(onModel(study, model));
   return (
     <Card component="section" aria-label={study.title} sx={{ p: 2.5 }}>
       <Stack spacing={1.25}>
@@ -65,8 +81,17 @@ export function HomePage() {
     return <Waiting error={models.error ?? templates.error ?? studies.error} />;
   if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage />;
   return (
-    <Page title="Studies" actions={<OpenStudyFile />}>
+    <Page
+      title="Studies"
+      actions={
+        <>
+          <OpenStudyFile />
+          <BlankStudy model={models.data.preferred} />
+        </>
+      }
+    >
       <StudyList />
+      <DraftList />
       <Typography variant="h2">Start from a template</Typography>
       <Columns minWidth={440}>
         {templates.data.map(({ id, study }) => (

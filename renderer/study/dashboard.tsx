@@ -5,6 +5,7 @@ import { MetricChart } from "../charts/metric-chart.tsx";
 import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Hint } from "../widgets/layout.tsx";
 import { EffectsTable } from "./effects-table.tsx";
+import { FactorEffects, SweepChart } from "./factor-views.tsx";
 import type { Results } from "./results.ts";
 import { VarianceChart } from "./variance-chart.tsx";
 
@@ -40,10 +41,13 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
     (a, b) => order.indexOf(a) - order.indexOf(b),
   );
   // Several systems make a long page, so what the study set out to measure comes first.
-  const leadsWithEffects = systems.length > 1 || SYSTEM_VIEWS[systems[0]!]?.isLong;
+  const leadsWithEffects =
+    systems.length > 1 || results.factorEffects.length > 0 || SYSTEM_VIEWS[systems[0]!]?.isLong;
   const effects = (
     <>
       <EffectsTable results={results} />
+      <FactorEffects results={results} />
+      <SweepChart results={results} />
       <VarianceChart results={results} />
     </>
   );
@@ -54,6 +58,9 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           {warning}
         </Alert>
       ))}
+      <Hint>
+        Click a point or a bar in a chart, or a mean in the table, to see the agents and decisions behind it.
+      </Hint>
       {leadsWithEffects && effects}
       {systems.map((id) => {
         const View = SYSTEM_VIEWS[id]?.dashboard;

@@ -1,11 +1,21 @@
 import DownloadIcon from "@mui/icons-material/Download";
-import { Button, Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
+import {
+  Button,
+  Link,
+  Table,
+  TableBody,
+  TableCell,
+  TableContainer,
+  TableHead,
+  TableRow,
+} from "@mui/material";
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
-import { difference, measure, withUnit } from "../app/format.ts";
+import { difference, interval, measure, pValue, signed, withUnit } from "../app/format.ts";
+import { useDrill } from "../charts/drill.ts";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { ArmName } from "./arm-name.tsx";
-import { provenance, type Results } from "./results.ts";
+import { isSignificant, provenance, type Results } from "./results.ts";
 
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
@@ -21,10 +31,9 @@ function OutcomeRows({
   outcome: Results["study"]["outcomes"][number];
 }) {
   const { unit } = metricOf(results.metrics, outcome.metric)!;
+  const drill = useDrill();
   return results.arms.map((arm, index) => {
     const effect = results.effects.find((each) => each.outcome === outcome.id && each.arm === arm.id);
-    const { estimate = null, low = null, high = null } = effect ?? {};
-    const excludesZero = low !== null && (low > 0 || high! < 0);
     const isLast = index === results.arms.length - 1;
     return (
       <TableRow
@@ -45,7 +54,14 @@ function OutcomeRows({
           <ArmName results={results} arm={arm.id} />
         </TableCell>
         <TableCell align="right">
-          {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
+          <Link
+            component="button"
+            underline="hover"
+            sx={{ font: "inherit" }}
+            onClick={() => drill({ metric: outcome.metric, arm: arm.id })}
+          >
+            {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
+          </Link>
         </TableCell>
         {withValues(results).map(({ label, values }) => (
           <TableCell key={label} align="right" sx={{ color: "text.secondary" }}>
@@ -54,12 +70,11 @@ function OutcomeRows({
         ))}
         {results.arms.length > 1 && (
           <>
-            <TableCell align="right" sx={{ fontWeight: excludesZero ? 700 : undefined }}>
-              {effect && withUnit(difference(estimate, unit), unit === "share" ? "pp" : unit)}
+            <TableCell align="right" sx={{ fontWeight: isSignificant(effect) ? 700 : undefined }}>
+              {effect && signed(effect.estimate, unit)}
             </TableCell>
-            <TableCell align="right">
-              {effect && (low === null ? "–" : `${difference(low, unit)} to ${difference(high, unit)}`)}
-            </TableCell>
+            <TableCell align="right">{effect && interval(effect, unit)}</TableCell>
+            <TableCell align="right">{effect && pValue(effect.pHolm)}</TableCell>
             <TableCell align="right">{effect?.replicates}</TableCell>
             {withEffects(results).map(({ label, effects }) => {
               const published = effects[arm.id]?.[outcome.id];
@@ -91,7 +106,7 @@ export function EffectsTable({ results }: { results: Results }) {
       title={versus ? "Effects" : "Outcomes"}
       subtitle={
         versus
-          ? `Each arm minus ${versus.title}. Bold effects have intervals that exclude zero, and pp is percentage points.`
+          ? `Each arm minus ${versus.title}. Bold effects have p below 0.05 after Holm's correction over the outcomes, and pp is percentage points.`
           : "With one arm there is nothing to compare."
       }
       actions={
@@ -115,6 +130,7 @@ export function EffectsTable({ results }: { results: Results }) {
                   ? [
                       "Effect",
                       "95% interval",
+                      "p (Holm)",
                       "Pairs",
                       ...withEffects(results).map(({ label }) => `Published effect (${label})`),
                     ]

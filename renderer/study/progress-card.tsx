@@ -5,6 +5,7 @@ import { useAction } from "../api/queries.ts";
 import { count, duration, percent } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Section } from "../widgets/layout.tsx";
+import { BudgetForm, budgetUsed } from "./budget-form.tsx";
 import { InterveneButton } from "./by-hand.tsx";
 import type { Results, Status } from "./results.ts";
 import { isLive } from "./status-chip.tsx";
@@ -79,6 +80,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
   return (
     <Section title="Progress" actions={<RunControls status={status} results={results} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
+      {status.cause?.code === "budget-spent" && <BudgetForm status={status} />}
       {status.status === "interrupted" && (
         <Alert severity="info">
           Populace stopped while this study was running. Resuming gives the same result as an unbroken run.
@@ -102,6 +104,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           value={speed === null ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
         />
         <Reading label="Decisions by source" value={describeSources(status.decisions)} />
+        {budgetUsed(status) && <Reading label="Budget used" value={budgetUsed(status)} />}
       </Box>
     </Section>
   );

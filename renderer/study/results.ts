@@ -1,4 +1,4 @@
-import { partId, type Metric, type Output } from "../../engine/api/shared.ts";
+import { metricOf, partId, type Metric, type Output } from "../../engine/api/shared.ts";
 import { DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
@@ -88,4 +88,13 @@ export function measuredOf(results: Results, system: string, names: string[]): M
 /** The settings of a system in each arm that has it. */
 export function settingsOf<Settings>({ arms }: Results, system: string): Settings[] {
   return arms.flatMap(({ systems }) => (systems[system] as Settings | undefined) ?? []);
+}
+
+const ALPHA = 0.05;
+
+export const isSignificant = (effect?: { pHolm: number | null }) => (effect?.pHolm ?? 1) < ALPHA;
+
+export function outcomeOf({ study, metrics }: Results, id: string) {
+  const { title, metric } = study.outcomes.find((outcome) => outcome.id === id)!;
+  return { title: title || id, metric, unit: metricOf(metrics, metric)!.unit };
 }

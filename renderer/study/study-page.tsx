@@ -1,32 +1,34 @@
 import DownloadIcon from "@mui/icons-material/Download";
-import { Alert, Button, Tab, Tabs } from "@mui/material";
+import { Button, Tab, Tabs } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { Suspense, useState } from "react";
 import { useParams } from "react-router";
 import { AgentPanel } from "../agent/agent-panel.tsx";
 import { exportStudy } from "../api/files.ts";
-import { useEngine } from "../api/queries.ts";
-import { HOUR, percent, plural } from "../app/format.ts";
+import { HOUR, percent } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
+import { DrillContext, type Point } from "../charts/drill.ts";
 import { useOpenDraft } from "../design/draft.ts";
-import { Guide } from "../design/guide.tsx";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
 import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
+import { PeopleComparisonTab } from "../trust/people-tab.tsx";
+import { RobustnessTab } from "../trust/robustness-tab.tsx";
+import { SubgroupsTab } from "../trust/subgroups-tab.tsx";
 import { Page, Row, Waiting } from "../widgets/layout.tsx";
 import { AgentsTab } from "./agents-tab.tsx";
+import { BehindDialog } from "./behind-dialog.tsx";
+import { BranchButton } from "./branch-button.tsx";
 import { HandLog } from "./by-hand.tsx";
-import { Dashboard } from "./dashboard.tsx";
+import { useLiveStudy } from "./live-study.ts";
 import { ProgressCard, RunControls } from "./progress-card.tsx";
-import type { AgentChoice, Status } from "./results.ts";
+import { ResultsTab } from "./results-tab.tsx";
+import type { AgentChoice, Results } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
 
 /** A map opens on the morning, since at midnight nobody moves. */
 const FIRST_MOMENT = 8 * HOUR;
-const STATUS_POLL_MILLISECONDS = 700;
-/** Drawing takes processor time from the model, so the charts follow a live study at this pace. */
-const REFRESH_MILLISECONDS = 3000;
 
 const COMMON_TABS: StudyTab[] = [
   { title: "Agents", View: AgentsTab },
@@ -34,37 +36,37 @@ const COMMON_TABS: StudyTab[] = [
   { title: "Interviews", View: InterviewsTab },
 ];
 
-/** Changes when the views of a study should be read again. */
-function versionOf(status: Status, readAt: number): string {
-  return `${status.status} ${isLive(status) ? Math.floor(readAt / REFRESH_MILLISECONDS) : ""}`;
+const TESTS: StudyTab[] = [
+  { title: "Subgroups", View: SubgroupsTab },
+  { title: "Robustness", View: RobustnessTab },
+];
+const COMPARISON: StudyTab = { title: "Compare with people", View: PeopleComparisonTab };
+
+function tabsFor({ arms, hasComparisons, study }: Results): StudyTab[] {
+  const systems = new Set(arms.flatMap((arm) => Object.keys(arm.systems)));
+  return [
+    ...(hasComparisons ? [COMPARISON] : []),
+    ...new Set([...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTabs ?? [])),
+    ...COMMON_TABS,
+    ...(study.robustnessOf === undefined ? TESTS : []),
+  ];
 }
 
 function StudyScreen({ study }: { study: string }) {
-  const live = useEngine(
-    "status",
-    { study },
-    { poll: (status) => isLive(status) && STATUS_POLL_MILLISECONDS },
-  );
-  const status = live.data;
   const [tab, setTab] = useState("results");
   const [withTouched, setWithTouched] = useState(false);
-  const version = status && versionOf(status, live.dataUpdatedAt);
-  const { data: results, error } = useEngine(
-    "results",
-    { study, withTouched },
-    {
-      version: tab === "results" || tab === "runs" ? version : status?.status,
-      enabled: status !== undefined,
-    },
-  );
+  const followsCharts = tab === "results" || tab === "runs";
+  const { status, results, version, error } = useLiveStudy(study, { withTouched, followsCharts });
+  const [point, setPoint] = useState<Point>();
+  /** The moment at which the agent's panel was last opened from a chart. */
+  const [drilled, setDrilled] = useState<{ time: number; key: string }>();
   const [clock] = useState(() => createStore(FIRST_MOMENT));
   const [chosen, setChosen] = useState<AgentChoice | null>(null);
   const openDraft = useOpenDraft();
   const exporting = useMutation({ mutationFn: () => exportStudy(study) });
-  if (!status || !results) return <Waiting error={live.error ?? error} />;
+  if (!status || !results) return <Waiting error={error} />;
 
-  const systems = new Set(results.arms.flatMap((arm) => Object.keys(arm.systems)));
-  const tabs = [...new Set([...systems].flatMap((id) => SYSTEM_VIEWS[id]?.studyTabs ?? [])), ...COMMON_TABS];
+  const tabs = tabsFor(results);
   const { View, hasClock = false } = tabs.find(({ title }) => title === tab) ?? {};
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
@@ -74,6 +76,7 @@ function StudyScreen({ study }: { study: string }) {
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
+      {!isCompact && <BranchButton status={status} results={results} />}
       <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
       <Button
         variant="outlined"
@@ -86,8 +89,17 @@ function StudyScreen({ study }: { study: string }) {
       </Button>
     </>
   );
+  const choose = (choice: AgentChoice | null) => {
+    setChosen(choice);
+    if (choice === null) setDrilled(undefined);
+  };
+  const openBehind = (choice: AgentChoice, time: number) => {
+    setPoint(undefined);
+    setChosen(choice);
+    setDrilled({ time, key: `${choice.run} ${choice.agent} ${time}` });
+  };
   return (
-    <>
+    <DrillContext value={setPoint}>
       <Page
         title={status.title}
         subtitle={
@@ -116,28 +128,7 @@ function StudyScreen({ study }: { study: string }) {
           ))}
           <Tab value="runs" label="Runs" />
         </Tabs>
-        {tab === "results" && (
-          <>
-            {results.touchedRuns > 0 && (
-              <Alert
-                severity="warning"
-                action={
-                  <Button color="inherit" size="small" onClick={() => setWithTouched(!withTouched)}>
-                    {withTouched ? "Leave them out" : "Include them"}
-                  </Button>
-                }
-              >
-                You intervened by hand in {plural(results.touchedRuns, "run")}. Such runs are{" "}
-                {withTouched
-                  ? "included in these charts and effects, though not in the exported effects"
-                  : "left out of the charts and effects"}
-                .
-              </Alert>
-            )}
-            <Dashboard results={results} />
-            <Guide guide={results.study.guide} description={results.study.description} />
-          </>
-        )}
+        {tab === "results" && <ResultsTab results={results} onInclude={setWithTouched} />}
         {View && (
           <Suspense fallback={<Waiting error={null} />}>
             <View
@@ -146,7 +137,7 @@ function StudyScreen({ study }: { study: string }) {
               clock={clock}
               version={version}
               chosen={chosen}
-              onChoose={setChosen}
+              onChoose={choose}
             />
           </Suspense>
         )}
@@ -158,10 +149,20 @@ function StudyScreen({ study }: { study: string }) {
           arm={{ index: chosenArm, title: results.arms[chosenArm]!.title, replicate: chosenRun.replicate }}
           version={version}
           clock={hasClock ? clock : undefined}
-          onChoose={setChosen}
+          key={drilled?.key}
+          decisionsAt={drilled?.time}
+          onChoose={choose}
         />
       )}
-    </>
+      {point && (
+        <BehindDialog
+          results={results}
+          point={point}
+          onOpen={openBehind}
+          onClose={() => setPoint(undefined)}
+        />
+      )}
+    </DrillContext>
   );
 }
 

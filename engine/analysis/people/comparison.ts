@@ -81,12 +81,10 @@ function answersOf({ run, responses, respondents }: SurveyData, question: string
 }
 
 function subgroupsOf(column: Column, frame: Frame, options: number, played: Played[], people: Respondent[]) {
-  const groups = frame
-    .valuesOf(column.id)
-    .map((value) => ({
-      value,
-      label: column.labels || typeof value === "string" ? labelOf(column, value) : null,
-    }));
+  const groups = frame.valuesOf(column.id).map((value) => ({
+    value,
+    label: column.labels || typeof value === "string" ? labelOf(column, value) : null,
+  }));
   const { nameOf, names } = grouping(groups);
   const split = <Row extends Respondent>(rows: Row[]) => Map.groupBy(rows, ({ row }) => nameOf(groups[row]!));
   const [playedIn, peopleIn] = [split(played), split(people)];

@@ -48,6 +48,14 @@ const items = entries(
       default: "How are you today?",
       ...wording,
     }),
+    column: text({
+      title: "Compare with people",
+      description: "The column with the respondents' own answers. It is held out of the persona.",
+      names: "trait",
+      whenEmpty: "No column",
+      default: "",
+      ...when("single", "yesNo", "rating"),
+    }),
     options: lines({
       title: "Answers",
       description: "One to a line.",
@@ -82,14 +90,6 @@ const items = entries(
       default: "very much",
       ...wording,
       ...when("rating"),
-    }),
-    column: text({
-      title: "Compare with people",
-      description: "The column with the respondents' own answers. It is held out of the persona.",
-      names: "trait",
-      whenEmpty: "No column",
-      default: "",
-      ...when("single", "yesNo", "rating"),
     }),
     weights: weights({
       title: "Answers under rules",

@@ -3,6 +3,7 @@ import { DAY, measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { clickable, useDrill } from "../../charts/drill.ts";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 import { PUBLISHED_COLOUR, publishedFor } from "../../charts/references.ts";
 
@@ -11,6 +12,7 @@ const WEEKDAY = new Intl.DateTimeFormat("en", { weekday: "short", timeZone: "UTC
 
 /** Visits on each day, against the busiest day of any arm, since published curves are scaled so. */
 export function VisitsChart({ results }: { results: Results }) {
+  const drill = useDrill();
   const published = publishedFor(results, METRIC);
   const series = results.arms.map((arm) => arm.series[METRIC] ?? []);
   const isByRules = results.arms.some(({ decisions }) => decisions.rules > 0);
@@ -45,7 +47,14 @@ export function VisitsChart({ results }: { results: Results }) {
         byArm.map((row) => ({ ...row, published: figure })),
       )}
     >
-      <LineChart responsive width="100%" height={260} data={data} margin={MARGIN}>
+      <LineChart
+        responsive
+        width="100%"
+        height={260}
+        data={data}
+        margin={MARGIN}
+        {...clickable(drill, (index) => ({ metric: METRIC, time: days[index]! * DAY }))}
+      >
         <Grid />
         <XAxis
           {...AXIS}

@@ -45,7 +45,7 @@ function GroupChart({ results, plays, title, subject }: Props) {
   }));
   const isRules = results.arms.some(({ mind }) => mind === "rules");
   const caption = [
-    "By the attribute of whoever made the move. Whiskers are 95% intervals from replicates.",
+    "Exploratory, by the attribute of whoever made the move. Whiskers are 95% intervals from replicates.",
     plays.groupsLeftOut > 0 && `${plays.groupsLeftOut} more groups are left out.`,
     isRules && "Rules do not look at attributes, so their groups differ only by chance.",
     provenance(results),

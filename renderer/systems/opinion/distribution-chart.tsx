@@ -4,6 +4,7 @@ import { Area, AreaChart } from "recharts";
 import { measure, moment } from "../../app/format.ts";
 import { ChartTooltip, MARGIN, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { clickable, useDrill } from "../../charts/drill.ts";
 import { chartEnd, provenance, type Results } from "../../study/results.ts";
 
 /** The scheme's own middle is nearly white, and would vanish on paper. */
@@ -11,6 +12,7 @@ const NEUTRAL_COLOUR = "#d9d9d9";
 const PLOT_LEFT = 62;
 
 export function DistributionChart({ results }: { results: Results }) {
+  const drill = useDrill();
   const wordings = results.arms.map(({ systems }) => systems.opinion).filter(Boolean) as Record<
     string,
     string
@@ -57,6 +59,11 @@ export function DistributionChart({ results }: { results: Results }) {
             height={250}
             data={data}
             margin={{ ...MARGIN, top: 26 }}
+            {...clickable(drill, (index) => ({
+              metric: "opinion.mean",
+              arm: arm.id,
+              time: data[index]?.time,
+            }))}
           >
             <text x={PLOT_LEFT} y={14} {...TEXT} fontWeight={600}>
               {arm.title}

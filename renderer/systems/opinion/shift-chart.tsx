@@ -3,6 +3,7 @@ import { measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { useDrill } from "../../charts/drill.ts";
 import { shareRange } from "../../charts/metric-chart.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 
@@ -18,13 +19,14 @@ function shiftsOf({ study, metrics, arms }: Results) {
         const published = (outcome && study.references[0]?.values[arm.id]?.[outcome.id]) ?? null;
         return { arm: arm.id, shift: title, mean: estimate, low, high, replicates, published };
       });
-      return { title, byArm };
+      return { id, title, byArm };
     });
 }
 
 type Shift = ReturnType<typeof shiftsOf>[number];
 
 export function ShiftChart({ results }: { results: Results }) {
+  const drill = useDrill();
   const shifts = shiftsOf(results);
   const rows = shifts.flatMap(({ byArm }) => byArm);
   const reference = rows.some(({ published }) => published !== null)
@@ -66,6 +68,8 @@ export function ShiftChart({ results }: { results: Results }) {
         name={arm.title}
         dataKey={({ byArm }: Shift) => byArm[index]!.mean}
         fill={colour}
+        cursor="pointer"
+        onClick={({ payload }) => drill({ metric: (payload as Shift).id, arm: arm.id })}
       >
         <ErrorBar
           dataKey={whiskers}

@@ -1,0 +1,85 @@
+import { Box, LinearProgress, Typography } from "@mui/material";
+import { Fragment, useState } from "react";
+import { percent } from "../app/format.ts";
+import { armColour } from "../app/theme.ts";
+import { ChartCard } from "../charts/chart-card.tsx";
+import { Forest } from "../charts/forest.tsx";
+import { outcomeOf, type Results } from "../study/results.ts";
+import { Hint, Section } from "../widgets/layout.tsx";
+import { Select } from "../widgets/select.tsx";
+
+const COLOURS: Record<string, string> = { original: "currentColor", placebo: armColour(0) };
+
+/** `results` are those of the check itself. */
+export function RobustnessView({ results }: { results: Results }) {
+  const [index, setIndex] = useState(0);
+  const { outcome, contrast, rows, summary, variance } = results.robustness[index]!;
+  const { title, unit } = outcomeOf(results, outcome);
+  const leftOut = results.study.guide.limits?.join(" ") ?? "";
+  const choice = results.robustness.length > 1 && (
+    <Select
+      label="Effect"
+      value={String(index)}
+      options={results.robustness.map((each, at) => [
+        String(at),
+        `${outcomeOf(results, each.outcome).title} · ${each.contrast}`,
+      ])}
+      onChange={(at) => setIndex(Number(at))}
+      sx={{ width: 360 }}
+    />
+  );
+  return (
+    <>
+      <ChartCard
+        title={`Robustness of ${title}`}
+        caption={`${summary} An effect holds where its interval excludes zero on the same side. The placebo is the control against itself, with other luck, and raises a false alarm one time in twenty. ${results.intervalMeaning} ${leftOut}`}
+        legend={[]}
+        rows={rows.map(({ title: _, ...row }) => row)}
+        controls={choice}
+      >
+        <Typography variant="h3" component="p" role="status">
+          {contrast}. {summary}
+        </Typography>
+        <Forest
+          rows={rows.map((row) => ({
+            ...row,
+            label: row.title,
+            note: row.verdict,
+            colour: COLOURS[row.check] ?? armColour(1),
+          }))}
+          unit={unit}
+          axisTitle="Effect"
+          reference={rows.find(({ check }) => check === "original")?.estimate}
+        />
+      </ChartCard>
+      {variance.length > 0 && (
+        <Section
+          title="Variance by source"
+          subtitle="Each source's share of how far the single pairs of runs lie from the effect as designed. Replicate is what one seed shares over all variations, and chance is the rest."
+        >
+          <Box
+            sx={{
+              display: "grid",
+              gridTemplateColumns: "170px minmax(0, 480px) 60px",
+              gap: 1,
+              alignItems: "center",
+            }}
+          >
+            {variance.map(({ source, share }) => (
+              <Fragment key={source}>
+                <Typography variant="body2">{source}</Typography>
+                <LinearProgress
+                  aria-label={source}
+                  variant="determinate"
+                  value={100 * share}
+                  sx={{ height: 12, bgcolor: "action.hover" }}
+                />
+                <Hint>{percent(share, 1)}</Hint>
+              </Fragment>
+            ))}
+          </Box>
+        </Section>
+      )}
+    </>
+  );
+}
