@@ -2,6 +2,8 @@ import { MovementShelf } from "../analysis/map/movements.ts";
 import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
 import { Fieldwork } from "../fieldwork/fieldwork.ts";
+import { ModelChecks } from "../fitness/checks.ts";
+import { noteLoaded } from "../fitness/kept.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { defaultMapServers, MapDownloads, type MapServers } from "../inputs/city/download.ts";
 import { modelsFolder } from "../installation.ts";
@@ -25,6 +27,7 @@ export class Engine {
   readonly library: ModelLibrary;
   readonly models: ModelSource;
   readonly slot: ModelSlot;
+  readonly checks: ModelChecks;
   readonly queue: RunQueue;
   readonly results: Results;
   readonly runs: RunShelf;
@@ -41,7 +44,10 @@ export class Engine {
       this.workspace.scratchFolder(),
     );
     this.models = options.models ?? this.library;
-    this.slot = new ModelSlot(this.models);
+    this.slot = new ModelSlot(this.models, (reference, sha256) =>
+      noteLoaded(this.workspace.models, reference, sha256),
+    );
+    this.checks = new ModelChecks(this.workspace.models, this.slot);
     this.queue = new RunQueue(this.workspace, this.slot);
     this.results = new Results(this.workspace, this.modelName);
     this.runs = new RunShelf(this.workspace);
@@ -57,6 +63,7 @@ export class Engine {
     await Promise.allSettled([
       this.queue.stopAll(),
       this.fieldwork.stopAll(),
+      this.checks.close(),
       this.library.downloads.stopAll(),
       this.imports.discardCity(),
     ]);

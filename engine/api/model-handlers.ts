@@ -1,21 +1,32 @@
 import { z } from "zod";
-import { InputError } from "../errors.ts";
+import { InputError, unwrap } from "../errors.ts";
+import { keptReport } from "../fitness/kept.ts";
+import { mostCalls, SIZES } from "../fitness/probe.ts";
 import { detectDevice, fitOn } from "../minds/llama/device.ts";
+import { isHubReference } from "../minds/models/downloads.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 
 const reference = pathOrAddress;
+const checkOrder = { reference, size: z.enum(SIZES).default("full") };
 
 function requireListed(engine: Engine, wanted: string): void {
   if (engine.library.list().some((model) => model.reference === wanted)) return;
   throw new InputError("model-missing", `${wanted} is not among your models.`);
 }
 
+function fitnessOf({ workspace }: Engine, model: string) {
+  const report = keptReport(workspace.models, model);
+  return report && { verdict: report.verdict, reading: report.reading, size: report.size };
+}
+
 export const modelHandlers = {
   /** Needs no llama.cpp, so it answers at once. `device` tells what fits. */
   models: handler({}, ({ engine }) => {
     const preferred = engine.workspace.models.preferred();
-    const models = engine.library.list();
+    const models = engine.library
+      .list()
+      .map((model) => ({ ...model, fitness: fitnessOf(engine, model.reference) }));
     const isReady = models.some((model) => model.reference === preferred && model.status === "ready");
     return {
       models,
@@ -54,12 +65,36 @@ export const modelHandlers = {
 
   removeModel: handler({ reference }, async ({ engine }, input) => {
     requireListed(engine, input.reference);
-    if (engine.slot.current?.reference === input.reference) await engine.slot.release();
+    const inSlot = [engine.slot.current?.reference, engine.checks.progress?.reference];
+    if (inSlot.includes(input.reference)) await engine.slot.release();
     await engine.library.remove(input.reference);
+    // The same address may give another file next time.
+    if (isHubReference(input.reference)) engine.workspace.models.setLastLoaded(input.reference, null);
   }),
+
+  /** Returns at once. `modelCheck` reports progress, failure and the result. */
+  startModelCheck: handler(checkOrder, async ({ engine }, input) => {
+    await engine.models.check(input.reference);
+    void engine.checks.start(input.reference, input.size);
+  }),
+
+  stopModelCheck: handler({}, ({ engine }) => engine.checks.stop()),
+
+  /** `going` is the check in progress, whichever model it is of. */
+  modelCheck: handler({ reference }, ({ engine: { checks, workspace } }, input) => ({
+    going: checks.progress,
+    failure: checks.failureOf(input.reference),
+    report: keptReport(workspace.models, input.reference),
+    mostCalls: { quick: mostCalls("quick"), full: mostCalls("full") },
+  })),
 };
 
 /** For hosts only, since they take a path or wait long. */
 export const hostModelHandlers = {
   addModel: handler({ model: pathOrAddress }, ({ engine }, { model }) => engine.library.add(model)),
+
+  checkModel: handler(checkOrder, async ({ engine }, input) => {
+    await engine.models.check(input.reference);
+    return unwrap(await engine.checks.start(input.reference, input.size));
+  }),
 };

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import pLimit from "p-limit";
 import { PopulaceError } from "../errors.ts";
 import type { LoadedEmbedder, LoadedModel, ModelSource } from "./language-model.ts";
@@ -7,7 +8,12 @@ export interface ModelNeed {
   contextTokens: number;
   /** What to do while another model is in use. Studies wait, and a user who is watching is told. */
   whenBusy: "wait" | "refuse";
+  /** Ends the wait for a check. */
+  signal?: AbortSignal;
 }
+
+type Work<Result> = (model: LoadedModel) => Promise<Result>;
+type OnLoad = (reference: string, sha256: string) => void;
 
 /** Holds one loaded model at a time, shared by runs and interviews, since two rarely fit in memory. */
 export class ModelSlot {
@@ -15,17 +21,56 @@ export class ModelSlot {
   readonly #oneAtATime = pLimit(1);
   readonly #uses = new Set<Promise<unknown>>();
   readonly #embedders = new Map<string, Promise<LoadedEmbedder>>();
+  readonly #onLoad: OnLoad | undefined;
   #held: { need: ModelNeed; model: LoadedModel } | undefined;
+  /** Resolves when the check that has the slot to itself is over. */
+  #check: Promise<unknown> | undefined;
 
-  constructor(source: ModelSource) {
+  constructor(source: ModelSource, onLoad?: OnLoad) {
     this.#source = source;
+    this.#onLoad = onLoad;
   }
 
   get current() {
     return this.#held && { reference: this.#held.need.reference, ...this.#held.model.identity };
   }
 
-  async use<Result>(need: ModelNeed, work: (model: LoadedModel) => Promise<Result>): Promise<Result> {
+  async use<Result>(need: ModelNeed, work: Work<Result>): Promise<Result> {
+    const { whenBusy, signal } = need;
+    if (whenBusy === "refuse") this.#refuseDuringCheck();
+    while (this.#check !== undefined) {
+      signal?.throwIfAborted();
+      await Promise.race([this.#check, ...(signal ? [once(signal, "abort")] : [])]);
+    }
+    return this.#share(need, work);
+  }
+
+  /** For a check, which times the model and must not slow a study. It throws at once unless the slot is idle. */
+  useAlone<Result>(
+    need: Pick<ModelNeed, "reference" | "contextTokens">,
+    work: Work<Result>,
+  ): Promise<Result> {
+    this.#refuseDuringCheck();
+    if (this.#uses.size + this.#oneAtATime.activeCount + this.#oneAtATime.pendingCount > 0) {
+      throw new PopulaceError(
+        "model-busy",
+        "A model is in use, and a check needs the computer to itself. Pause the running study first, or let it finish.",
+      );
+    }
+    const working = this.#share({ ...need, whenBusy: "wait" }, work).finally(() => (this.#check = undefined));
+    this.#check = Promise.allSettled([working]);
+    return working;
+  }
+
+  #refuseDuringCheck(): void {
+    if (this.#check === undefined) return;
+    throw new PopulaceError(
+      "model-busy",
+      "A model is being checked. Wait for the check, or cancel it on the Models page.",
+    );
+  }
+
+  async #share<Result>(need: ModelNeed, work: Work<Result>): Promise<Result> {
     const { working } = await this.#oneAtATime(async () => {
       const started = work(await this.#load(need));
       this.#uses.add(started);
@@ -59,11 +104,13 @@ export class ModelSlot {
       return held.model;
     await (need.whenBusy === "refuse" ? this.release() : this.unload());
     this.#held = { need, model: await this.#source.load(need.reference, need.contextTokens) };
+    this.#onLoad?.(need.reference, this.#held.model.identity.sha256);
     return this.#held.model;
   }
 
   /** Unloads the model, or refuses if it is in use. */
   async release(): Promise<void> {
+    this.#refuseDuringCheck();
     if (this.#held !== undefined && this.#uses.size > 0) {
       const { name } = this.#held.model.identity;
       throw new PopulaceError(

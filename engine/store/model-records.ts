@@ -10,7 +10,13 @@ export interface Speed {
   device: string;
 }
 
-/** What a workspace knows about models: which were added, their hashes, speeds and cached answers. */
+/** What a reference stood for when it was last loaded. */
+interface Loaded {
+  sha256: string;
+  stamp: string;
+}
+
+/** What a workspace knows about models: which were added, their hashes, speeds, checks and cached answers. */
 export class ModelRecords {
   readonly cache: AnswerCache;
   readonly #database: Connection;
@@ -69,6 +75,22 @@ export class ModelRecords {
 
   setHash(fileStamp: string, sha256: string): void {
     this.#set(`hash ${fileStamp}`, sha256);
+  }
+
+  lastLoaded(reference: string): Loaded | null {
+    return (this.#get(`loaded ${reference}`) as Loaded | null | undefined) ?? null;
+  }
+
+  setLastLoaded(reference: string, loaded: Loaded | null): void {
+    this.#set(`loaded ${reference}`, loaded);
+  }
+
+  fitnessOf(sha256: string): { version: number } | undefined {
+    return this.#get(`fitness ${sha256}`) as { version: number } | undefined;
+  }
+
+  setFitness(sha256: string, report: { version: number }): void {
+    this.#set(`fitness ${sha256}`, report);
   }
 
   speedOf(reference: string): Speed | undefined {

@@ -5,6 +5,7 @@ import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { isHubReference } from "../../minds/models/downloads.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
 import { hours, wholeNumber } from "./arguments.ts";
+import { checkModel } from "./model-check.ts";
 import { table } from "./report.ts";
 import { inSession, showProgress, type Session } from "./session.ts";
 
@@ -29,17 +30,18 @@ async function listModels(session: Session, add: string | undefined): Promise<vo
     ...model,
     fit: fits[model.reference]!,
   }));
-  const rows = models.map(({ name, bytes, licence, fit, status, reference }) => [
+  const rows = models.map(({ name, bytes, licence, fit, status, fitness, reference }) => [
     name,
     gigabytes(bytes),
     licence ?? "",
     FIT_IN_WORDS[fit],
     status,
+    fitness?.verdict ?? "",
     reference,
   ]);
   const gpu = device.gpu === null ? "no GPU" : `${gigabytes(device.gpuMemoryBytes)} of GPU memory`;
   const heading = `${device.name}: ${gigabytes(device.memoryBytes)} of memory, ${gpu}`;
-  const text = `${heading}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "For --model"], ...rows])}`;
+  const text = `${heading}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "Check", "For --model"], ...rows])}`;
   session.print({ json: { device, models }, text });
 }
 
@@ -118,6 +120,17 @@ export function addModelCommands(program: Command): void {
     .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
     .action((run: string, survey: string, flags: { model?: string; at?: number }, command: Command) =>
       inSession(command, (session) => fieldSurvey(session, run, survey, flags)),
+    );
+
+  program
+    .command("check-model")
+    .description("test whether a model is fit to play agents, and how its choices are best read")
+    .argument("<model>", "a GGUF file or hf: address")
+    .option("--quick", "a first look, with about a sixth of the calls")
+    .action((model: string, flags: { quick?: boolean }, command: Command) =>
+      inSession(command, async (session) =>
+        checkModel(session, await addModel(session, model), flags.quick ? "quick" : "full"),
+      ),
     );
 
   program
