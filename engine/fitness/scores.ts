@@ -21,7 +21,8 @@ export function validMass({ replies }: Pass): Measure {
 }
 
 export function failedShare(replies: Reply[]): Measure {
-  return exactly(1 - validOf(replies).length / replies.length, replies.length);
+  const failed = replies.filter(({ answer }) => answer === null);
+  return exactly(failed.length / replies.length, replies.length);
 }
 
 /** Two draws often differ by chance, so of draws only a steady pull toward one position counts. */

@@ -7,6 +7,7 @@ import { bytes } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
+import { CheckButton, CheckStatus, useModelCheck, VerdictChip } from "./model-check.tsx";
 
 type Model = Output<"models">["models"][number];
 type Fit = Output<"device">["fits"][string];
@@ -62,6 +63,7 @@ function MainAction({ model: { reference, status, kind }, fit, isPreferred }: Pr
 export function ModelRow(props: Props) {
   const { model, fit } = props;
   const remove = useAction("removeModel");
+  const check = useModelCheck(model.reference, model.status === "ready" && model.kind === "chat");
   const isDownload = model.reference.startsWith("hf:");
   const total = model.totalBytes || model.bytes;
   const showsProgress =
@@ -79,9 +81,11 @@ export function ModelRow(props: Props) {
             <Typography variant="h3">{model.name}</Typography>
             <Hint>{[bytes(model.bytes), model.licence].filter(Boolean).join(" · ")}</Hint>
             {fit && model.status !== "missing" && <Chip variant="outlined" {...FITS[fit]} />}
+            {check && <VerdictChip check={check} />}
           </Row>
           <Hint>{model.note ?? model.reference}</Hint>
         </Box>
+        {check && <CheckButton check={check} />}
         <MainAction {...props} />
         {!["absent", "downloading"].includes(model.status) && (
           <Confirm
@@ -108,6 +112,7 @@ export function ModelRow(props: Props) {
         </Row>
       )}
       {model.error && <Alert severity="error">{model.error}</Alert>}
+      {check && <CheckStatus check={check} />}
     </Stack>
   );
 }

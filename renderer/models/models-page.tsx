@@ -25,7 +25,7 @@ export function ModelsPage() {
   return (
     <Page
       title="Models"
-      subtitle="A model makes the agents' decisions, writes their messages and answers interviews."
+      subtitle="A model makes the agents' decisions, writes their messages and answers interviews. Check one before you trust its results."
       maxWidth={WIDTH}
     >
       <DeviceSummary />
