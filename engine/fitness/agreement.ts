@@ -7,7 +7,7 @@ import type { Pass } from "./panel.ts";
 import { validOf, type Valid } from "./scores.ts";
 
 const REDRAWS = 400;
-const TAIL = 0.025;
+const COVERAGE = 0.95;
 /** A smaller gap between two methods is taken for agreement. */
 const NOTABLE_GAP = 0.15;
 
@@ -44,12 +44,9 @@ export function disagreement(a: Pass, b: Pass): Measure {
 
   const random = new Random(0, "fitness.redraws");
   const noise = Array.from({ length: REDRAWS }, () => gapOver(groups, (each) => redrawn(each, random)));
-  return {
-    estimate: clamp(gap - mean(noise)),
-    low: clamp(gap - quantile(noise, 1 - TAIL)),
-    high: clamp(gap - quantile(noise, TAIL)),
-    answers,
-  };
+  // The true gap differs from the one seen by no more than the draws lie from their own distribution.
+  const margin = quantile(noise, COVERAGE);
+  return { estimate: clamp(gap - mean(noise)), low: clamp(gap - margin), high: clamp(gap + margin), answers };
 }
 
 /** Whether a disagreement is large, and more than sampling explains. */

@@ -55,13 +55,20 @@ function reasonOf({ id, title, unit, shown }: Figure): string {
   return `${FAULTS[id as Graded]} (${title.toLowerCase()}: ${shown.estimate}, where fit is ${limit}).`;
 }
 
-function notesOn(size: Size, games: Figure[]): string[] {
+function adviceOn(reading: Method | null, size: Size): string {
+  const onReading =
+    reading === null
+      ? "No way of reading a choice gets enough valid answers from it."
+      : `Recommended way of reading a choice: ${METHOD_NAMES[reading]}.`;
+  return size === "full"
+    ? onReading
+    : `${onReading} A quick check rests on very few answers, so run the full one before you decide.`;
+}
+
+function notesOn(games: Figure[]): string[] {
   const sources = [...new Set(games.flatMap(({ people }) => people?.source ?? []))];
   const onGames = `The games are a comparison, and never a pass mark. A model may have read about them. People's figures are approximate: ${sources.join(" ")}`;
   return [
-    ...(size === "quick"
-      ? ["A quick check rests on very few answers. Run the full one before you decide."]
-      : []),
     "The limits behind the grades are conventions. A fit model answers coherently, which does not show that it answers as people do.",
     "Intervals cover the draw of the personas and answers, and not the choice of the questions.",
     ...(sources.length > 0 ? [onGames] : []),
@@ -83,11 +90,8 @@ export function reportOf(evidence: Evidence, circumstances: Circumstances): Fitn
     reading,
     headline: `${circumstances.model.name} ${HEADLINES[verdict]}`,
     reasons: [...graded("unfit"), ...graded("doubtful")].map(reasonOf),
-    advice:
-      reading === null
-        ? "No way of reading a choice gets enough valid answers from it."
-        : `Recommended way of reading a choice: ${METHOD_NAMES[reading]}.`,
+    advice: adviceOn(reading, circumstances.size),
     sections,
-    notes: notesOn(circumstances.size, evidence.games),
+    notes: notesOn(evidence.games),
   };
 }

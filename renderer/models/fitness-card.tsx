@@ -28,15 +28,23 @@ function savers(report: Report) {
   const { model, size, verdict, sections } = report;
   const name = `${slug(model.name)}-check`;
   const rows = sections.flatMap(({ title: section, figures }) =>
-    figures.map(({ shown: _, people, ...figure }) => ({
+    figures.map(({ id, title, estimate, low, high, unit, answers, grade, people, meaning }) => ({
       model: model.name,
       sha256: model.sha256,
       size,
       verdict,
       section,
-      ...figure,
+      figure: id,
+      title,
+      estimate,
+      low,
+      high,
+      unit,
+      answers,
+      grade,
       people: people?.value ?? null,
       source: people?.source ?? null,
+      meaning,
     })),
   );
   return {

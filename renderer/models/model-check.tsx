@@ -9,7 +9,7 @@ import { Hint, Row } from "../widgets/layout.tsx";
 import { FitnessCard, GRADE_COLOURS } from "./fitness-card.tsx";
 
 const POLL_MILLISECONDS = 500;
-const PURPOSES = { quick: "A first look", full: "Enough to decide on" };
+const PURPOSES = { quick: "A first look", full: "More personas and questions" };
 
 type Size = keyof typeof PURPOSES;
 type Going = NonNullable<Output<"modelCheck">["going"]>;
@@ -76,7 +76,7 @@ function CheckProgress({ step, calls, mostCalls }: Going) {
       <Row>
         <LinearProgress
           aria-label="Progress of the check"
-          variant={calls === 0 ? "indeterminate" : "determinate"}
+          variant="determinate"
           value={(100 * calls) / mostCalls}
           sx={{ flex: 1 }}
         />

@@ -17,6 +17,7 @@ const need = (whenBusy: "wait" | "refuse") => ({ reference, contextTokens: 512, 
 /** Its calls never end, unless they are stopped. */
 function stuckModel() {
   const asked = Promise.withResolvers<void>();
+  const dispose = vi.fn(async () => undefined);
   const model: LoadedModel = {
     ...rolePlayer(faithful),
     weigh: (_, { signal } = {}) =>
@@ -25,9 +26,9 @@ function stuckModel() {
         signal!.addEventListener("abort", () => reject(signal!.reason));
         asked.resolve();
       }),
-    dispose: vi.fn(async () => undefined),
+    dispose,
   };
-  return { model, asked: asked.promise };
+  return { model, dispose, asked: asked.promise };
 }
 
 test("a result is kept by hash over a restart, and a quick one never replaces a full one", async () => {
@@ -75,7 +76,7 @@ test("a study is warned of an unfit model, and of another reading than the recom
 });
 
 test("a check is refused while a model is loading or in use, and leaves it loaded", async () => {
-  const { model } = stuckModel();
+  const { model, dispose } = stuckModel();
   await using lab = openLab(model);
   const study = Promise.withResolvers<string>();
   const running = lab.engine.slot.use(need("wait"), () => study.promise);
@@ -84,7 +85,7 @@ test("a check is refused while a model is loading or in use, and leaves it loade
     await expect(lab.api("startModelCheck", { reference: name })).rejects.toMatchObject({
       code: "model-busy",
     });
-  expect(model.dispose).not.toHaveBeenCalled();
+  expect(dispose).not.toHaveBeenCalled();
   study.resolve("undisturbed");
   expect(await running).toBe("undisturbed");
 });
@@ -123,13 +124,13 @@ test("during a check studies wait and others are told, until it is cancelled", a
 });
 
 test("the engine closes during a check", async () => {
-  const { model, asked } = stuckModel();
+  const { model, dispose, asked } = stuckModel();
   const { api, engine } = openLab(model);
   const checking = api("checkModel", quick).catch((error: unknown) => error);
   await asked;
   await engine.close();
   expect(await checking).toMatchObject({ code: "stopped" });
-  expect(model.dispose).toHaveBeenCalledOnce();
+  expect(dispose).toHaveBeenCalledOnce();
 });
 
 test("a model's failure gives its cause, and leaves the earlier result", async () => {
