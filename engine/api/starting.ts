@@ -1,13 +1,15 @@
+import { fitnessWarnings } from "../fitness/kept.ts";
 import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
 import { branchIssues } from "../study/branch.ts";
 import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
 import type { Engine } from "./engine.ts";
 
-/** Checks a study against all that this workspace has: its inputs, and a branch's parent. */
+/** Checks a study against all that this workspace has: its inputs, its checks of models, and a branch's parent. */
 export function checkIn({ catalogue, workspace }: Engine, document: unknown): Checked {
   const checked = checkStudy(document, catalogue);
   if (checked.study === null || checked.issues.length > 0) return checked;
-  return { ...checked, issues: branchIssues(checked.study, workspace) };
+  const warnings = [...checked.warnings, ...fitnessWarnings(workspace, checked.study)];
+  return { ...checked, warnings, issues: branchIssues(checked.study, workspace) };
 }
 
 /** Returns the study's id once it is in the queue. */

@@ -16,7 +16,7 @@ type Overrides = Arm["overrides"];
 interface Variation {
   title: string;
   /** What it changes in one arm's study, or why it does not apply. */
-  change(arm: Study, secondModel: string | null): Overrides | string;
+  change: (arm: Study, secondModel: string | null) => Overrides | string;
 }
 
 const NO_PROMPTS = "Rules read no prompts.";

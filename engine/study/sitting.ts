@@ -85,7 +85,7 @@ export class Sitting {
   async #runOnModel(reference: string, runs: StoredRun[], jobs: number): Promise<void> {
     this.phase = "loading";
     const contextTokens = Math.max(...runs.map(({ arm }) => this.#arms.get(arm)!.mind.contextTokens));
-    await this.#slot.use({ reference, contextTokens, whenBusy: "wait" }, (model) =>
+    await this.#slot.use({ reference, contextTokens, whenBusy: "wait", signal: this.signal }, (model) =>
       notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs, model)),
     );
   }

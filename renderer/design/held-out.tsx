@@ -43,14 +43,12 @@ function withQuestion({ declared, names }: Form, study: Study, question: Omit<It
   const all = questionnairesIn(study);
   const own = all.find(({ id }) => id === HELD_OUT);
   const items = own?.items ?? [];
-  const item = {
-    ...newEntry(
-      list.members!.find(({ path }) => path === "items")!,
-      items,
-      names,
-    ),
-    ...question,
-  };
+  const blank = newEntry(
+    list.members!.find(({ path }) => path === "items")!,
+    items,
+    names,
+  ) as Item;
+  const item = { ...blank, ...question };
   const questionnaire = { title: "Held-out questions", ...own, id: HELD_OUT, items: [...items, item] };
   const isFielded = study.timeline.some(({ settings }) => settings.questionnaire === HELD_OUT);
   const wave = {
@@ -61,9 +59,7 @@ function withQuestion({ declared, names }: Form, study: Study, question: Omit<It
     settings: { questionnaire: HELD_OUT },
   };
   return withValues(study, {
-    [QUESTIONNAIRES]: own
-      ? all.with(all.indexOf(own), questionnaire as Questionnaire)
-      : [...all, questionnaire],
+    [QUESTIONNAIRES]: own ? all.with(all.indexOf(own), questionnaire) : [...all, questionnaire],
     timeline: isFielded ? study.timeline : [...study.timeline, wave],
   });
 }

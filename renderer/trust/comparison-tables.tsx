@@ -92,7 +92,12 @@ export function PoweredTable({
 }) {
   const sizes = `The agents played ${count(powered.labelled)} respondents who have an answer, and ${count(powered.unlabelled)} who have none.`;
   if (powered.shares.length === 0)
-    return <Hint>{sizes} It takes at least ten of each, so run more agents.</Hint>;
+    return (
+      <Hint>
+        {sizes} It takes at least {powered.fewest.labelled} and {powered.fewest.unlabelled}, so run more
+        agents.
+      </Hint>
+    );
   return (
     <>
       <PlainTable

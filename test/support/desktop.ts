@@ -1,8 +1,10 @@
 import { join } from "node:path";
-import { _electron, expect, type ElectronApplication, type Page } from "@playwright/test";
+import { setTimeout as delay } from "node:timers/promises";
+import { _electron, expect, type ElectronApplication, type Locator, type Page } from "@playwright/test";
 import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
+const SETTLING_MILLISECONDS = 1000;
 const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
 export interface Desktop {
@@ -78,4 +80,12 @@ export async function exportChart(
   await page.getByRole("menuitem", { name: format }).click();
   await expect(page.getByText(`Saved ${path}`)).toBeVisible();
   return path;
+}
+
+/** Saves a picture for the manual, where `TEST_PICTURES` names a folder. */
+export async function shoot(what: Page | Locator, name: string): Promise<void> {
+  const folder = process.env.TEST_PICTURES;
+  if (folder === undefined) return;
+  await delay(SETTLING_MILLISECONDS);
+  await what.screenshot({ path: join(folder, `${name}.png`) });
 }

@@ -3,8 +3,8 @@ import { clamp } from "../../kernel/shares.ts";
 import { meanInterval } from "../intervals.ts";
 import { predictionPowered, scoreOf, weightedMean, weightedShare } from "./weighted.ts";
 
-/** With fewer on either side, the normal approximation behind the interval is not to be trusted. */
-export const FEWEST_FOR_PREDICTION = 10;
+/** With fewer, the normal approximation behind a prediction-powered interval is not to be trusted. */
+const FEWEST = { labelled: 30, unlabelled: 10 };
 
 /** A row of the population. Answers are indices of the question's options. */
 export interface Respondent {
@@ -70,7 +70,7 @@ export function poweredShares(options: number, played: Played[]) {
   const [labelled, unlabelled] = [true, false].map((hasAnswer) =>
     rows.filter(([first]) => (first!.own !== null) === hasAnswer),
   ) as [Played[][], Played[][]];
-  const isEnough = Math.min(labelled.length, unlabelled.length) >= FEWEST_FOR_PREDICTION;
+  const isEnough = labelled.length >= FEWEST.labelled && unlabelled.length >= FEWEST.unlabelled;
   const shares = Array.from({ length: isEnough ? options : 0 }, (_, option) => {
     const summed = (times: Played[]) => ({
       weight: times.length * times[0]!.weight,
@@ -83,5 +83,5 @@ export function poweredShares(options: number, played: Played[]) {
       powered: predictionPowered(known, unlabelled.map(summed)),
     };
   });
-  return { labelled: labelled.length, unlabelled: unlabelled.length, shares };
+  return { labelled: labelled.length, unlabelled: unlabelled.length, fewest: FEWEST, shares };
 }

@@ -1,0 +1,196 @@
+import { mean } from "simple-statistics";
+import { expect, test } from "vitest";
+import { DAY } from "../../engine/kernel/calendar.ts";
+import { checkStudy } from "../../engine/study/check.ts";
+import { withValues } from "../../engine/study/paths.ts";
+import { openLab, smokeOf } from "../support/lab.ts";
+import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
+
+type Lab = ReturnType<typeof openLab>;
+
+async function checked(lab: Lab, study: string, secondModel: string | null = null) {
+  const check = await lab.api("awaitStudy", {
+    study: await lab.api("startRobustness", { study, secondModel }),
+  });
+  expect(check.status).toBe("done");
+  return (await lab.api("results", { study: check.study })).robustness;
+}
+
+test("under rules, a check repeats the effect and varies what rules can feel", async () => {
+  await using lab = openLab();
+  const { study, effects } = await lab.run(
+    smokeOf("polarization", { "population.agents": 60, replicates: 4, durationDays: 2 }),
+  );
+  const { variations } = await lab.api("robustnessPlan", { study });
+  expect(variations.filter(({ leftOut }) => leftOut === null).map(({ check }) => check)).toEqual([
+    "original",
+    "schedule",
+    "exposure",
+    "placebo",
+  ]);
+
+  const plots = await checked(lab, study);
+  expect(plots.map(({ rows }) => rows[0]!.estimate)).toEqual(effects.map(({ estimate }) => estimate));
+  const { rows, variance, summary, contrast } = plots.find(
+    ({ outcome, arm }) => outcome === "extremity" && arm === "like-minded",
+  )!;
+  expect(contrast).toBe("Like-minded minus Control");
+  expect(rows.map(({ arm, versus }) => `${arm} - ${versus}`)).toEqual([
+    "original-1 - original-0",
+    "schedule-1 - schedule-0",
+    "exposure-1 - exposure-0",
+    "placebo-0 - original-0",
+  ]);
+  expect(new Set(rows.map(({ estimate }) => estimate)).size).toBe(4);
+  expect(summary).toBe("The effect holds under 2 of 2 variations.");
+  expect(variance.map(({ source }) => source)).toEqual([
+    "Another schedule",
+    "Other exposure",
+    "Replicate",
+    "Chance",
+  ]);
+  expect(variance.reduce((sum, { share }) => sum + share, 0)).toBeCloseTo(1);
+  expect(await lab.api("robustnessChecks", { study })).toHaveLength(1);
+});
+
+test("a variation in which the arms themselves differ is left out, with the reason", async () => {
+  await using lab = openLab();
+  const arms = [{ id: "together" }, { id: "in-turn", overrides: { "schedule.order": "priority" } }];
+  const { study } = await lab.run(smokeOf("polarization", { arms }));
+  const { variations } = await lab.api("robustnessPlan", { study });
+  expect(variations.find(({ check }) => check === "schedule")!.leftOut).toBe(
+    "The arms themselves differ in this.",
+  );
+});
+
+const QUESTION = "systems.survey.questionnaires.q.items.vote";
+const TRUMP = "Trump";
+const OTHER = "someone other than Trump";
+
+/** The built-in people, asked how they voted. */
+const poll = (values = {}) =>
+  withValues(
+    {
+      replicates: 2,
+      durationDays: 0.5,
+      population: { agents: 150 },
+      systems: {
+        survey: {
+          questionnaires: [
+            {
+              id: "q",
+              items: [
+                { id: "vote", text: "For whom did you vote?", options: [TRUMP, OTHER], column: "votetrump" },
+              ],
+            },
+          ],
+        },
+      },
+      timeline: [{ id: "wave", action: "survey.wave", atHour: 12, settings: { questionnaire: "q" } }],
+      outcomes: [{ id: "trump", metric: "survey.share:wave/vote/1" }],
+    },
+    values,
+  );
+
+/** Republicans say Trump and the rest do not, wherever the option stands. */
+const partisan = () =>
+  scriptedModel({
+    weigh({ prompt: { context, ending }, labels }) {
+      const wanted = context.includes("Republican") ? TRUMP : OTHER;
+      return labels.map((label) => Number(ending.includes(`${label}. ${wanted}\n`)));
+    },
+  });
+
+test("a model that follows the persona matches people by subgroup, and even chances do not", async () => {
+  const model = partisan();
+  await using lab = openLab(model);
+  const compare = async (document: object) => {
+    const { study } = await lab.run(document);
+    return lab.api("compareWithPeople", { study, arm: "main", wave: "wave", question: "vote", by: "pid7na" });
+  };
+  const [byModel, byChance] = [await compare(poll(SCRIPTED_MIND)), await compare(poll())];
+  expect(model.requests.filter(({ prompt }) => prompt.context.includes("you voted for"))).toEqual([]);
+  expect(byModel.predictors).toContain("Party");
+  expect(byModel.predictors).not.toContain("Vote in 2016");
+  expect(byModel.warnings[0]).toContain("training data");
+
+  const { agreement, people, regression } = byModel.overall!;
+  expect(people).toEqual(byChance.overall!.people);
+  expect(Math.abs(regression[0]! - people[0]!.estimate)).toBeLessThan(0.06);
+  expect(Math.min(agreement!.agents, agreement!.regression)).toBeGreaterThan(0.75);
+  expect(Math.abs(byChance.overall!.agreement!.agents - 0.5)).toBeLessThan(0.1);
+  const scoresOf = ({ subgroups }: typeof byModel) =>
+    subgroups!.rows.filter(({ group }) => group.includes("strong")).map(({ scores }) => scores.agents!);
+  expect(Math.min(...scoresOf(byModel))).toBeGreaterThan(85);
+  expect(Math.max(...scoresOf(byChance))).toBeLessThan(40);
+
+  const lambdaOf = ({ powered }: typeof byModel) => powered!.shares[0]!.powered.lambda;
+  expect(byModel.powered!.labelled + byModel.powered!.unlabelled).toBeLessThanOrEqual(300);
+  expect(lambdaOf(byModel)).toBeGreaterThan(lambdaOf(byChance) + 0.1);
+});
+
+test("answers meet a column by their words in any order, by their place when all are reworded, and else not at all", () => {
+  const verdictOn = (options: string[]) => {
+    const { issues, warnings } = checkStudy(poll({ [`${QUESTION}.options`]: options }));
+    return [...issues.map(({ message }) => message), ...warnings].join();
+  };
+  expect(verdictOn([OTHER.toUpperCase(), TRUMP, "Nobody"])).toBe("");
+  expect(verdictOn(["Un autre", "Donald Trump"])).toContain("by their order");
+  expect(verdictOn([TRUMP, "Clinton"])).toContain("has answers that are not this question's");
+});
+
+test("a check under a model runs every variation, and shows a result that rests on the persona", async () => {
+  const model = partisan();
+  await using lab = openLab(model);
+  const republicans = { "timeline.wave.who": { where: [{ subject: "pid7na", is: "atLeast", value: "5" }] } };
+  const { study } = await lab.run(
+    poll({ ...SCRIPTED_MIND, ...republicans, replicates: 3, "population.agents": 60 }),
+  );
+  const [{ rows }] = (await checked(lab, study, "another")) as [Awaited<ReturnType<typeof checked>>[number]];
+  expect(Object.fromEntries(rows.map(({ check, verdict }) => [check, verdict]))).toEqual({
+    paraphrase: "No clear change",
+    reversed: "No clear change",
+    model: "No clear change",
+    personas: "Moves the outcome",
+    rules: "Moves the outcome",
+    placebo: "No effect, as it should be",
+  });
+});
+
+test("subgroups' effects average to the whole, and a point's agents to its value", async () => {
+  await using lab = openLab();
+  const outcomes = [{ id: "mean", metric: "opinion.mean" }];
+  const values = {
+    "population.agents": 40,
+    "population.fixed": true,
+    replicates: 3,
+    durationDays: 2,
+    outcomes,
+  };
+  const { study, effects } = await lab.run(smokeOf("polarization", values));
+  const { rows } = await lab.api("subgroups", { study, measure: "opinion.attitude", by: "female" });
+  const treated = rows.filter(({ arm }) => arm === effects[0]!.arm);
+  expect(treated.map(({ group }) => group)).toEqual(["man", "woman"]);
+  expect(treated.reduce((sum, row) => sum + (row.agentsPerRun / 40) * row.effect!.estimate!, 0)).toBeCloseTo(
+    effects[0]!.estimate!,
+    9,
+  );
+
+  const parts = await lab.api("point", { study, metric: "opinion.mean", time: DAY });
+  const { run, time, since, value } = parts.at(-1)!;
+  const behind = await lab.api("behind", { run, metric: "opinion.mean", time, since, offset: 0, limit: 100 });
+  expect([parts.length, time, since]).toEqual([9, DAY, (2 * DAY) / 3]);
+  expect(mean(behind.rows.map(({ after }) => after!))).toBeCloseTo(value, 9);
+  const moves = behind.rows.map(({ before, after }) => Math.abs(after! - before!));
+  expect(moves).toEqual(moves.toSorted((a, b) => b - a));
+});
+
+test("behind a survey's bar are just those who gave that answer", async () => {
+  await using lab = openLab(partisan());
+  const { study } = await lab.run(poll({ ...SCRIPTED_MIND, replicates: 1, "population.agents": 30 }));
+  const metric = "survey.share:wave/vote/1";
+  const { run, time, since, value } = (await lab.api("point", { study, metric }))[0]!;
+  const { total, rows } = await lab.api("behind", { run, metric, time, since, offset: 0, limit: 100 });
+  expect(total).toBe(Math.round(30 * value));
+  expect(new Set(rows.map(({ did, decisions }) => `${did} ${decisions}`))).toEqual(new Set([`${TRUMP} 1`]));
+});
