@@ -64,7 +64,7 @@ function summaryOf(rows: (Row & { verdict: string })[], original: Row | undefine
     `${part.length} of ${others.length} variation${others.length === 1 ? "" : "s"}`;
   if (original === undefined) return `The outcome moves under ${among(others.filter(excludesZero))}.`;
   if (!excludesZero(original))
-    return `There is no clear effect as designed, and one under ${among(others.filter(excludesZero))}.`;
+    return `As designed there is no clear effect. It is clear under ${among(others.filter(excludesZero))}.`;
   return `The effect holds under ${among(others.filter(({ verdict }) => verdict === "Holds"))}.`;
 }
 
@@ -91,7 +91,7 @@ export function robustnessOf(study: Study, runs: Finished[], nameOf: ModelNamer)
       return {
         outcome,
         arm: String(factors.arm),
-        contrast: original ? `${nameIn(id)} minus ${nameIn(study.versus)}` : "Change from the design",
+        contrast: original ? `“${nameIn(id)}” minus “${nameIn(study.versus)}”` : "Change from the design",
         rows: judged,
         summary: summaryOf(judged, original),
         variance: varianceOver(own, runs, original !== undefined),

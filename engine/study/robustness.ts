@@ -39,7 +39,7 @@ function otherExposure(arm: Study): Overrides | string {
 }
 
 function otherModel(arm: Study, secondModel: string | null): Overrides | string {
-  if (secondModel === null) return "No second model was chosen.";
+  if (secondModel === null) return "None was chosen.";
   if (secondModel === modelOf(arm)) return "The study already uses that model.";
   return { "mind.kind": "model", "mind.model": secondModel };
 }
@@ -133,8 +133,9 @@ export function robustnessCheckOf(study: Study, order: Order) {
     title: VARIATIONS[check]!.title,
     leftOut: typeof result === "string" ? result : null,
   }));
-  const limits = variations.flatMap(({ title, leftOut }) =>
-    leftOut ? `${title} is left out. ${leftOut}` : [],
+  const byReason = Map.groupBy(variations, ({ leftOut }) => leftOut);
+  const limits = [...byReason].flatMap(([reason, all]) =>
+    reason === null ? [] : `Left out: ${all.map(({ title }) => title.toLowerCase()).join(", ")}. ${reason}`,
   );
   return { document: { ...document, guide: { limits } }, variations };
 }

@@ -57,8 +57,8 @@ function StudyForm({ study }: { study: Study }) {
             {branch && (
               <Alert severity="info">
                 Every run shares the past of {branch.run} up to {moment(branch.atHour * HOUR)}, and each
-                replicate has other luck from there. Add to the timeline after that moment, or change the
-                mind, and let the arms differ in it.
+                replicate has other luck from there. What you add to the timeline is switched off in the first
+                arm. Arms can also change the mind.
               </Alert>
             )}
             {leading.map(({ element }) => element)}

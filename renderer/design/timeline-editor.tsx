@@ -25,9 +25,19 @@ function firstHour({ durationDays, branch }: Study, isMeasurement: boolean): num
   return branch ? Math.floor(branch.atHour) + 1 : 0;
 }
 
+/** In a branch, the first arm goes on unchanged. */
+function withEntry(study: Study, entry: Study["timeline"][number], isMeasurement: boolean): Study {
+  const added = { ...study, timeline: [...study.timeline, entry] };
+  if (!study.branch || isMeasurement || study.arms.length === 1) return added;
+  return withValue(added, "arms.0.overrides", {
+    ...study.arms[0]!.overrides,
+    [`timeline.${entry.id}`]: null,
+  });
+}
+
 export function TimelineEditor() {
   const form = useForm();
-  const { study, declared, names, change, set } = form;
+  const { study, declared, names, change } = form;
   const remove = (id: string) =>
     change((before) => withValue(withOverridesMoved(before, `timeline.${id}`, null), `timeline.${id}`, null));
   return (
@@ -61,7 +71,9 @@ export function TimelineEditor() {
               key={action}
               size="small"
               startIcon={<AddIcon />}
-              onClick={() => set("timeline", [...study.timeline, entry])}
+              onClick={() =>
+                change((before) => withEntry(before, entry as Study["timeline"][number], isMeasurement))
+              }
             >
               {title}
             </Button>

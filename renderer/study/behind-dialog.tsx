@@ -42,7 +42,7 @@ function Agents({
         label="Agents behind the point"
         headings={[
           "Agent",
-          isSurvey ? "Answer" : "Latest event",
+          isSurvey ? "Answer" : "Latest event, as they remember it",
           ...(variable ? [`${variable.title} before`, "After"] : []),
           ...(byModel ? ["Decisions"] : []),
         ]}

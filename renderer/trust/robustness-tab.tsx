@@ -46,7 +46,7 @@ function Offer({ results, isRepeat }: { results: Results; isRepeat: boolean }) {
   return (
     <Section
       title={isRepeat ? "Check again" : "Does the effect hold?"}
-      subtitle={`The check runs the design again with the same seeds, and changes one thing at a time that should not matter: ${plural(plan.runs, "run")}${time}.`}
+      subtitle={`The check runs the design again with the same seeds, and changes one thing at a time: ${plural(plan.runs, "run")}${time}.`}
       actions={
         <>
           {others.length > 0 && (

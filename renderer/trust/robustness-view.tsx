@@ -25,20 +25,20 @@ export function RobustnessView({ results }: { results: Results }) {
         `${outcomeOf(results, each.outcome).title} · ${each.contrast}`,
       ])}
       onChange={(at) => setIndex(Number(at))}
-      sx={{ width: 360 }}
+      sx={{ width: 460 }}
     />
   );
   return (
     <>
       <ChartCard
         title={`Robustness of ${title}`}
-        caption={`${summary} An effect holds where its interval excludes zero on the same side. The placebo is the control against itself, with other luck, and raises a false alarm one time in twenty. ${results.intervalMeaning} ${leftOut}`}
+        caption={`${contrast}, with 95% intervals. An effect holds where its interval excludes zero on the same side. The placebo is the control against itself, with other luck, and raises a false alarm one time in twenty. ${results.intervalMeaning} ${leftOut}`}
         legend={[]}
         rows={rows.map((row) => ({ ...row }))}
         controls={choice}
       >
         <Typography variant="h3" component="p" role="status">
-          {contrast}. {summary}
+          {summary}
         </Typography>
         <Forest
           rows={rows.map((row) => ({

@@ -42,7 +42,7 @@ function Subgroups({ results, what, trait, version }: Props) {
       {arm && (
         <ChartCard
           title={`Effect on ${what.title}, by ${trait.title}`}
-          caption={`${arm.title} minus ${versus!.title}, with 95% intervals from paired replicates. ${caption}`}
+          caption={`“${arm.title}” minus “${versus!.title}”, with 95% intervals from paired replicates. ${caption}`}
           legend={[]}
           rows={effects.map(({ group, effect, agentsPerRun }) => ({
             ...labelled,

@@ -12,14 +12,15 @@ test("a two-by-two study that joins two systems is built from blank, piloted, fr
     await page.getByRole("button", { name: "Start from blank" }).click();
     await expect(region("Run")).toContainText("must switch on at least one system");
     await page.getByLabel("Title", { exact: true }).fill("Campaigns and feeds");
-    await region("People").getByLabel("Agents", { exact: true }).fill("60");
+    await region("People").getByLabel("Agents", { exact: true }).fill("30");
+    await page.getByLabel("Duration").fill("1");
     for (const system of ["Opinion", "Social platform"])
       await region(system).getByLabel("Off", { exact: true }).click();
     await region("Timeline").getByRole("button", { name: "Persuader" }).click();
-    await region("Timeline").getByLabel("Repeat every").fill("8");
+    await region("Timeline").getByLabel("Repeat every").fill("4");
     const start = page.getByRole("slider", { name: "Start of event-1" });
-    for (let step = 0; step < 8; step++) await start.press("ArrowRight");
-    await expect(region("Timeline").getByLabel("First at")).toHaveValue("8");
+    for (let step = 0; step < 4; step++) await start.press("ArrowRight");
+    await expect(region("Timeline").getByLabel("First at")).toHaveValue("1");
     await shoot(region("Timeline"), "timeline");
 
     await page.getByRole("button", { name: "Cross factors or sweep" }).click();
@@ -46,7 +47,6 @@ test("a two-by-two study that joins two systems is built from blank, piloted, fr
   const { page } = desktop;
   const region = (name: string | RegExp) => page.getByRole("region", { name, exact: true });
   const button = (name: string | RegExp) => page.getByRole("button", { name, exact: true });
-  await shoot(page, "home");
   await page
     .getByRole("table", { name: "Your drafts" })
     .getByRole("button", { name: "Campaigns and feeds" })
@@ -60,7 +60,6 @@ test("a two-by-two study that joins two systems is built from blank, piloted, fr
   await expect(region("Frozen design")).toContainText(/hash [0-9a-f]{64}\. It has no deviation/);
   await page.getByLabel("Replicates", { exact: true }).fill("5");
   await expect(page.getByRole("table", { name: "Deviations" })).toContainText("replicates105");
-  await shoot(page, "form");
 
   await button("Run study").click();
   await expect(region("Effects")).toContainText("5 replicates per arm");
@@ -95,11 +94,9 @@ test("a two-by-two study that joins two systems is built from blank, piloted, fr
   await page.getByRole("tab", { name: "Subgroups" }).click();
   await choose(page, "Split by", "Ideology");
   await expect(region("Effect on Attitude, by Ideology")).toContainText(/very liberal.*Exploratory/);
-  await shoot(page, "subgroups");
 
   await page.getByRole("tab", { name: "Robustness" }).click();
   await expect(page.getByRole("table", { name: "Variations" })).toContainText("Rules read no prompts");
-  await shoot(page, "robustness-offer");
   await button("Check robustness").click();
   await expect(region(/^Robustness of/)).toContainText(/Another schedule.*Placebo/);
   await expect(region("Progress")).toBeHidden({ timeout: 90_000 });
@@ -107,14 +104,11 @@ test("a two-by-two study that joins two systems is built from blank, piloted, fr
   await shoot(page, "robustness");
 
   await button("Branch").click();
-  await shoot(page.getByRole("dialog"), "branch");
   await button("Design the futures").click();
   await region("Timeline").getByRole("button", { name: "Persuader" }).click();
-  await region("Arms").getByLabel("Change a setting in this arm").first().fill("happens");
-  await page.getByRole("option", { name: "event-1 happens" }).click();
-  await shoot(page, "branch-form");
+  await expect(region("Arms")).toContainText("Switched off in this arm");
   await button("Run study").click();
-  await expect(page.getByText(/whose past they share up to Day 2, 12:00/)).toBeVisible();
+  await expect(page.getByText(/whose past they share up to Day 1, 12:00/)).toBeVisible();
   await expect(region("Effects")).toContainText("5 replicates per arm");
   expect(desktop.errors).toEqual([]);
 });

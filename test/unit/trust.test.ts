@@ -34,7 +34,7 @@ test("under rules, a check repeats the effect and varies what rules can feel", a
   const { rows, variance, summary, contrast } = plots.find(
     ({ outcome, arm }) => outcome === "extremity" && arm === "like-minded",
   )!;
-  expect(contrast).toBe("Like-minded minus Control");
+  expect(contrast).toBe("“Like-minded” minus “Control”");
   expect(rows.map(({ arm, versus }) => `${arm} - ${versus}`)).toEqual([
     "original-1 - original-0",
     "schedule-1 - schedule-0",
