@@ -1,5 +1,8 @@
-import type { Output } from "../engine/api/api.ts";
+import type { Input, Output } from "../engine/api/api.ts";
 import type { Settled } from "../engine/errors.ts";
+
+export type TableFormat = NonNullable<Input<"exportStudy">["format"]>;
+export type SavedKind = Input<"writeStudyFile">["kind"] | "pdf";
 
 /** What the window can ask of the desktop. The page never names a path: the user picks it in a dialog. */
 export interface DesktopBridge {
@@ -7,7 +10,12 @@ export interface DesktopBridge {
   connect(): void;
   /** Each of these gives `null` if the dialog is dismissed. */
   openModel(): Promise<Settled<string | null>>;
-  exportStudy(study: string, trips?: string): Promise<Settled<Output<"exportStudy"> | null>>;
+  exportStudy(
+    study: string,
+    trips?: string,
+    format?: TableFormat,
+  ): Promise<Settled<Output<"exportStudy"> | null>>;
+  saveStudy(study: string, kind: SavedKind, name: string): Promise<Settled<Output<"writeStudyFile"> | null>>;
   saveFile(name: string, bytes: Uint8Array): Promise<Settled<string | null>>;
 }
 

@@ -5,6 +5,7 @@ import { BrowserWindow, dialog, ipcMain } from "electron";
 import { z } from "zod";
 import type { Api } from "../engine/api/api.ts";
 import { InputError, settle } from "../engine/errors.ts";
+import { writeReportPdf } from "./report-pdf.ts";
 import { isOwnPage } from "./window.ts";
 
 const plainName = z.string().regex(/^\w[\w.-]{0,199}$/);
@@ -29,6 +30,15 @@ function unusedFolder(parent: string, name: string): string {
   return folder;
 }
 
+/** `null` if the dialog is dismissed. */
+async function askWhereToSave(window: BrowserWindow, name: unknown): Promise<string | null> {
+  const defaultPath = plainName.parse(name);
+  const extension = extname(defaultPath).slice(1);
+  const filters = [{ name: extension.toUpperCase(), extensions: [extension] }];
+  const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath, filters });
+  return canceled ? null : filePath;
+}
+
 export function offerDialogs(api: Api): void {
   offer("open-model", async (window) => {
     const filters = [{ name: "GGUF models", extensions: ["gguf"] }];
@@ -40,7 +50,7 @@ export function offerDialogs(api: Api): void {
     return filePaths[0] === undefined ? null : api("addModel", { model: filePaths[0] });
   });
 
-  offer("export-study", async (window, id, run) => {
+  offer("export-study", async (window, id, run, format) => {
     const study = plainName.parse(id);
     const trips = plainName.optional().parse(run);
     const { filePaths } = await dialog.showOpenDialog(window, {
@@ -50,17 +60,27 @@ export function offerDialogs(api: Api): void {
     });
     return filePaths[0] === undefined
       ? null
-      : api("exportStudy", { study, trips, folder: unusedFolder(filePaths[0], trips ?? study) });
+      : api("exportStudy", {
+          study,
+          trips,
+          format: format as never,
+          folder: unusedFolder(filePaths[0], trips ?? study),
+        });
+  });
+
+  offer("save-study", async (window, id, kind, name) => {
+    const study = plainName.parse(id);
+    const file = await askWhereToSave(window, name);
+    if (file === null) return null;
+    return kind === "pdf"
+      ? writeReportPdf(api, study, file)
+      : api("writeStudyFile", { study, kind: kind as never, file });
   });
 
   offer("save-file", async (window, name, bytes) => {
-    const defaultPath = plainName.parse(name);
     const content = z.instanceof(Uint8Array).parse(bytes);
-    const extension = extname(defaultPath).slice(1);
-    const filters = [{ name: extension.toUpperCase(), extensions: [extension] }];
-    const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath, filters });
-    if (canceled) return null;
-    await writeFile(filePath, content);
-    return filePath;
+    const file = await askWhereToSave(window, name);
+    if (file !== null) await writeFile(file, content);
+    return file;
   });
 }

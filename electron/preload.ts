@@ -4,7 +4,8 @@ import type { DesktopBridge, EnginePortMessage } from "./bridge.ts";
 const bridge: DesktopBridge = {
   connect: () => ipcRenderer.send("connect"),
   openModel: () => ipcRenderer.invoke("open-model"),
-  exportStudy: (study, trips) => ipcRenderer.invoke("export-study", study, trips),
+  exportStudy: (study, trips, format) => ipcRenderer.invoke("export-study", study, trips, format),
+  saveStudy: (study, kind, name) => ipcRenderer.invoke("save-study", study, kind, name),
   saveFile: (name, bytes) => ipcRenderer.invoke("save-file", name, bytes),
 };
 contextBridge.exposeInMainWorld("desktop", bridge);

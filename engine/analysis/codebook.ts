@@ -1,11 +1,12 @@
 import { metricOf, partId } from "../kernel/metric.ts";
-import type { ExportedStudy, Row, Table } from "./tables.ts";
+import { traitName, type ExportedStudy, type Row, type Table } from "./tables.ts";
 
 function entry(file: string, column: string, value: string | null, meaning: string, unit?: string): Row {
-  return { file: `${file}.csv`, column, value, meaning, unit };
+  return { file, column, value, meaning, unit };
 }
 
-function* codedValues({ study, systems, variables, columns }: ExportedStudy): Iterable<Row> {
+function* codedValues(exported: ExportedStudy): Iterable<Row> {
+  const { study, systems, variables, columns } = exported;
   for (const { id, title } of study.arms) yield entry("runs", "arm", id, title || id);
   for (const { id, title, metric, summary } of study.outcomes) {
     const { unit } = metricOf(
@@ -15,7 +16,8 @@ function* codedValues({ study, systems, variables, columns }: ExportedStudy): It
     yield entry("outcomes", "outcome", id, `${title || id}: ${metric}, summarized as ${summary}`, unit);
   }
   for (const { id, labels = {} } of columns) {
-    for (const [code, label] of Object.entries(labels)) yield entry("agents", id, code, label);
+    for (const [code, label] of Object.entries(labels))
+      yield entry("agents", traitName(exported, id), code, label);
   }
   for (const { id, description, unit } of variables) yield entry("states", "variable", id, description, unit);
   for (const system of systems) {
@@ -30,13 +32,16 @@ function* codedValues({ study, systems, variables, columns }: ExportedStudy): It
 }
 
 /** Explains every column of every table, and every coded value. */
-export function codebookOf(exported: ExportedStudy, tables: Table[]): Table {
+export function codebookOf(exported: ExportedStudy, tables: Table[], format: string): Table {
   const ofColumns = tables.flatMap(({ name, columns }) =>
     Object.entries(columns).map(([column, meaning]) => entry(name, column, null, meaning)),
+  );
+  const entries = [...ofColumns, ...codedValues(exported)].filter(({ file }) =>
+    tables.some(({ name }) => name === file),
   );
   return {
     name: "codebook",
     columns: { file: "", column: "", value: "", meaning: "", unit: "" },
-    rows: [...ofColumns, ...codedValues(exported)],
+    rows: entries.map((row) => ({ ...row, file: `${row.file}.${format}` })),
   };
 }

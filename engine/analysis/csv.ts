@@ -9,7 +9,7 @@ export type Cell = string | number | boolean | null | undefined;
 export const CSV_OPTIONS: Options = {
   header: true,
   cast: {
-    string: (text) => (/^[=+\-@\t\r＝＋－＠]/.test(text) ? `'${text}` : text),
+    string: (text) => (/^[=+\-@\t\r\n＝＋－＠]/.test(text) ? `'${text}` : text),
     boolean: String,
   },
 };

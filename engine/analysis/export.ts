@@ -14,17 +14,23 @@ import { BOOKS_TABLE, keepsPayments, PAYMENTS_TABLE } from "./books.ts";
 import { PLAYS_TABLE } from "./plays.ts";
 import { TRANSCRIPTS_TABLE } from "./transcript.ts";
 import { codebookOf } from "./codebook.ts";
-import { CSV_OPTIONS } from "./csv.ts";
+import { CSV_OPTIONS, type Cell } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
 import type { OpenRun } from "./open-run.ts";
+import { writeParquet } from "./parquet.ts";
 import { NETWORK_FILES } from "./social/network-files.ts";
 import { networkAt } from "./social/network.ts";
 import { SOCIAL_TABLES, TIES_TABLE } from "./social/tables.ts";
 import { BY_HAND_TABLE, tablesOf, varianceTable, type ExportedRun, type Row, type Table } from "./tables.ts";
 import { varianceOf } from "./variance.ts";
 
+export const TABLE_FORMATS = ["csv", "parquet"] as const;
+export type TableFormat = (typeof TABLE_FORMATS)[number];
+
+/** All that is left of a study that came without its microdata. */
+const AGGREGATE_TABLES = ["runs", "metrics", "outcomes", "effects", "variance", "by-hand"];
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
 const LARGEST_SINGLE_FILE_BYTES = 50_000_000;
@@ -43,7 +49,7 @@ const TABLE_OF_ROUND = {
 };
 
 /** Each run's file is open until the next is asked for. */
-function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun> {
+export function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun> {
   for (const run of runs) {
     using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
     yield { ...run, file, header: file.header()! };
@@ -63,16 +69,31 @@ function* rowsOf({ rows }: Table, runs: Iterable<ExportedRun>): Iterable<Row> {
   }
 }
 
-function csvOf(table: Table, runs: Iterable<ExportedRun>) {
-  // Rows go in as lists, because the library reads a dot in an object's key as a path.
+/** Rows as lists, because the CSV library reads a dot in an object's key as a path. */
+function recordsOf(table: Table, runs: Iterable<ExportedRun>): Iterable<Cell[]> {
   const columns = Object.keys(table.columns);
-  const records = Iterator.from(rowsOf(table, runs)).map((row) => columns.map((column) => row[column]));
-  return [records, stringify({ ...CSV_OPTIONS, columns })] as const;
+  return Iterator.from(rowsOf(table, runs)).map((row) =>
+    columns.map((column) => (Object.hasOwn(row, column) ? row[column] : null)),
+  );
 }
 
-async function writeTable(table: Table, runs: Iterable<ExportedRun>, folder: string): Promise<string> {
-  const name = `${table.name}.csv`;
-  await pipeline(...csvOf(table, runs), createWriteStream(join(folder, name)));
+function csvOf(table: Table, runs: Iterable<ExportedRun>) {
+  return [
+    recordsOf(table, runs),
+    stringify({ ...CSV_OPTIONS, columns: Object.keys(table.columns) }),
+  ] as const;
+}
+
+async function writeTable(
+  table: Table,
+  runs: () => Iterable<ExportedRun>,
+  folder: string,
+  format: TableFormat,
+): Promise<string> {
+  const name = `${table.name}.${format}`;
+  const path = join(folder, name);
+  if (format === "csv") await pipeline(...csvOf(table, runs()), createWriteStream(path));
+  else await writeParquet(path, Object.keys(table.columns), () => recordsOf(table, runs()));
   return name;
 }
 
@@ -87,8 +108,14 @@ async function makeFolder(folder: string): Promise<void> {
   });
 }
 
-/** Writes the finished runs as tidy CSV files, with a codebook and the study file. */
-export async function exportStudy(workspace: Workspace, studyId: string, folder: string, nameOf: ModelNamer) {
+/** Writes the finished runs as tidy tables, with a codebook and the study file. */
+export async function exportStudy(
+  workspace: Workspace,
+  studyId: string,
+  folder: string,
+  nameOf: ModelNamer,
+  format: TableFormat = "csv",
+) {
   const study = workspace.study(studyId).document;
   const allRuns = workspace.runs(studyId);
   const runs = allRuns.filter(({ result }) => result !== null);
@@ -110,9 +137,11 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     systems: [...systems],
     variables: [...variables.values()],
     columns: columnsIn(headers),
+    hasWeights: Iterator.from(opened(workspace, runs)).some(({ file }) => file.hasWeights()),
     effects: effectsOf(study, untouched(runs), nameOf),
   };
-  const hasTrips = headers.some(({ city }) => city !== null);
+  const isWithheld = headers.some((header) => header.isWithheld);
+  const hasTrips = !isWithheld && headers.some(({ city }) => city !== null);
   const variance = varianceOf(study, untouched(runs));
   const tables = [
     ...tablesOf(exported),
@@ -123,11 +152,11 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
     ...(hasTrips ? [TRIPS_TABLE] : []),
     ...[...systems].flatMap(({ id }) => TABLES_OF_SYSTEM[id] ?? []),
     ...(headers.some(keepsPayments) ? [PAYMENTS_TABLE] : []),
-  ];
+  ].filter(({ name }) => !isWithheld || AGGREGATE_TABLES.includes(name));
 
   const files: string[] = [];
-  for (const table of [...tables, codebookOf(exported, tables)])
-    files.push(await writeTable(table, opened(workspace, runs), folder));
+  for (const table of [...tables, codebookOf(exported, tables, format)])
+    files.push(await writeTable(table, () => opened(workspace, runs), folder, format));
   if (hasTrips) files.push(await writeLines(opened(workspace, runs), folder));
   await writeFile(join(folder, "study.json"), `${JSON.stringify(study, null, 2)}\n`);
   return {
@@ -139,13 +168,13 @@ export async function exportStudy(workspace: Workspace, studyId: string, folder:
 }
 
 /** Writes one run's trips so far, as CSV and as GeoJSON. */
-export async function exportTrips(workspace: Workspace, runId: string, folder: string) {
+export async function exportTrips(workspace: Workspace, runId: string, folder: string, format: TableFormat) {
   workspace.begunRunPath(runId);
   const run = () => opened(workspace, [workspace.run(runId)]);
   await makeFolder(folder);
   return {
     folder,
-    files: [await writeTable(TRIPS_TABLE, run(), folder), await writeLines(run(), folder)],
+    files: [await writeTable(TRIPS_TABLE, run, folder, format), await writeLines(run(), folder)],
     runs: 1,
     unfinishedRuns: 0,
   };
@@ -179,7 +208,7 @@ export async function sourceCsv(workspace: Workspace, studyId: string, source: s
       if ((bytes += chunk.length) <= LARGEST_SINGLE_FILE_BYTES) continue;
       throw new InputError(
         "too-many-answers",
-        `These are over ${LARGEST_SINGLE_FILE_BYTES / 1e6} MB. Export CSVs writes them all to ${name}.csv.`,
+        `These are over ${LARGEST_SINGLE_FILE_BYTES / 1e6} MB. The study's Export menu writes them all to ${name}.csv.`,
       );
     }
   });

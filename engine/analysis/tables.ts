@@ -24,6 +24,7 @@ export interface ExportedStudy {
   variables: Variable[];
   /** The population's columns, over all arms. */
   columns: RunHeader["population"]["columns"];
+  hasWeights: boolean;
   effects: Effect[];
 }
 
@@ -92,7 +93,24 @@ function runsTable({ study }: ExportedStudy): Table {
   };
 }
 
-function agentsTable({ columns, systems, variables }: ExportedStudy): Table {
+const PERSON = {
+  ...RUN,
+  ...AGENT,
+  source_id: "The respondent's id in the survey, or a character's id",
+  name: "Modelled, unless the population has names",
+  "household.index":
+    "Index of the agent's household within the run. Modelled, unless the population gives it",
+  "occupation.modelled": "worker, student or none",
+};
+const WEIGHT = { weight: "What the agent counts for in survey shares" };
+
+/** A population's column gives way to one of the table's own that has its name. */
+export function traitName({ hasWeights }: ExportedStudy, column: string): string {
+  return Object.hasOwn(PERSON, column) || (hasWeights && column === "weight") ? `trait.${column}` : column;
+}
+
+function agentsTable(exported: ExportedStudy): Table {
+  const { columns, systems, variables, hasWeights } = exported;
   const ends = variables.flatMap(({ id, title }) => [
     [`${id}.start`, `${title} at time 0`],
     [`${id}.end`, `${title} at the end`],
@@ -104,15 +122,13 @@ function agentsTable({ columns, systems, variables }: ExportedStudy): Table {
   return {
     name: "agents",
     columns: {
-      ...RUN,
-      ...AGENT,
-      source_id: "The respondent's id in the survey, or a character's id",
-      name: "Modelled, unless the population has names",
-      "household.index":
-        "Index of the agent's household within the run. Modelled, unless the population gives it",
-      "occupation.modelled": "worker, student or none",
+      ...PERSON,
+      ...(hasWeights && WEIGHT),
       ...Object.fromEntries(
-        columns.map(({ id, title }) => [id, `${title}, as coded in the survey, at the start`]),
+        columns.map(({ id, title }) => [
+          traitName(exported, id),
+          `${title}, as coded in the survey, at the start`,
+        ]),
       ),
       ...(Object.fromEntries([...fields, ...ends]) as Record<string, string>),
     },
@@ -126,8 +142,11 @@ function agentsTable({ columns, systems, variables }: ExportedStudy): Table {
           name,
           "household.index": household,
           "occupation.modelled": occupation,
+          weight: people.weight(agent),
+          ...Object.fromEntries(
+            columns.map(({ id }) => [traitName(exported, id), people.attribute(agent, id)]),
+          ),
         };
-        for (const { id } of columns) row[id] = people.attribute(agent, id);
         for (const { type, data } of file.view.eventsOf(
           agent,
           facts.map(({ id }) => id),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
+import { bundleHandlers } from "./bundle-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { fieldworkHandlers } from "./fieldwork-handlers.ts";
@@ -20,6 +21,7 @@ const pageHandlers = {
   ...designHandlers,
   ...promptHandlers,
   ...studyHandlers,
+  ...bundleHandlers,
   ...agentHandlers,
   ...fieldworkHandlers,
   ...mapHandlers,

@@ -1,12 +1,11 @@
 import { effectsOf, untouched } from "../analysis/effects.ts";
 import { varianceOf } from "../analysis/variance.ts";
-import { replayStudy } from "../study/replay.ts";
 import { describeStudy } from "../study/status.ts";
+import { hostBundleHandlers } from "./bundle-handlers.ts";
 import { exportHandlers } from "./export-handlers.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
 import { importHandlers } from "./import-handlers.ts";
 import { hostModelHandlers } from "./model-handlers.ts";
-import { jobs } from "./study-handlers.ts";
 
 /**
  * A page cannot call these. They take paths, which must come from the command line or from a dialog
@@ -15,6 +14,7 @@ import { jobs } from "./study-handlers.ts";
 export const hostHandlers = {
   ...importHandlers,
   ...exportHandlers,
+  ...hostBundleHandlers,
   ...hostModelHandlers,
 
   /** Waits until the round has ended or stopped. */
@@ -40,19 +40,4 @@ export const hostHandlers = {
       };
     },
   ),
-
-  replayStudy: handler({ study: identifier, jobs }, async ({ engine: { workspace, modelName } }, input) => {
-    const runs = await replayStudy(workspace, input.study, input.jobs);
-    const replayed = runs.map(({ arm, replicate, outcomes, byHand }) => ({
-      arm,
-      replicate,
-      result: { outcomes, byHand },
-    }));
-    return {
-      study: input.study,
-      runs,
-      effects: effectsOf(workspace.study(input.study).document, untouched(replayed), modelName),
-      variance: varianceOf(workspace.study(input.study).document, untouched(replayed)),
-    };
-  }),
 };

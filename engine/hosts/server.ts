@@ -1,7 +1,6 @@
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { createReadStream, existsSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -9,11 +8,12 @@ import { pipeline } from "node:stream/promises";
 import { stringify } from "devalue";
 import sirv from "sirv";
 import { WebSocketServer } from "ws";
-import { ZipFile } from "yazl";
-import { apiOf } from "../api/api.ts";
+import { apiOf, type Api } from "../api/api.ts";
 import type { Engine } from "../api/engine.ts";
+import { zipOf } from "../bundle/archive.ts";
 import { InputError, messageOf, PopulaceError, toFailure } from "../errors.ts";
 import { RENDERER_FOLDER } from "../installation.ts";
+import { inScratch } from "../store/scratch.ts";
 import { securityHeaders } from "./content-policy.ts";
 import { servePage } from "./page-link.ts";
 
@@ -26,22 +26,38 @@ export interface PageServer {
   close(): void;
 }
 
+/** The tables as a zip, unless `file` asks for the report or a bundle. The handlers check the query's values. */
+async function exported(api: Api, query: URLSearchParams, folder: string): Promise<NodeJS.ReadableStream> {
+  const [study, file] = [query.get("study") ?? "", join(folder, "download")];
+  if (query.has("file")) {
+    await api("writeStudyFile", { study, kind: query.get("file") as never, file });
+    return createReadStream(file);
+  }
+  const format = (query.get("format") ?? undefined) as never;
+  const { files } = await api("exportStudy", {
+    study,
+    trips: query.get("trips") ?? undefined,
+    format,
+    folder,
+  });
+  return zipOf(folder, files);
+}
+
 async function sendExport(engine: Engine, query: URLSearchParams, response: ServerResponse): Promise<void> {
-  const folder = await mkdtemp(join(engine.workspace.scratchFolder(), "export-"));
   try {
-    const wanted = { study: query.get("study") ?? "", trips: query.get("trips") ?? undefined };
-    const { files } = await apiOf(engine)("exportStudy", { ...wanted, folder });
-    const zip = new ZipFile();
-    for (const file of files) zip.addFile(join(folder, file), file);
-    zip.end();
-    response.writeHead(200, { "Content-Type": "application/zip" });
-    await pipeline(zip.outputStream, response);
+    await inScratch(engine.workspace, async (folder) => {
+      const content = await exported(apiOf(engine), query, folder);
+      // A report is saved and never shown here, where it would share the page's origin.
+      response.writeHead(200, {
+        "Content-Type": query.get("file") === "report" ? "application/octet-stream" : "application/zip",
+        "Content-Disposition": "attachment",
+      });
+      await pipeline(content, response);
+    });
   } catch (error) {
     if (!response.headersSent)
       response.writeHead(error instanceof InputError ? 400 : 500, { "Content-Type": "application/json" });
     response.end(JSON.stringify({ error: toFailure(error) }));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
   }
 }
 

@@ -51,8 +51,43 @@ export function openDatabase(path: string, format: Format, options?: Database.Op
   }
 }
 
+function schemaOf(database: Connection): string[] {
+  const sql = "SELECT concat_ws(' ', type, name, tbl_name, sql) FROM sqlite_schema ORDER BY name";
+  const definitions = database.prepare<[], string>(sql).pluck().all();
+  return definitions.map((definition) => definition.replaceAll(/\s+/g, " "));
+}
+
+/**
+ * Why a stranger's file must not be opened as this format, if there is a reason. It may hold only what the migrations
+ * make, since a trigger, a view or a generated column would run the stranger's SQL.
+ */
+export function problemOfForeign(path: string, format: Format): string | undefined {
+  let database: Connection | undefined;
+  const model = new Database(":memory:");
+  try {
+    database = new Database(path, { readonly: true });
+    database.pragma("trusted_schema = OFF");
+    const version = database.pragma("user_version", { simple: true }) as number;
+    if (database.pragma("application_id", { simple: true }) !== format.applicationId || version < 1)
+      return `is not a Populace ${format.name}`;
+    if (version > format.migrations.length) return "was made by a newer Populace. Update to open it";
+    for (const migration of format.migrations.slice(0, version)) model.exec(migration);
+    const [expected, found] = [new Set(schemaOf(model)), new Set(schemaOf(database))];
+    const [stray] = found.difference(expected);
+    if (stray !== undefined) return `holds a ${stray.split(" ")[0]} that no ${format.name} has`;
+    if (found.size < expected.size) return `lacks a table of a ${format.name}`;
+    return database.pragma("integrity_check(1)", { simple: true }) === "ok" ? undefined : "is damaged";
+  } catch (error) {
+    return `is not a Populace ${format.name}: ${messageOf(error)}`;
+  } finally {
+    database?.close();
+    model.close();
+  }
+}
+
 /** Commits so that the work survives a power cut. Other commits survive only a crash of the program. */
 export function commitDurably(database: Connection, work: () => void): void {
+  if (database.inTransaction) return work();
   database.pragma("synchronous = FULL");
   try {
     database.transaction(work).immediate();

@@ -43,6 +43,12 @@ export class Rounds {
     );
   }
 
+  /** Adds a round from another workspace, and returns its id in this one. */
+  adopt({ study, order, total, mind, state, createdAt }: Omit<Round, "id" | "cause">): number {
+    const insert = this.#database.prepare("INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?)");
+    return Number(insert.run(study, JSON.stringify(order), total, mind, state, createdAt).lastInsertRowid);
+  }
+
   get(id: number): Round {
     const row = this.#database.prepare<[number], RoundText>(`${SELECT} WHERE id = ?`).get(id);
     if (row === undefined) throw new InputError("no-such-round", `There is no round ${id}.`);

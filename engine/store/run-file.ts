@@ -1,4 +1,5 @@
 import { parse, stringify } from "devalue";
+import { InputError } from "../errors.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
 import type { PopulationDescription } from "../inputs/population.ts";
 import { HOUR } from "../kernel/calendar.ts";
@@ -32,6 +33,8 @@ export interface RunHeader extends PlannedRun {
   unmeasured?: string[];
   /** Only a branch has one. Its file holds the shared past too, so it replays without the parent. */
   parent?: Parent;
+  /** It came in a bundle without microdata, and holds the run's metrics and nothing about any one agent. */
+  isWithheld?: boolean;
 }
 
 /** The run from which a branch parts, and how the past that they share was decided. */
@@ -122,7 +125,12 @@ export class RunFile {
     })();
   }
 
-  cast({ population }: RunHeader): Cast {
+  cast({ population, isWithheld }: RunHeader): Cast {
+    if (isWithheld)
+      throw new InputError(
+        "microdata-withheld",
+        "This needs single agents, and the study came in a bundle that leaves them out.",
+      );
     const sql =
       "SELECT source_id AS sourceId, name, household, occupation, attributes, character, weight FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
@@ -143,6 +151,10 @@ export class RunFile {
       ),
       packedMap: this.packedMap(),
     };
+  }
+
+  hasWeights(): boolean {
+    return this.#database.prepare("SELECT 1 FROM agents WHERE weight IS NOT NULL").get() !== undefined;
   }
 
   packedMap(): Uint8Array | undefined {
@@ -261,4 +273,9 @@ export class RunFile {
   [Symbol.dispose](): void {
     this.close();
   }
+}
+
+export function isWithheld(path: string): boolean {
+  using file = new RunFile(path, { mustExist: true });
+  return file.header()?.isWithheld === true;
 }

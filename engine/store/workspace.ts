@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, messageOf, type Failure } from "../errors.ts";
 import type { PlannedRun } from "../study/arms.ts";
@@ -40,6 +40,9 @@ export interface StoredRun extends PlannedRun {
   result: RunResult | null;
 }
 
+/** `path` is its file, if it has begun. */
+export type AdoptedRun = Omit<StoredRun, "id" | "study"> & { path: string | null };
+
 /** A row whose JSON columns are still text. */
 type Row<Parsed, Json extends keyof Parsed> = Omit<Parsed, Json> & Record<Json, string | null>;
 type StudyRow = Row<StoredStudy, "document" | "cause" | "spent">;
@@ -65,6 +68,8 @@ const toRun = (row: RunRow): StoredRun => ({
   result: parse(row.result),
 });
 const randomId = () => randomBytes(3).toString("hex");
+
+export const runId = (study: string, { arm, replicate }: PlannedRun) => `${study}-${arm}-${replicate}`;
 
 /** `otherwise` stands in for a title with no Latin letter. */
 export function idFor(title: string, otherwise: string): string {
@@ -109,14 +114,52 @@ export class Workspace {
     const addStudy = this.#database.prepare(
       "INSERT INTO studies (id, document, state, created_at) VALUES (?, ?, 'active', ?)",
     );
-    const addRun = this.#database.prepare("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)");
     commitDurably(this.#database, () => {
       addStudy.run(id, JSON.stringify(document), new Date().toISOString());
-      for (const [position, { arm, replicate, seed }] of runs.entries()) {
-        addRun.run(`${id}-${arm}-${replicate}`, id, position, arm, replicate, seed);
-      }
+      this.#addRuns(id, runs);
     });
     return id;
+  }
+
+  #addRuns(study: string, runs: PlannedRun[]): void {
+    const addRun = this.#database.prepare("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)");
+    for (const [position, run] of runs.entries())
+      addRun.run(runId(study, run), study, position, run.arm, run.replicate, run.seed);
+  }
+
+  /** Takes in a study that was run elsewhere, with whatever `addRest` adds, or else nothing at all. Its files are moved. */
+  adoptStudy(study: Omit<StoredStudy, "cause">, runs: AdoptedRun[], addRest: () => void): void {
+    const { id, document, state, createdAt, spent } = study;
+    const moved: string[] = [];
+    try {
+      commitDurably(this.#database, () => {
+        this.#database
+          .prepare("INSERT INTO studies (id, document, state, created_at, spent) VALUES (?, ?, ?, ?, ?)")
+          .run(id, JSON.stringify(document), state, createdAt, JSON.stringify(spent));
+        // The rows come first, so that a run's id that is taken fails before its file is replaced.
+        this.#addRuns(id, runs);
+        addRest();
+        for (const { progress, result, path, ...run } of runs) {
+          const adopted = runId(id, run);
+          if (progress !== null) this.setProgress(adopted, progress);
+          if (result !== null) this.setResult(adopted, result);
+          if (path === null) continue;
+          renameSync(path, this.runPath(adopted));
+          moved.push(this.runPath(adopted));
+        }
+      });
+    } catch (error) {
+      for (const path of moved) rmSync(path, { force: true });
+      throw error;
+    }
+  }
+
+  hasStudy(id: string): boolean {
+    return this.#database.prepare("SELECT 1 FROM studies WHERE id = ?").get(id) !== undefined;
+  }
+
+  hasRun(id: string): boolean {
+    return this.#database.prepare("SELECT 1 FROM runs WHERE id = ?").get(id) !== undefined;
   }
 
   /** Newest first. */

@@ -1,10 +1,17 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
+import type { SavedKind, TableFormat } from "../../electron/bridge.ts";
 import { CSV_OPTIONS, messageOf, unwrap, type Cell, type Settled } from "../../engine/api/shared.ts";
 import { notify } from "../app/notices.tsx";
 import { serverToken } from "./connection.ts";
 
 const REVOKE_MILLISECONDS = 60_000;
 const LONGEST_NAME = 100;
+const FILE_ENDINGS: Record<SavedKind, string> = {
+  report: "report.html",
+  pdf: "report.pdf",
+  bundle: "bundle.zip",
+  "bundle-without-microdata": "bundle-without-microdata.zip",
+};
 
 export function slug(text: string): string {
   return (
@@ -40,18 +47,27 @@ export async function saveFile(name: string, content: Blob | Promise<Blob>): Pro
   }
 }
 
-/** With `trips`, only the trips of that run. */
-export async function exportStudy(study: string, trips?: string): Promise<void> {
-  if (window.desktop) {
-    const exported = unwrap(await window.desktop.exportStudy(study, trips));
-    if (exported === null) return;
-    const leftOut =
-      exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
-    return notify("success", `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`);
-  }
-  const response = await fetch(
-    `/export?${new URLSearchParams({ study, token: serverToken(), ...(trips && { trips }) })}`,
-  );
+async function downloadExport(name: string, query: Record<string, string>): Promise<void> {
+  const response = await fetch(`/export?${new URLSearchParams({ ...query, token: serverToken() })}`);
   if (!response.ok) unwrap((await response.json()) as Settled<never>);
-  download(`${trips ?? study}.zip`, await response.blob());
+  download(name, await response.blob());
+}
+
+/** With `trips`, only the trips of that run. */
+export async function exportStudy(study: string, trips?: string, format: TableFormat = "csv"): Promise<void> {
+  if (!window.desktop)
+    return downloadExport(`${trips ?? study}.zip`, { study, format, ...(trips && { trips }) });
+  const exported = unwrap(await window.desktop.exportStudy(study, trips, format));
+  if (exported === null) return;
+  const leftOut =
+    exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
+  notify("success", `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`);
+}
+
+/** A report or a bundle. Only the desktop can print a PDF. */
+export async function saveStudy(study: string, kind: SavedKind): Promise<void> {
+  const name = `${study}-${FILE_ENDINGS[kind]}`;
+  if (!window.desktop) return downloadExport(name, { study, file: kind });
+  const saved = unwrap(await window.desktop.saveStudy(study, kind, name));
+  if (saved !== null) notify("success", [`Saved ${saved.file}`, ...saved.warnings].join(". "));
 }

@@ -5,6 +5,7 @@ import { PlainTable } from "../widgets/plain-table.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { HandLog } from "./by-hand.tsx";
 import { describeSources } from "./progress-card.tsx";
+import { Replay } from "./replay.tsx";
 import type { Results, Status } from "./results.ts";
 import { StatusChip } from "./status-chip.tsx";
 
@@ -51,17 +52,10 @@ export function RunsTab({ status, results }: { status: Status; results: Results 
   ];
   return (
     <>
+      <Replay status={status} />
       <DecisionsByArm arms={results.arms} />
       <HandLog status={status} results={results} />
-      <Section
-        title="Runs"
-        subtitle={
-          <>
-            A digest is a hash of all that happened. <code>populace replay {status.id}</code> checks each one,
-            with no model.
-          </>
-        }
-      >
+      <Section title="Runs" subtitle="A digest is a hash of all that happened.">
         <DataGrid
           aria-label="Runs"
           rows={status.runs}

@@ -6,6 +6,7 @@ import { addInputCommands } from "./input-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { inSession, onInterrupt, printable, type Session } from "./session.ts";
 import { addStudyCommands } from "./study-commands.ts";
+import { addWriteUpCommands } from "./write-up-commands.ts";
 
 const EXIT = { failure: 1, badInput: 2 };
 
@@ -33,6 +34,7 @@ const program = new Command("populace")
   .exitOverride();
 
 addStudyCommands(program);
+addWriteUpCommands(program);
 addInputCommands(program);
 addModelCommands(program);
 program

@@ -12,11 +12,11 @@ import { addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
 import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
 
-interface JobsFlag {
+export interface JobsFlag {
   jobs?: number;
 }
 
-const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
+export const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
 
 /** Adds each model that the study names, and names it in the study as the workspace does. */
 async function withModelsAdded(session: Session, study: Study): Promise<Study> {
@@ -120,40 +120,6 @@ export function addStudyCommands(program: Command): void {
         const study = id ?? (await studyToResume(session));
         await session.api("resumeStudy", { study, jobs });
         await follow(session, study);
-      }),
-    );
-
-  program
-    .command("replay")
-    .description("run a study again from its ledger, with no model, and compare the digests")
-    .argument("<study>")
-    .addOption(jobsOption())
-    .action((study: string, { jobs }: JobsFlag, command: Command) =>
-      inSession(command, async (session) => {
-        const replayed = await session.api("replayStudy", { study, jobs });
-        const differing = replayed.runs.find(({ status }) => status !== "done");
-        const failure = differing && {
-          code: "replay-differs",
-          message: `${differing.id} differs. ${differing.cause}`,
-        };
-        session.print({ json: replayed, text: describeRuns(replayed), failure });
-      }),
-    );
-
-  program
-    .command("export")
-    .description("write a study's finished runs as CSV files with a codebook")
-    .argument("<study>")
-    .requiredOption("--out <folder>", "where to write; files of the same names are replaced")
-    .option("--network <run>", "write only this run's network at its end, as GraphML and as Gephi's tables")
-    .action((study: string, { out, network }: { out: string; network?: string }, command: Command) =>
-      inSession(command, async (session) => {
-        const exported = await (network === undefined
-          ? session.api("exportStudy", { study, folder: out })
-          : session.api("exportNetwork", { study, run: network, folder: out }));
-        if (exported.unfinishedRuns > 0)
-          console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
-        session.print({ json: exported, text: `Wrote ${exported.files.join(", ")} to ${out}` });
       }),
     );
 }

@@ -1,0 +1,28 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { app, BrowserWindow } from "electron";
+import type { Api } from "../engine/api/api.ts";
+
+/** Prints the HTML report in a hidden window that runs no script. Its style sheet sets the page. */
+export async function writeReportPdf(api: Api, study: string, file: string) {
+  const folder = await mkdtemp(join(app.getPath("temp"), "populace-"));
+  const window = new BrowserWindow({
+    show: false,
+    webPreferences: { javascript: false, sandbox: true, spellcheck: false },
+  });
+  try {
+    const report = await api("writeStudyFile", { study, kind: "report", file: join(folder, "report.html") });
+    await window.loadFile(report.file);
+    const options = {
+      preferCSSPageSize: true,
+      printBackground: true,
+      generateTaggedPDF: true,
+      generateDocumentOutline: true,
+    };
+    await writeFile(file, await window.webContents.printToPDF(options));
+    return { ...report, file };
+  } finally {
+    window.destroy();
+    await rm(folder, { recursive: true, force: true });
+  }
+}

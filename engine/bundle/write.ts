@@ -1,0 +1,124 @@
+import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { opened } from "../analysis/export.ts";
+import { InputError } from "../errors.ts";
+import { isShipped } from "../inputs/catalogue.ts";
+import { assetPath, VERSION } from "../installation.ts";
+import { fill } from "../minds/narrator.ts";
+import type { ReportMeans } from "../report/record.ts";
+import { reportOf } from "../report/report.ts";
+import { isWithheld } from "../store/run-file.ts";
+import { inScratch, replaceFile } from "../store/scratch.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { resolveArm } from "../study/arms.ts";
+import { cityOf, networkOf } from "../study/declarations.ts";
+import { portable } from "../study/portable.ts";
+import type { Study } from "../study/schema.ts";
+import { pack } from "./archive.ts";
+import { fieldworkOf, NO_FIELDWORK } from "./fieldwork.ts";
+import { ENTRIES, inputEntry, runEntry, WITHHELD } from "./format.ts";
+import { copyRun } from "./run-copy.ts";
+
+const PATH_CUT_FROM_DESIGN =
+  "The frozen design named a model by its path, which is cut to the file's name. Its text therefore no longer gives its hash.";
+
+/** The imported inputs that any arm names. A network counts as microdata, since its nodes are people. */
+function inputsNamed(workspace: Workspace, study: Study, withoutMicrodata: boolean) {
+  const arms = study.arms.map(({ id }) => resolveArm(study, id));
+  const named = {
+    population: ({ population }: Study) => population.source,
+    city: cityOf,
+    network: networkOf,
+  };
+  const kinds = withoutMicrodata ? (["city"] as const) : (["population", "city", "network"] as const);
+  return kinds.flatMap((kind) =>
+    [...new Set(arms.flatMap((arm) => named[kind](arm) ?? []))]
+      .filter((id) => !isShipped(kind, id))
+      .map((id) => ({ kind, id, description: workspace.inputs.list(kind).find((each) => each.id === id) })),
+  );
+}
+
+/** Writes a study, with all that is needed to show and replay it, as one file. */
+export async function writeBundle(means: ReportMeans, id: string, file: string, leaveOutMicrodata: boolean) {
+  const { workspace } = means;
+  const { document, createdAt, spent } = workspace.study(id);
+  const runs = workspace.runs(id);
+  const finishedRuns = runs.filter(({ result }) => result !== null).length;
+  if (finishedRuns === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);
+  const begun = runs.filter(({ progress, result }) => progress !== null || result !== null);
+  const withoutMicrodata = leaveOutMicrodata || isWithheld(workspace.runPath(begun[0]!.id));
+
+  const study = portable(document);
+  const named = inputsNamed(workspace, document, withoutMicrodata);
+  const inputs = named.flatMap(({ kind, description }) => (description ? [{ kind, description }] : []));
+  const warnings = [
+    ...named
+      .filter(({ description }) => description === undefined)
+      .map(
+        (input) =>
+          `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs do not need it.`,
+      ),
+    ...(study.frozen?.design === document.frozen?.design ? [] : [PATH_CUT_FROM_DESIGN]),
+  ];
+  const record = {
+    id,
+    createdAt,
+    spent,
+    withoutMicrodata,
+    runs: runs.map(({ arm, replicate, seed, progress, result }) => ({
+      arm,
+      replicate,
+      seed,
+      progress,
+      result,
+    })),
+    inputs,
+  };
+  // These are read before anything is awaited, so that they agree with the record while the study runs.
+  const report = reportOf(means, id, withoutMicrodata);
+  const fieldwork = withoutMicrodata ? NO_FIELDWORK : fieldworkOf(workspace, id);
+  const readme = fill(await readFile(assetPath("report", "bundle-readme.txt"), "utf8"), {
+    title: study.title.replaceAll(/\p{Cc}/gu, " "),
+    id,
+    version: VERSION,
+    finishedRuns,
+    plannedRuns: runs.length,
+    withheld: withoutMicrodata && WITHHELD,
+    warnings,
+  });
+
+  await inScratch(workspace, async (folder) => {
+    const names: string[] = [];
+    const place = async (name: string) => {
+      names.push(name);
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      return join(folder, name);
+    };
+    await writeFile(await place(ENTRIES.readme), readme);
+    await writeFile(await place(ENTRIES.report), report);
+    await writeFile(await place(ENTRIES.study), JSON.stringify(study, null, 2));
+    await writeFile(await place(ENTRIES.record), JSON.stringify(record, null, 2));
+    await writeFile(await place(ENTRIES.fieldwork), JSON.stringify(fieldwork));
+    for (const { description } of inputs) {
+      await writeFile(
+        await place(inputEntry(description.id, "content")),
+        workspace.inputs.content(description.id),
+      );
+      const scenery = workspace.inputs.scenery(description.id);
+      if (scenery) await writeFile(await place(inputEntry(description.id, "scenery")), scenery);
+    }
+    for (const run of opened(workspace, begun)) {
+      copyRun(workspace.runPath(run.id), await place(runEntry(run)), run.header, withoutMicrodata);
+    }
+    await replaceFile(file, (path) => pack(folder, names, path));
+  });
+  const { size: bytes } = await stat(file);
+  return {
+    file,
+    bytes,
+    runs: finishedRuns,
+    unfinishedRuns: runs.length - finishedRuns,
+    withoutMicrodata,
+    warnings,
+  };
+}

@@ -1,0 +1,43 @@
+import type { Interval } from "../analysis/intervals.ts";
+import { count } from "../wording.ts";
+
+const NOTHING = "–";
+const THREE_DIGITS = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+  signDisplay: "negative",
+});
+/** Differences below this are what rounding leaves of nothing. */
+const SMALLEST_SHOWN = 1e-9;
+const AND = new Intl.ListFormat("en-GB");
+
+export type Estimate = Pick<Interval, "estimate" | "low" | "high">;
+
+export function number(value: number | null): string {
+  if (value === null) return NOTHING;
+  return THREE_DIGITS.format(Math.abs(value) < SMALLEST_SHOWN ? 0 : value).replace("-", "−");
+}
+
+export const signed = (value: number | null) =>
+  (value !== null && value >= SMALLEST_SHOWN ? "+" : "") + number(value);
+
+export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+
+export function range({ low, high }: Estimate, write = number): string {
+  return low === null ? NOTHING : `${write(low)} to ${write(high)}`;
+}
+
+/** Shares are told in percent. */
+export function inUnit({ estimate, low, high }: Estimate, unit: string): Estimate {
+  const scaled = (value: number | null) => (value !== null && unit === "share" ? 100 * value : value);
+  return { estimate: scaled(estimate), low: scaled(low), high: scaled(high) };
+}
+
+export const levelUnit = (unit: string) => (unit === "share" ? "%" : unit);
+export const differenceUnit = (unit: string) => (unit === "share" ? "percentage points" : unit);
+
+export const counted = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+/** Each once, as in “a, b and c”. */
+export const joined = (items: Iterable<string>) => AND.format(new Set(items));

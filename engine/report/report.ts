@@ -1,0 +1,45 @@
+import { writeFile } from "node:fs/promises";
+import { VERSION } from "../installation.ts";
+import { replaceFile } from "../store/scratch.ts";
+import type { Block } from "./blocks.ts";
+import { htmlOf } from "./html.ts";
+import { counted } from "./numbers.ts";
+import { recordOf, type ReportMeans, type StudyRecord } from "./record.ts";
+import { prompts, runs, sources } from "./sections/appendices.ts";
+import { methods } from "./sections/methods.ts";
+import { odd } from "./sections/odd.ts";
+import { results } from "./sections/results.ts";
+import { summary } from "./sections/summary.ts";
+import { surveys } from "./sections/surveys.ts";
+
+/** In the order of the report. A section that does not apply gives no blocks. */
+const SECTIONS: ((record: StudyRecord) => Block[])[] = [
+  summary,
+  results,
+  surveys,
+  methods,
+  odd,
+  prompts,
+  runs,
+  sources,
+];
+
+/** The same record gives the same page on any computer. */
+export function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): string {
+  const record = recordOf(means, study, withoutMicrodata);
+  return htmlOf({
+    title: record.study.title,
+    byline: `Study ${study} · begun on ${record.createdAt.split("T")[0]} · written from its record by Populace ${VERSION}`,
+    blocks: SECTIONS.flatMap((section) => section(record)),
+  });
+}
+
+export async function writeReport(means: ReportMeans, study: string, file: string) {
+  const html = reportOf(means, study);
+  await replaceFile(file, (path) => writeFile(path, html));
+  const unfinished = means.workspace.runs(study).filter(({ result }) => result === null).length;
+  return {
+    file,
+    warnings: unfinished > 0 ? [`The results leave out ${counted(unfinished, "unfinished run")}.`] : [],
+  };
+}

@@ -1,0 +1,223 @@
+import { sum } from "simple-statistics";
+import { MAP_CREDIT } from "../../analysis/map/legend.ts";
+import { WITHHELD } from "../../bundle/format.ts";
+import { totalDecisions } from "../../kernel/question.ts";
+import { fieldsIn } from "../../study/declarations.ts";
+import { isUsed } from "../../study/fields.ts";
+import { sumDecisions } from "../../study/status.ts";
+import { count } from "../../wording.ts";
+import { heading, list, paragraph, table, type Block } from "../blocks.ts";
+import { counted, joined, number, percent } from "../numbers.ts";
+import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
+import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
+
+const MOST_NAMED_RUNS = 20;
+/** The general settings of a population that the prose tells, or that only shape households and jobs. */
+const TOLD_OF_PEOPLE =
+  /^population\.(agents|source|fixed|characters|householdSize|studentShare|workerShare|persona)\b/;
+
+const usesModel = ({ study }: ReportedArm) => study.mind.kind === "model";
+const told = ({ study }: ReportedArm, path: string) =>
+  valueInWords(settingsUnder(study, path)[0]!, study).toLowerCase();
+
+function named(ids: string[]): string {
+  const more = ids.length - MOST_NAMED_RUNS;
+  return joined([...ids.slice(0, MOST_NAMED_RUNS), ...(more > 0 ? [`${count(more)} more`] : [])]);
+}
+
+function people({ study, runs }: ReportedArm): string {
+  const { agents, fixed, characters } = study.population;
+  const population = runs[0]?.header.population;
+  if (population === undefined) return "";
+  const heldOut = population.columns.filter(({ use }) => use === "heldOut").map(({ title }) => `“${title}”`);
+  const drawing = settingsUnder(study, "population").filter(
+    ({ path, default: usual }) => !TOLD_OF_PEOPLE.test(path) && usual !== undefined,
+  );
+  return [
+    `Each run has ${counted(agents, "agent")}, who play respondents of “${population.title}”.`,
+    fixed ? "They are the same in every replicate." : "They are drawn anew for each replicate.",
+    drawing.length > 0 && `${settingsInWords(drawing, study)}.`,
+    characters.length > 0 && `The researcher added ${counted(characters.length, "written character")}.`,
+    heldOut.length > 0 && `Held out of the persona: ${joined(heldOut)}.`,
+    `Source of the data: ${population.credit}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function mind(arm: ReportedArm): string {
+  if (!usesModel(arm))
+    return "Decisions were made by stated rules, which are listed with the submodels. Rules are a baseline, and read no text.";
+  const { correctPositionBias, drawOneOrder, temperature } = arm.study.mind;
+  const names = arm.runs.flatMap(({ header }) => header.model?.name ?? []);
+  const correction = drawOneOrder
+    ? "Against position bias, each question was put in one order of its options, drawn at random."
+    : "Against position bias, scales were put in both directions and options in every rotation, and the answers were averaged.";
+  return [
+    `Decisions were made by the language model ${joined(names) || arm.mind}.`,
+    `Choices were read by ${told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
+    correctPositionBias ? correction : "Position bias was not corrected.",
+    `Text was sampled at temperature ${temperature}.`,
+  ].join(" ");
+}
+
+export function schedule(arm: ReportedArm): string {
+  const { order, activeShare, priorityBy } = arm.study.schedule;
+  return [
+    `The order of turns is “${told(arm, "schedule.order")}”${order === "priority" ? `, by ${priorityBy}` : ""},`,
+    `with ${number(100 * activeShare)}% of the agents active on each tick.`,
+    order === "synchronous"
+      ? "All of them read the state from before the tick."
+      : "An agent sees what earlier agents did on the same tick.",
+  ].join(" ");
+}
+
+export function exposure({ study }: ReportedArm): string {
+  const fields = fieldsIn(study).filter(
+    (field) => /^systems\..*\bexposure\b/.test(field.path) && isUsed(field, study),
+  );
+  const network = settingsUnder(study, "network.shape", "network.source", "network.contacts");
+  return [
+    `Ties (${settingsInWords(network, study)}) are ${study.network.fixed ? "the same in every" : "drawn anew for each"} replicate.`,
+    fields.length > 0
+      ? `What reaches an agent is set as follows. ${settingsInWords(fields, study)}.`
+      : "No system of this study has a feed or a setting for who is heard.",
+  ].join(" ");
+}
+
+function failures({ finished }: StudyRecord): string {
+  const decisions = sumDecisions(finished);
+  const asked = totalDecisions(decisions) - decisions.rules;
+  if (asked === 0)
+    return `Rules made all ${counted(decisions.rules, "decision")}, and cannot fail to answer.`;
+  return [
+    `Of ${counted(asked, "decision")} put to a model, ${count(decisions.cache)} came from the cache of answers to identical prompts,`,
+    `and ${count(decisions.failed)} failed (${percent(decisions.failed / asked)}).`,
+    "After a failed answer the agent does nothing on that turn, and no rule steps in.",
+  ].join(" ");
+}
+
+function leftOut({ runs, finished }: StudyRecord): string {
+  const touched = finished.filter(({ result }) => result.byHand > 0).map(({ id }) => id);
+  const unfinished = runs.filter(({ result }) => result === null).map(({ id }) => id);
+  return [
+    touched.length > 0
+      ? `Left out for an intervention by hand: ${named(touched)}.`
+      : "No run was touched by hand.",
+    unfinished.length > 0 ? `Left out as unfinished: ${named(unfinished)}.` : "Every planned run finished.",
+  ].join(" ");
+}
+
+function hardware({ finished }: StudyRecord): string {
+  const computers = finished.flatMap(({ result }) => result.hardware ?? []);
+  const seconds = finished.flatMap(({ result }) => result.seconds ?? []);
+  const devices = finished.flatMap(({ header: { model } }) =>
+    model
+      ? [`${model.device}, with ${model.gpuLayers} of its ${model.totalLayers} layers on a graphics card`]
+      : [],
+  );
+  return [
+    `The runs were made with Populace ${joined(finished.map(({ header }) => header.engineVersion))}.`,
+    computers.length > 0 && `Computer: ${[...new Set(computers)].join("; ")}.`,
+    computers.length < finished.length &&
+      `The record names no computer for ${counted(finished.length - computers.length, "run")}.`,
+    devices.length > 0 && `The model ran on ${joined(devices)}.`,
+    seconds.length > 0 &&
+      `The times of ${counted(seconds.length, "run")} add up to ${number(sum(seconds))} seconds.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function hashes({ finished }: StudyRecord): Block[] {
+  const rows = finished.flatMap(({ header: { inputHashes, population, city, model, embedder } }) => {
+    const titles = new Map([
+      ["population", population.title],
+      ["city", city?.title],
+    ]);
+    return [
+      ...Object.entries(inputHashes).map(([kind, sha256]) => [kind, titles.get(kind) ?? "–", sha256]),
+      ...(model ? [["model", model.name, model.sha256]] : []),
+      ...(embedder ? [["embedder", embedder.name, embedder.sha256]] : []),
+    ];
+  });
+  const distinct = new Map(rows.map((row) => [row.join(), row]));
+  return table(
+    "Inputs and models, as the runs recorded them.",
+    [["Kind"], ["Name"], ["SHA-256", "code"]],
+    [...distinct.values()],
+  );
+}
+
+function answerQuality({ arms }: StudyRecord): Block[] {
+  const rows = arms.filter(usesModel).map(({ title, runs, validMass, orderGap }) => {
+    const { model, cache, failed } = sumDecisions(runs);
+    return [
+      title,
+      ...[model, cache, failed].map(count),
+      ...[validMass, orderGap].map((mean) => (mean === null ? "–" : percent(mean))),
+    ];
+  });
+  return table(
+    "The model's answers by arm. Valid mass is its mean probability on the allowed answers. The order gap is how much of its probability moves when the options are reordered.",
+    [
+      ["Arm"],
+      ["By the model", "number"],
+      ["From the cache", "number"],
+      ["Failed", "number"],
+      ["Valid mass", "number"],
+      ["Order gap", "number"],
+    ],
+    rows,
+  );
+}
+
+export function methods(record: StudyRecord): Block[] {
+  const { study, arms, base, withoutMicrodata } = record;
+  const hasModel = arms.some(usesModel);
+  const cities = arms.flatMap(({ city }) => city?.title ?? []);
+  return [
+    heading(2, "Methods"),
+    paragraph(
+      "Population",
+      byArm(record, people),
+      cities.length > 0 && `They live in ${joined(cities)} (${MAP_CREDIT}).`,
+    ),
+    paragraph(
+      "Decisions",
+      byArm(record, mind),
+      hasModel &&
+        "A prompt holds the instructions, the persona, the agent's memories and the question. The templates are under “Prompts”.",
+    ),
+    ...hashes(record),
+    paragraph("Schedule", byArm(record, schedule)),
+    paragraph("Exposure", byArm(record, exposure)),
+    paragraph(
+      "Seeds and digests",
+      `The study's seed is ${study.seed}, and a replicate has the same seed in every arm.`,
+      "Each random draw is keyed by seed, purpose, agent and time, which keeps the arms paired.",
+      "A run's digest is a chain of SHA-256 hashes over all that happened in it. Both are listed under “Runs”.",
+      "Given the run files, a replay reproduces each digest with no model, since every answer is on record.",
+    ),
+    paragraph("Failed answers", failures(record)),
+    ...answerQuality(record),
+    paragraph(
+      "Estimator",
+      "The run is the unit of inference. An outcome is one number for each run, and its mean over replicates has Student's 95% t interval.",
+      arms.length > 1 &&
+        `An effect is the mean difference between an arm and “${base.title}” over the replicates that both finished, with the 95% t interval of those paired differences.`,
+      "One replicate gives no interval.",
+    ),
+    paragraph("Runs left out", leftOut(record)),
+    paragraph("Software and hardware", hardware(record)),
+    ...(withoutMicrodata
+      ? [paragraph("Data availability", "This report comes with a bundle.", ...Object.values(WITHHELD))]
+      : []),
+    paragraph(
+      "Limits",
+      "Intervals cover simulation noise only, and more replicates make them as narrow as one likes.",
+      "They leave out uncertainty about people, and about the model, its prompts and its parameters.",
+    ),
+    ...list(study.guide.limits ?? []),
+  ];
+}

@@ -1,0 +1,65 @@
+import { Checkbox, FormControlLabel } from "@mui/material";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { exportStudy, saveStudy } from "../api/files.ts";
+import { ExportMenu } from "../widgets/export-menu.tsx";
+import { FormDialog } from "../widgets/form-dialog.tsx";
+import { Hint } from "../widgets/layout.tsx";
+import type { Status } from "./results.ts";
+import { useWithheld } from "./withheld.tsx";
+
+function BundleDialog({ study, onClose }: { study: string; onClose: () => void }) {
+  const isWithheld = useWithheld(study) !== null;
+  const [isTicked, setIsTicked] = useState(false);
+  const withoutMicrodata = isWithheld || isTicked;
+  const saving = useMutation({
+    mutationFn: () => saveStudy(study, withoutMicrodata ? "bundle-without-microdata" : "bundle"),
+    onSuccess: onClose,
+    meta: { changesNothing: true, showsItsError: true },
+  });
+  return (
+    <FormDialog
+      title="Replication bundle"
+      explanation="One file with the study, its runs, its imported data and its report. It opens in Populace on another computer, and needs no model."
+      action="Save bundle"
+      isReady
+      state={saving}
+      onSubmit={() => saving.mutate()}
+      onClose={onClose}
+    >
+      <FormControlLabel
+        label="Leave out the microdata"
+        disabled={isWithheld}
+        control={<Checkbox checked={withoutMicrodata} onChange={(_, checked) => setIsTicked(checked)} />}
+      />
+      <Hint>
+        {withoutMicrodata
+          ? "The bundle will hold the design, the report, the metrics and the outcomes, and nothing about any one respondent or agent. Its runs cannot be replayed."
+          : "The bundle will hold every row and column of the imported population, and the prompts built from them. Leave them out if you may not share the data."}
+      </Hint>
+    </FormDialog>
+  );
+}
+
+export function StudyExport({ status }: { status: Status }) {
+  const [isBundling, setIsBundling] = useState(false);
+  const study = status.id;
+  return (
+    <>
+      <ExportMenu
+        label="Export study"
+        size="medium"
+        variant="outlined"
+        disabled={!status.runs.some((run) => run.status === "done")}
+        items={{
+          "CSV files": () => exportStudy(study),
+          "Parquet files": () => exportStudy(study, undefined, "parquet"),
+          "Report as HTML": () => saveStudy(study, "report"),
+          ...(window.desktop && { "Report as PDF": () => saveStudy(study, "pdf") }),
+          "Replication bundle…": async () => setIsBundling(true),
+        }}
+      />
+      {isBundling && <BundleDialog study={study} onClose={() => setIsBundling(false)} />}
+    </>
+  );
+}
