@@ -23,7 +23,7 @@ export function isEntryName(name: string): boolean {
   );
 }
 
-/** What the bundle, the app and `replay` say of a bundle without microdata. */
+/** What the bundle, the app and `replay` say of a bundle without microdata, in this order. */
 export const WITHHELD = {
   leftOut:
     "It leaves out the microdata and all that could give them away: the population, any imported network, and each agent's traits, name, prompts, answers, states and history, with the survey rounds and interviews.",

@@ -3,10 +3,10 @@ import { count } from "../wording.ts";
 
 const NOTHING = "–";
 const THREE_DIGITS = new Intl.NumberFormat("en", {
+  minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
   maximumFractionDigits: 0,
   roundingPriority: "morePrecision",
-  signDisplay: "negative",
 });
 /** Differences below this are what rounding leaves of nothing. */
 const SMALLEST_SHOWN = 1e-9;
@@ -16,11 +16,14 @@ export type Estimate = Pick<Interval, "estimate" | "low" | "high">;
 
 export function number(value: number | null): string {
   if (value === null) return NOTHING;
-  return THREE_DIGITS.format(Math.abs(value) < SMALLEST_SHOWN ? 0 : value).replace("-", "−");
+  return Math.abs(value) < SMALLEST_SHOWN ? "0" : THREE_DIGITS.format(value).replace("-", "−");
 }
 
 export const signed = (value: number | null) =>
   (value !== null && value >= SMALLEST_SHOWN ? "+" : "") + number(value);
+
+/** A share that the researcher set, with no digits added. */
+export const statedPercent = (share: number) => `${Number((100 * share).toFixed(6))}%`;
 
 export const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 

@@ -1,19 +1,20 @@
 import { opened } from "../analysis/export.ts";
-import type { Results } from "../analysis/results.ts";
+import type { ModelNamer } from "../analysis/effects.ts";
+import { Results } from "../analysis/results.ts";
 import { InputError } from "../errors.ts";
 import type { Means } from "../fieldwork/means.ts";
 import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { resolveArm, versusOf } from "../study/arms.ts";
-import { portable } from "../study/portable.ts";
+import { portable, withoutPaths } from "../study/portable.ts";
 import type { RunResult } from "../study/run.ts";
 import { joined } from "./numbers.ts";
 
 /** The app's colours, so that an arm looks the same on paper. */
 const ARM_COLOURS = "#7d8590 #2186c4 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #8a6d3b".split(" ");
 
-export type ReportMeans = Means & { results: Results };
+export type ReportMeans = Means & { modelName: ModelNamer };
 
 interface FinishedRun extends StoredRun {
   result: RunResult & { hardware?: string; seconds?: number };
@@ -41,7 +42,8 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
   const runs = means.workspace.runs(id);
   const finished = finishedRuns(means, runs);
   if (finished.length === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);
-  const results = { ...means.results.of(id), study };
+  const nameOf = (model: string) => means.modelName(withoutPaths({ model }).model);
+  const results = { ...new Results(means.workspace, nameOf).of(id), study };
   const arms = results.arms.map((arm, index) => ({
     ...arm,
     colour: ARM_COLOURS[index % ARM_COLOURS.length]!,

@@ -27,7 +27,10 @@ export function valueInWords(
 /** The settings under these paths that have a meaning in the study. */
 export function settingsUnder(study: Study, ...paths: string[]): Field[] {
   return fieldsIn(study).filter(
-    (field) => paths.some((path) => `${field.path}.`.startsWith(`${path}.`)) && isUsed(field, study),
+    (field) =>
+      paths.some((path) => `${field.path}.`.startsWith(`${path}.`)) &&
+      isUsed(field, study) &&
+      !(field.isMember && field.path.endsWith(".id")),
   );
 }
 
@@ -64,7 +67,10 @@ export function differences(study: Study, from: Study): string[] {
     ]);
   const changed = [...mine.values()].filter(({ field, raw }) => {
     const other = theirs.get(field.path)?.raw ?? JSON.stringify(field.default);
-    return raw !== other && isUsed(field, study);
+    // The entries of a list speak for themselves, unless some were added or removed.
+    const isSameLength =
+      field.members !== undefined && valueInWords(field, study) === valueInWords(field, from);
+    return raw !== other && !isSameLength && isUsed(field, study);
   });
   const placeOf = ({ path, group }: Field) =>
     path.startsWith("timeline.") ? path.split(".")[1] : group?.title;

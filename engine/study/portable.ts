@@ -4,9 +4,11 @@ import type { Study } from "./schema.ts";
 /** A setting that names a model, by itself or as the end of an override's path. */
 const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
 
-/** Windows' rules for paths also cover those of other systems. */
+/** On any system, and unlike an hf: address. */
+const LOCAL_PATH = /^([a-z]:|~|\.{1,2})?[/\\]/i;
+
 function fileNameOnly(key: string, value: unknown): unknown {
-  const isPath = typeof value === "string" && NAMES_A_MODEL.test(key) && win32.isAbsolute(value);
+  const isPath = typeof value === "string" && NAMES_A_MODEL.test(key) && LOCAL_PATH.test(value);
   return isPath ? win32.basename(value) : value;
 }
 

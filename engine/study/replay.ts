@@ -8,7 +8,7 @@ import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
 import type { RunResult } from "./run.ts";
 
 type Outcomes = RunResult["outcomes"];
-type Replayed = Awaited<ReturnType<RunThread["replay"]>>;
+type Replayed = Awaited<ReturnType<RunThread["replay"]>> & { alteredHistory?: string | null };
 
 /** The id of an outcome on which the two differ. They are compared as JSON, in which they are stored. */
 export function differingOutcome(a: Outcomes, b: Outcomes): string | undefined {
@@ -21,7 +21,8 @@ function differenceOf(replayed: Replayed, recorded: RunResult): string | null {
   if (outcome !== undefined) return `The replay does not give the recorded outcome “${outcome}”.`;
   if (!isDeepStrictEqual(replayed.decisions, recorded.decisions))
     return "The replay does not give the recorded numbers of decisions.";
-  return null;
+  const { alteredHistory } = replayed;
+  return alteredHistory ? `The replay does not give the ${alteredHistory} in the run's file.` : null;
 }
 
 /** All that can be checked of a run that came without its agents. Nothing, if it has them. */

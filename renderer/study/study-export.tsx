@@ -35,7 +35,7 @@ function BundleDialog({ study, onClose }: { study: string; onClose: () => void }
       <Hint>
         {withoutMicrodata
           ? "The bundle will hold the design, the report, the metrics and the outcomes, and nothing about any one respondent or agent. Its runs cannot be replayed."
-          : "The bundle will hold every row and column of the imported population, and the prompts built from them. Leave them out if you may not share the data."}
+          : "The bundle will hold any imported population in full, and the prompts built from them. Leave them out if you may not share the data."}
       </Hint>
     </FormDialog>
   );

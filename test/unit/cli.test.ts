@@ -71,6 +71,7 @@ test.each([
   [["run", "polarization", "--model", newFile("page.gguf", "<html>")], "page.gguf is not a GGUF"],
   [["run", "polarization", "--jobs", "0"], "jobs"],
   [["export", "nothing", "--out", newFolder()], "There is no study nothing"],
+  [["replay", "nowhere.zip"], "nowhere.zip cannot be read"],
   [["dance"], "unknown command"],
 ])("%j exits 2 and names the cause", (args, cause) => {
   const { status, json } = populace(workspace, ...args);

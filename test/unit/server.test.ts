@@ -62,6 +62,8 @@ test("calls are validated, none takes a path, and nonsense does not end the serv
   expect(await codeOf("status", { study: 7 })).toBe("bad-call");
   expect(await codeOf("constructor", {})).toBe("bad-call");
   expect(await codeOf("exportStudy", { study: "x", folder: newFolder() })).toBe("bad-call");
+  for (const name of ["writeStudyFile", "openBundleFile", "replayBundle"])
+    expect(await codeOf(name, { file: join(ROOT, "package.json") })).toBe("bad-call");
   expect(await codeOf("addModel", { model: join(ROOT, "package.json") })).toBe("bad-call");
   expect(await codeOf("importCity", { title: "A", map: join(ROOT, "package.json") })).toBe("bad-call");
   expect(await codeOf("startCityImport", { title: "A", map: "../../package" })).toBe("no-such-city");
@@ -71,11 +73,19 @@ test("calls are validated, none takes a path, and nonsense does not end the serv
   });
 });
 
-test("a study exports as a zip", async () => {
+test("a study downloads as tables, a report or a bundle", async () => {
   const { study } = await lab.run(smokeOf("polarization"));
   const zip = await (await fetch(`${origin}/export?study=${study}&${token}`)).text();
   expect(zip).toMatch(/^PK.*metrics\.csv.*codebook\.csv/s);
   expect((await fetch(`${origin}/export?study=none&${token}`)).status).toBe(400);
+
+  const download = (query: string) => fetch(`${origin}/export?study=${study}&${token}&${query}`);
+  expect(await (await download("format=parquet")).text()).toContain("metrics.parquet");
+  expect(await (await download("file=bundle")).text()).toMatch(/^PK.*manifest\.json.*runs\//s);
+  const report = await download("file=report");
+  expect(report.headers.get("content-disposition")).toBe("attachment");
+  expect(await report.text()).toContain("<h1>Polarization</h1>");
+  expect((await download("file=../workspace.sqlite")).status).toBe(400);
 });
 
 test.runIf(process.platform === "linux").each([

@@ -7,7 +7,7 @@ import { isUsed } from "../../study/fields.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
-import { counted, joined, number, percent } from "../numbers.ts";
+import { counted, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
 
@@ -65,7 +65,7 @@ export function schedule(arm: ReportedArm): string {
   const { order, activeShare, priorityBy } = arm.study.schedule;
   return [
     `The order of turns is “${told(arm, "schedule.order")}”${order === "priority" ? `, by ${priorityBy}` : ""},`,
-    `with ${number(100 * activeShare)}% of the agents active on each tick.`,
+    `with ${statedPercent(activeShare)} of the agents active on each tick.`,
     order === "synchronous"
       ? "All of them read the state from before the tick."
       : "An agent sees what earlier agents did on the same tick.",

@@ -5,7 +5,7 @@ import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
-import { counted, joined, number } from "../numbers.ts";
+import { counted, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsTable, settingsUnder } from "../settings.ts";
 import { exposure, schedule } from "./methods.ts";
@@ -52,7 +52,7 @@ function entities(record: StudyRecord): Block[] {
       title,
       description,
       unit,
-      range?.map(number).join(" to ") ?? "–",
+      range?.join(" to ").replaceAll("-", "−") ?? "–",
     ],
   );
   const { durationDays, calendar } = base.study;
@@ -78,7 +78,7 @@ function timelineRow(study: Study, { id, action, atHour, everyHours, untilHour, 
   const audience = [
     ...(who.agents.length > 0 ? [`Agents ${who.agents.join(", ")}`] : []),
     ...who.where.map(({ subject, is, value }) => `${subject} ${TESTS[is]} ${value}`),
-    ...(share < 1 ? [`A random ${number(100 * share)}%`] : []),
+    ...(share < 1 ? [`A random ${statedPercent(share)}`] : []),
   ];
   const repeats =
     everyHours > 0 ? `, then every ${everyHours} h${untilHour > 0 ? ` until hour ${untilHour}` : ""}` : "";

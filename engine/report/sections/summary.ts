@@ -11,7 +11,6 @@ function cautions({ runs, finished, results, arms }: StudyRecord): string[] {
     results.touchedRuns > 0 &&
       `The researcher intervened by hand in ${counted(results.touchedRuns, "run")}. Such runs are left out of all figures and effects.`,
     failed > 0 && `${counted(failed, "answer")} failed.`,
-    ...new Set(results.problems),
   ].filter((caution) => caution !== false);
 }
 

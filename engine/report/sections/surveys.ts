@@ -12,7 +12,10 @@ import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 
 const AXIS = "Share of valid answers (%)";
 
-const wordingOf = ({ item, part }: Ask) => `“${[item.text, part].filter(Boolean).join(" › ")}”`;
+function wordingOf({ item, part, scale }: Ask): string {
+  const ends = scale ? ` From ${scale.min} (${scale.minLabel}) to ${scale.max} (${scale.maxLabel}).` : "";
+  return `“${[item.text, part].filter(Boolean).join(" › ")}”${ends}`;
+}
 
 /** An interval from few replicates can reach past what a share can be. */
 function inPercent({ estimate, low, high }: Estimate): Estimate {
@@ -47,7 +50,7 @@ function waveFigure(record: StudyRecord, versions: Asked[]): Block[] {
   });
   const { wave, ask } = versions[0]!;
   return figure(
-    `${wordings} Question “${ask.key}” of the wave “${wave}”, as last asked. Means over replicates, with 95% intervals where there are several.`,
+    `${wordings} Question “${ask.key}” of the wave “${wave}”, as last asked. Means over replicates, with 95% intervals cut at 0 and 100%.`,
     bars(rows, AXIS),
   );
 }
