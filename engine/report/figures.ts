@@ -135,5 +135,5 @@ export function lines(
     ...below.labels,
   ];
   const grid = ticks.map(({ at }) => gridLine([left, at], [right, at]));
-  return [{ width, height, marks: [...grid, ...bands, ...means, ...below.marks], labels }];
+  return [{ width, height, marks: [...grid, ...below.marks, ...bands, ...means], labels }];
 }

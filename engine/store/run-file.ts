@@ -125,12 +125,20 @@ export class RunFile {
     })();
   }
 
-  cast({ population, isWithheld }: RunHeader): Cast {
-    if (isWithheld)
-      throw new InputError(
-        "microdata-withheld",
-        "This needs single agents, and the study came in a bundle that leaves them out.",
-      );
+  get isWithheld(): boolean {
+    return this.#database.prepare("SELECT 1 FROM header WHERE document ->> 'isWithheld'").get() !== undefined;
+  }
+
+  requireAgents(): void {
+    if (!this.isWithheld) return;
+    throw new InputError(
+      "microdata-withheld",
+      "This needs single agents, and the study came in a bundle that leaves them out.",
+    );
+  }
+
+  cast({ population }: RunHeader): Cast {
+    this.requireAgents();
     const sql =
       "SELECT source_id AS sourceId, name, household, occupation, attributes, character, weight FROM agents ORDER BY agent";
     const rows = this.#database.prepare<[], AgentRow>(sql).all();
@@ -277,5 +285,5 @@ export class RunFile {
 
 export function isWithheld(path: string): boolean {
   using file = new RunFile(path, { mustExist: true });
-  return file.header()?.isWithheld === true;
+  return file.isWithheld;
 }

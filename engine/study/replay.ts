@@ -28,9 +28,8 @@ function differenceOf(replayed: Replayed, recorded: RunResult): string | null {
 /** All that can be checked of a run that came without its agents. Nothing, if it has them. */
 function checkWithheld(path: string, { outcomes: recorded, byHand, decisions }: RunResult) {
   using file = new RunFile(path, { mustExist: true });
-  const header = file.header();
-  if (!header?.isWithheld) return undefined;
-  const outcomes = summarize(header.study.outcomes, file.view.metrics());
+  if (!file.isWithheld) return undefined;
+  const outcomes = summarize(file.header()!.study.outcomes, file.view.metrics());
   const outcome = differingOutcome(outcomes, recorded);
   const verdict =
     outcome === undefined

@@ -81,7 +81,7 @@ export function exposure({ study }: ReportedArm): string {
     `Ties (${settingsInWords(network, study)}) are ${study.network.fixed ? "the same in every" : "drawn anew for each"} replicate.`,
     fields.length > 0
       ? `What reaches an agent is set as follows. ${settingsInWords(fields, study)}.`
-      : "No system of this study has a feed or a setting for who is heard.",
+      : "There is no feed, and what else reaches an agent follows from the parameters of the submodels.",
   ].join(" ");
 }
 
@@ -196,7 +196,7 @@ export function methods(record: StudyRecord): Block[] {
       "Seeds and digests",
       `The study's seed is ${study.seed}, and a replicate has the same seed in every arm.`,
       "Each random draw is keyed by seed, purpose, agent and time, which keeps the arms paired.",
-      "A run's digest is a chain of SHA-256 hashes over all that happened in it. Both are listed under “Runs”.",
+      "A run's digest is a chain of SHA-256 hashes over all that happened in it. Seeds and digests are listed under “Runs”.",
       "Given the run files, a replay reproduces each digest with no model, since every answer is on record.",
     ),
     paragraph("Failed answers", failures(record)),
