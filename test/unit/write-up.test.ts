@@ -55,7 +55,8 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
   );
   const { workspace } = lab.engine;
   const [first, last] = [runs[0]!.id, runs.at(-1)!.id];
-  workspace.setResult(first, { ...workspace.run(first).result!, ...{ hardware: "Abacus 3000" } });
+  const onAbacus = { ...workspace.run(first).result!, hardware: "Abacus 3000" };
+  workspace.setResult(first, onAbacus);
   const html = reportOf(lab.engine, study);
   const text = textOf(html);
 
