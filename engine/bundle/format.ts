@@ -113,4 +113,3 @@ export const recordSchema = z.object({
     ]),
   ),
 });
-export type BundleRecord = z.output<typeof recordSchema>;

@@ -14,8 +14,7 @@ export type Point = [x: number, y: number];
 
 const rounded = (value: number) => Number(value.toFixed(1));
 
-export const pathThrough = (points: Point[]) =>
-  `M${points.map((point) => point.map(rounded).join(" ")).join("L")}`;
+const pathThrough = (points: Point[]) => `M${points.map((point) => point.map(rounded).join(" ")).join("L")}`;
 
 export function stroke(look: Mark["look"], colour: string, ...points: Point[]): Mark {
   return { look, colour, path: pathThrough(points) };
