@@ -17,20 +17,29 @@ import { codebookOf } from "./codebook.ts";
 import { CSV_OPTIONS, type Cell } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
+import { factorEffectsOf } from "./factors.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
 import type { OpenRun } from "./open-run.ts";
 import { writeParquet } from "./parquet.ts";
 import { NETWORK_FILES } from "./social/network-files.ts";
 import { networkAt } from "./social/network.ts";
 import { SOCIAL_TABLES, TIES_TABLE } from "./social/tables.ts";
-import { BY_HAND_TABLE, tablesOf, varianceTable, type ExportedRun, type Row, type Table } from "./tables.ts";
+import {
+  BY_HAND_TABLE,
+  factorsTable,
+  tablesOf,
+  varianceTable,
+  type ExportedRun,
+  type Row,
+  type Table,
+} from "./tables.ts";
 import { varianceOf } from "./variance.ts";
 
 export const TABLE_FORMATS = ["csv", "parquet"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 /** All that is left of a study that came without its microdata. */
-const AGGREGATE_TABLES = ["runs", "metrics", "outcomes", "effects", "variance", "by-hand"];
+const AGGREGATE_TABLES = ["runs", "metrics", "outcomes", "effects", "variance", "factors", "by-hand"];
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
 const LARGEST_SINGLE_FILE_BYTES = 50_000_000;
@@ -143,10 +152,12 @@ export async function exportStudy(
   const isWithheld = headers.some((header) => header.isWithheld);
   const hasTrips = !isWithheld && headers.some(({ city }) => city !== null);
   const variance = varianceOf(study, untouched(runs));
+  const ofFactors = factorEffectsOf(study, untouched(runs));
   const tables = [
     ...tablesOf(exported),
     TIES_TABLE,
     ...(variance.length > 0 ? [varianceTable(variance)] : []),
+    ...(ofFactors.length > 0 ? [factorsTable(ofFactors)] : []),
     ...fieldworkTables(workspace, studyId, exported.columns),
     ...(runs.some(({ result }) => result!.byHand > 0) ? [BY_HAND_TABLE] : []),
     ...(hasTrips ? [TRIPS_TABLE] : []),

@@ -12,6 +12,7 @@ import type { Study } from "../study/schema.ts";
 import { outcomeOf } from "./agents.ts";
 import type { Cell } from "./csv.ts";
 import type { Effect } from "./effects.ts";
+import type { factorEffectsOf } from "./factors.ts";
 
 export interface ExportedRun extends StoredRun {
   file: RunFile;
@@ -46,6 +47,11 @@ export const RUN = {
 };
 export const TIME = { time: "Simulated seconds since the start" };
 export const AGENT = { agent: "Index of the agent within its run, from 0" };
+
+const P_VALUES = {
+  p: "Two-sided p-value of the paired t test",
+  p_holm: "That value after Holm's correction over the outcomes",
+};
 
 const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
 
@@ -259,10 +265,11 @@ export function tablesOf(exported: ExportedStudy): Table[] {
         low: "Lower end of the 95% paired t interval. Empty with one replicate",
         high: "Upper end of that interval",
         replicates: "Pairs of finished runs",
+        ...P_VALUES,
         mind: "What made the decisions",
         note: "What the interval covers, or why there is no estimate",
       },
-      rows: exported.effects.map((effect) => ({ ...effect })),
+      rows: exported.effects.map((effect) => ({ ...effect, p_holm: effect.pHolm })),
     },
     agentsTable(exported),
     {
@@ -305,4 +312,17 @@ export function varianceTable(rows: Row[]): Table {
     replicates: "Replicates that every arm has finished",
   };
   return { name: "variance", columns, rows };
+}
+
+export function factorsTable(effects: ReturnType<typeof factorEffectsOf>): Table {
+  const columns = {
+    outcome: "Id of the outcome",
+    term: "A factor's level against the comparison arm's, or the interaction (×) of two factors",
+    estimate: "Mean over replicates of that contrast, averaged over the other factors",
+    low: "Lower end of its 95% t interval",
+    high: "Upper end of that interval",
+    replicates: "Replicates that all of its arms have finished",
+    ...P_VALUES,
+  };
+  return { name: "factors", columns, rows: effects.map((effect) => ({ ...effect, p_holm: effect.pHolm })) };
 }

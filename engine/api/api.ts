@@ -11,15 +11,19 @@ import { hostHandlers } from "./host-handlers.ts";
 import { inputHandlers } from "./input-handlers.ts";
 import { mapHandlers } from "./map-handlers.ts";
 import { modelHandlers } from "./model-handlers.ts";
+import { planningHandlers } from "./planning-handlers.ts";
 import { promptHandlers } from "./prompt-handlers.ts";
 import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
+import { trustHandlers } from "./trust-handlers.ts";
 
 const pageHandlers = {
   ...modelHandlers,
   ...inputHandlers,
   ...designHandlers,
+  ...planningHandlers,
   ...promptHandlers,
+  ...trustHandlers,
   ...studyHandlers,
   ...bundleHandlers,
   ...agentHandlers,

@@ -10,9 +10,7 @@ import type { Study } from "../study/schema.ts";
 import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
-import { planningHandlers } from "./planning-handlers.ts";
 import { checkIn } from "./starting.ts";
-import { trustHandlers } from "./trust-handlers.ts";
 
 /** Checked by `parseStudy`, which gives better messages than a bare schema. */
 const document = z.unknown();
@@ -43,8 +41,6 @@ async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
 }
 
 export const designHandlers = {
-  ...planningHandlers,
-  ...trustHandlers,
   declarations: handler({}, declarations),
 
   templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),

@@ -8,7 +8,7 @@ import { runId, type AdoptedRun } from "../store/workspace.ts";
 import { resolveArm, versusOf } from "../study/arms.ts";
 import { SHARED_BY_ARMS } from "../study/declarations.ts";
 import { valueAt } from "../study/paths.ts";
-import { portable, withoutPaths } from "../study/portable.ts";
+import { withoutPaths } from "../study/portable.ts";
 import { differingOutcome } from "../study/replay.ts";
 import { summarize } from "../study/outcomes.ts";
 import { STUDY_VERSION, studySchema, type Study } from "../study/schema.ts";
@@ -39,7 +39,7 @@ function runProblem(run: AdoptedRun, arm: Study, withoutMicrodata: boolean): str
   if (!isDeepStrictEqual(designOf(header.study), designOf(arm)))
     return `was run with other settings than ${ENTRIES.study} has`;
   if (run.result === null) return undefined;
-  if (file.byHand().length !== run.result.byHand) return "and the record differ on interventions by hand";
+  if (file.ownByHand() !== run.result.byHand) return "and the record differ on interventions by hand";
   const outcome = differingOutcome(summarize(arm.outcomes, file.view.metrics()), run.result.outcomes);
   return outcome && `has metrics that do not give the recorded outcome “${outcome}”`;
 }
@@ -48,7 +48,7 @@ async function studyIn(folder: string): Promise<Study> {
   const document = await readJson(folder, ENTRIES.study);
   if (Number(valueAt(document, "version")) > STUDY_VERSION)
     throw new Error("its study was made by a newer Populace. Update to open it");
-  return portable(parseEntry(ENTRIES.study, document, studySchema));
+  return withoutPaths(parseEntry(ENTRIES.study, document, studySchema));
 }
 
 /** Unpacks a bundle into an empty folder, and checks all that can be checked without running it. */

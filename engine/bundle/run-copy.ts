@@ -1,7 +1,7 @@
 import { openDatabase } from "../store/database.ts";
 import { RUN_FORMAT } from "../store/formats.ts";
 import type { RunHeader } from "../store/run-file.ts";
-import { portable } from "../study/portable.ts";
+import { withoutPaths } from "../study/portable.ts";
 
 /** The tables with nothing about a single agent. Words that a model wrote can repeat a persona, and states can be a trait. */
 const AGGREGATE_TABLES = ["metrics", "by_hand"];
@@ -48,7 +48,7 @@ export function copyRun(from: string, to: string, header: RunHeader, withoutMicr
       .prepare<[], string>("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name != 'header'")
       .pluck()
       .all();
-    const shared = { ...(withoutMicrodata ? withheld(header) : header), study: portable(header.study) };
+    const shared = { ...(withoutMicrodata ? withheld(header) : header), study: withoutPaths(header.study) };
     copy.transaction(() => {
       copy.prepare("INSERT INTO main.header VALUES (?)").run(JSON.stringify(shared));
       for (const table of withoutMicrodata ? AGGREGATE_TABLES : everyTable)

@@ -12,15 +12,12 @@ import { inScratch, replaceFile } from "../store/scratch.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { resolveArm } from "../study/arms.ts";
 import { cityOf, networkOf } from "../study/declarations.ts";
-import { portable } from "../study/portable.ts";
+import { withoutPaths } from "../study/portable.ts";
 import type { Study } from "../study/schema.ts";
 import { pack } from "./archive.ts";
 import { fieldworkOf, NO_FIELDWORK } from "./fieldwork.ts";
 import { ENTRIES, inputEntry, runEntry, WITHHELD } from "./format.ts";
 import { copyRun } from "./run-copy.ts";
-
-const PATH_CUT_FROM_DESIGN =
-  "The frozen design named a model by its path, which is cut to the file's name. Its text therefore no longer gives its hash.";
 
 /** The imported inputs that any arm names. A network counts as microdata, since its nodes are people. */
 function inputsNamed(workspace: Workspace, study: Study, withoutMicrodata: boolean) {
@@ -41,6 +38,7 @@ function inputsNamed(workspace: Workspace, study: Study, withoutMicrodata: boole
 /** Writes a study, with all that is needed to show and replay it, as one file. */
 export async function writeBundle(means: ReportMeans, id: string, file: string, leaveOutMicrodata: boolean) {
   const { workspace } = means;
+  const report = await reportOf(means, id, leaveOutMicrodata);
   const { document, createdAt, spent } = workspace.study(id);
   const runs = workspace.runs(id);
   const finishedRuns = runs.filter(({ result }) => result !== null).length;
@@ -48,18 +46,15 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
   const begun = runs.filter(({ progress, result }) => progress !== null || result !== null);
   const withoutMicrodata = leaveOutMicrodata || isWithheld(workspace.runPath(begun[0]!.id));
 
-  const study = portable(document);
+  const study = withoutPaths(document);
   const named = inputsNamed(workspace, document, withoutMicrodata);
   const inputs = named.flatMap(({ kind, description }) => (description ? [{ kind, description }] : []));
-  const warnings = [
-    ...named
-      .filter(({ description }) => description === undefined)
-      .map(
-        (input) =>
-          `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs do not need it.`,
-      ),
-    ...(study.frozen?.design === document.frozen?.design ? [] : [PATH_CUT_FROM_DESIGN]),
-  ];
+  const warnings = named
+    .filter(({ description }) => description === undefined)
+    .map(
+      (input) =>
+        `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs do not need it.`,
+    );
   const record = {
     id,
     createdAt,
@@ -74,8 +69,7 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
     })),
     inputs,
   };
-  // These are read before anything is awaited, so that they agree with the record while the study runs.
-  const report = reportOf(means, id, withoutMicrodata);
+  // These are read before anything more is awaited, so that they agree with the record while the study runs.
   const fieldwork = withoutMicrodata ? NO_FIELDWORK : fieldworkOf(workspace, id);
   const readme = fill(await readFile(assetPath("report", "bundle-readme.txt"), "utf8"), {
     title: study.title.replaceAll(/\p{Cc}/gu, " "),

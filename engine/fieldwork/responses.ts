@@ -75,6 +75,7 @@ export function* surveyData(
     const wave = waves.get(run.arm);
     if (wave === undefined || (run.progress === null && run.result === null)) continue;
     using file = new RunFile(workspace.runPath(run.id), { mustExist: true });
+    file.requireAgents();
     yield {
       run,
       asks: wave.questionnaire.items.flatMap(asksOf),

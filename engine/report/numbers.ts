@@ -44,3 +44,8 @@ export const counted = (amount: number, noun: string) => `${count(amount)} ${nou
 
 /** Each once, as in “a, b and c”. */
 export const joined = (items: Iterable<string>) => AND.format(new Set(items));
+
+const SMALLEST_P = 0.001;
+
+export const pValue = (p: number | null) =>
+  p === null ? NOTHING : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);

@@ -7,7 +7,7 @@ import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { resolveArm, versusOf } from "../study/arms.ts";
-import { portable, withoutPaths } from "../study/portable.ts";
+import { withoutPaths } from "../study/portable.ts";
 import type { RunResult } from "../study/run.ts";
 import { joined } from "./numbers.ts";
 
@@ -17,7 +17,7 @@ const ARM_COLOURS = "#7d8590 #2186c4 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #8a
 export type ReportMeans = Means & { modelName: ModelNamer };
 
 interface FinishedRun extends StoredRun {
-  result: RunResult & { hardware?: string; seconds?: number };
+  result: RunResult;
   header: Omit<RunHeader, "study">;
 }
 
@@ -38,7 +38,7 @@ function finishedRuns(means: ReportMeans, runs: StoredRun[]): FinishedRun[] {
 /** All that a report's sections are written from. Nothing in it names a local path, or comes from this computer. */
 export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boolean) {
   const { document, createdAt } = means.workspace.study(id);
-  const study = portable(document);
+  const study = withoutPaths(document);
   const runs = means.workspace.runs(id);
   const finished = finishedRuns(means, runs);
   if (finished.length === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);

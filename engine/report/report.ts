@@ -8,34 +8,31 @@ import { recordOf, type ReportMeans, type StudyRecord } from "./record.ts";
 import { prompts, runs, sources } from "./sections/appendices.ts";
 import { methods } from "./sections/methods.ts";
 import { odd } from "./sections/odd.ts";
+import { withPeople } from "./sections/people.ts";
 import { results } from "./sections/results.ts";
 import { summary } from "./sections/summary.ts";
 import { surveys } from "./sections/surveys.ts";
+import { origins, robustness } from "./sections/trust.ts";
 
-/** In the order of the report. A section that does not apply gives no blocks. */
-const SECTIONS: ((record: StudyRecord) => Block[])[] = [
-  summary,
-  results,
-  surveys,
-  methods,
-  odd,
-  prompts,
-  runs,
-  sources,
-];
+type Section = (record: StudyRecord) => Block[];
+
+/** In the order of the report, with the comparison with people between. A section that does not apply gives no blocks. */
+const FINDINGS: Section[] = [summary, origins, results, robustness, surveys];
+const DETAILS: Section[] = [methods, odd, prompts, runs, sources];
 
 /** The same record gives the same page on any computer. */
-export function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): string {
+export async function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): Promise<string> {
+  const comparison = await withPeople(means, study);
   const record = recordOf(means, study, withoutMicrodata);
   return htmlOf({
     title: record.study.title,
     byline: `Study ${study} · begun on ${record.createdAt.split("T")[0]} · written from its record by Populace ${VERSION}`,
-    blocks: SECTIONS.flatMap((section) => section(record)),
+    blocks: [...FINDINGS, () => comparison, ...DETAILS].flatMap((section) => section(record)),
   });
 }
 
 export async function writeReport(means: ReportMeans, study: string, file: string) {
-  const html = reportOf(means, study);
+  const html = await reportOf(means, study);
   await replaceFile(file, (path) => writeFile(path, html));
   const unfinished = means.workspace.runs(study).filter(({ result }) => result === null).length;
   return {

@@ -2,7 +2,7 @@ import { parse, stringify } from "devalue";
 import { InputError } from "../errors.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
 import type { PopulationDescription } from "../inputs/population.ts";
-import { HOUR } from "../kernel/calendar.ts";
+import { HOUR, hoursToSeconds } from "../kernel/calendar.ts";
 import type { HistoryRows } from "../kernel/history.ts";
 import { Network, type Tie } from "../kernel/network.ts";
 import { People, type Attribute, type Person } from "../kernel/people.ts";
@@ -195,6 +195,12 @@ export class RunFile {
       .pluck()
       .all();
     return entries.map((entry) => JSON.parse(entry) as TimelineEntry);
+  }
+
+  /** How many of those are its own. What was done in a shared past is the same in every future, and spoils no comparison. */
+  ownByHand(): number {
+    const shared = this.header()!.parent?.time ?? -1;
+    return this.byHand().filter(({ atHour }) => hoursToSeconds(atHour) > shared).length;
   }
 
   addByHand(entry: TimelineEntry): void {

@@ -1,5 +1,4 @@
 import { win32 } from "node:path";
-import type { Study } from "./schema.ts";
 
 /** A setting that names a model, by itself or as the end of an override's path. */
 const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
@@ -15,19 +14,4 @@ function fileNameOnly(key: string, value: unknown): unknown {
 /** Plain data with each model's path cut to the file's name, since a path often has the user's name in it. */
 export function withoutPaths<Data>(data: Data): Data {
   return JSON.parse(JSON.stringify(data, fileNameOnly)) as Data;
-}
-
-function designWithoutPaths(design: string): string {
-  const parsed: unknown = JSON.parse(design);
-  const cut = JSON.stringify(parsed, fileNameOnly);
-  return cut === JSON.stringify(parsed) ? design : cut;
-}
-
-/** The study as others may see it. A frozen design keeps the hash that was published, even if a path is cut from it. */
-export function portable(study: Study): Study {
-  const { frozen } = study;
-  return withoutPaths({
-    ...study,
-    frozen: frozen && { ...frozen, design: designWithoutPaths(frozen.design) },
-  });
 }

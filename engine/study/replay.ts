@@ -8,7 +8,7 @@ import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
 import type { RunResult } from "./run.ts";
 
 type Outcomes = RunResult["outcomes"];
-type Replayed = Awaited<ReturnType<RunThread["replay"]>> & { alteredHistory?: string | null };
+type Replayed = Awaited<ReturnType<RunThread["replay"]>>;
 
 /** The id of an outcome on which the two differ. They are compared as JSON, in which they are stored. */
 export function differingOutcome(a: Outcomes, b: Outcomes): string | undefined {

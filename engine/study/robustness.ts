@@ -20,6 +20,8 @@ interface Variation {
 }
 
 const NO_PROMPTS = "Rules read no prompts.";
+const ALREADY_REVERSED =
+  "Position bias is corrected, so scales and choices of two are already asked both ways. Reversing tests only longer lists of options.";
 
 const flipping = (setting: "paraphrase" | "reverseOptions" | "shufflePersonas") => (arm: Study) =>
   modelOf(arm) === null ? NO_PROMPTS : { [`mind.${setting}`]: !arm.mind[setting] };
@@ -137,5 +139,8 @@ export function robustnessCheckOf(study: Study, order: Order) {
   const limits = [...byReason].flatMap(([reason, all]) =>
     reason === null ? [] : `Left out: ${all.map(({ title }) => title.toLowerCase()).join(", ")}. ${reason}`,
   );
+  const isCorrected = ({ id, factors }: Arm) =>
+    factors.check === "reversed" && resolveArm(document, id).mind.correctPositionBias;
+  if (document.arms.some(isCorrected)) limits.push(ALREADY_REVERSED);
   return { document: { ...document, guide: { limits } }, variations };
 }

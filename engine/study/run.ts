@@ -12,6 +12,7 @@ import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { afterSharedPast, erasUntil, recordedMind } from "./eras.ts";
+import { HistoryCheck } from "./history-check.ts";
 import { summarize } from "./outcomes.ts";
 import { rehearseProgress } from "./progress.ts";
 import type { Study } from "./schema.ts";
@@ -90,11 +91,6 @@ async function advance(simulation: Simulation, { parent }: RunHeader): Promise<v
     "branch-differs",
     `This branch's past is not that of ${parent.run}. One of its changes takes effect before the branch.`,
   );
-}
-
-/** What was done by hand in a shared past is the same in every future, and spoils no comparison. */
-function ownByHand(file: RunFile, { parent }: RunHeader): number {
-  return file.byHand().filter(({ atHour }) => hoursToSeconds(atHour) > (parent?.time ?? -1)).length;
 }
 
 async function setStage(file: RunFile, order: RunOrder): Promise<Stage> {
@@ -182,22 +178,25 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   return {
     digest,
     decisions,
-    byHand: ownByHand(file, stage.header),
+    byHand: file.ownByHand(),
     outcomes: summarize(study.outcomes, file.view.metrics()),
     ...file.view.answerQuality(),
   };
 }
 
 /** Runs again from the start, from the run file alone, and writes nothing. */
-export async function replayRun(path: string): Promise<Omit<RunResult, keyof AnswerQuality>> {
+export async function replayRun(
+  path: string,
+): Promise<Omit<RunResult, keyof AnswerQuality> & { alteredHistory: string | null }> {
   using file = new RunFile(path, { mustExist: true });
   const stage = Stage.read(file)!;
   const { study } = stage.header;
   const simulation = simulateFromRecord(file, stage);
+  const check = new HistoryCheck();
   const measured: { metric: string; value: number }[] = [];
   while (!simulation.finished) {
     await advance(simulation, stage.header);
-    for (const [, metric, value] of simulation.drainHistory().flatMap(({ metrics }) => metrics)) {
+    for (const [, metric, value] of check.see(simulation.drainHistory()).flatMap(({ metrics }) => metrics)) {
       measured.push({ metric, value });
     }
   }
@@ -207,8 +206,9 @@ export async function replayRun(path: string): Promise<Omit<RunResult, keyof Ans
   );
   return {
     digest: simulation.digest,
+    alteredHistory: check.alteredIn(file.view),
     decisions: simulation.decisions,
     outcomes,
-    byHand: ownByHand(file, stage.header),
+    byHand: file.ownByHand(),
   };
 }

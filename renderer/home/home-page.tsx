@@ -13,6 +13,7 @@ import { WelcomePage } from "../models/models-page.tsx";
 import { FileButton } from "../widgets/file-button.tsx";
 import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
 import { DraftList } from "./draft-list.tsx";
+import { OpenBundle } from "./open-bundle.tsx";
 import { StudyList } from "./study-list.tsx";
 
 /** Above the engine's own limit, which gives the precise message, and below what a channel can carry. */
@@ -79,12 +80,13 @@ export function HomePage() {
   const studies = useEngine("studies", {});
   if (!models.data || !templates.data || !studies.data)
     return <Waiting error={models.error ?? templates.error ?? studies.error} />;
-  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage />;
+  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage actions={<OpenBundle />} />;
   return (
     <Page
       title="Studies"
       actions={
         <>
+          <OpenBundle />
           <OpenStudyFile />
           <BlankStudy model={models.data.preferred} />
         </>

@@ -1,4 +1,5 @@
 import { Button } from "@mui/material";
+import type { ReactNode } from "react";
 import { useAction } from "../api/queries.ts";
 import { Page, Section } from "../widgets/layout.tsx";
 import { DeviceSummary, EmbedderChooser, ModelChooser, useModels } from "./model-chooser.tsx";
@@ -36,10 +37,11 @@ export function ModelsPage() {
   );
 }
 
-export function WelcomePage() {
+export function WelcomePage({ actions }: { actions: ReactNode }) {
   return (
     <Page
       title="Welcome to Populace"
+      actions={actions}
       subtitle="Run experiments on a society of agents who play real survey respondents. First, choose what makes their decisions."
       maxWidth={WIDTH}
     >

@@ -100,7 +100,11 @@ export function EffectsTable({ results }: { results: Results }) {
       .filter(({ note }) => note !== intervalMeaning)
       .map(({ arm, note }) => `${arms.find(({ id }) => id === arm)!.title}: ${note}`),
   );
-  const save = () => void saveFile("effects.csv", csvBlob(effects.map((effect) => ({ ...effect }))));
+  const save = () =>
+    void saveFile(
+      "effects.csv",
+      csvBlob(effects.map(({ pHolm, ...effect }) => ({ ...effect, p_holm: pHolm }))),
+    );
   return (
     <Section
       title={versus ? "Effects" : "Outcomes"}

@@ -1,10 +1,7 @@
-import DownloadIcon from "@mui/icons-material/Download";
 import { Button, Tab, Tabs } from "@mui/material";
-import { useMutation } from "@tanstack/react-query";
 import { Suspense, useState } from "react";
 import { useParams } from "react-router";
 import { AgentPanel } from "../agent/agent-panel.tsx";
-import { exportStudy } from "../api/files.ts";
 import { HOUR, percent } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
 import { DrillContext, type Point } from "../charts/drill.ts";
@@ -26,6 +23,8 @@ import { ResultsTab } from "./results-tab.tsx";
 import type { AgentChoice, Results } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
+import { StudyExport } from "./study-export.tsx";
+import { useWithheld, WithheldNotice } from "./withheld.tsx";
 
 /** A map opens on the morning, since at midnight nobody moves. */
 const FIRST_MOMENT = 8 * HOUR;
@@ -63,10 +62,10 @@ function StudyScreen({ study }: { study: string }) {
   const [clock] = useState(() => createStore(FIRST_MOMENT));
   const [chosen, setChosen] = useState<AgentChoice | null>(null);
   const openDraft = useOpenDraft();
-  const exporting = useMutation({ mutationFn: () => exportStudy(study) });
+  const isWithheld = useWithheld(study) !== null;
   if (!status || !results) return <Waiting error={error} />;
 
-  const tabs = tabsFor(results);
+  const tabs = isWithheld ? [] : tabsFor(results);
   const { View, hasClock = false } = tabs.find(({ title }) => title === tab) ?? {};
   const chosenRun = status.runs.find(({ id }) => id === chosen?.run);
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
@@ -76,17 +75,9 @@ function StudyScreen({ study }: { study: string }) {
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
-      {!isCompact && <BranchButton status={status} results={results} />}
+      {!isCompact && !isWithheld && <BranchButton status={status} results={results} />}
       <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
-      <Button
-        variant="outlined"
-        startIcon={<DownloadIcon />}
-        disabled={!status.runs.some((run) => run.status === "done")}
-        loading={exporting.isPending}
-        onClick={() => exporting.mutate()}
-      >
-        Export CSVs
-      </Button>
+      <StudyExport status={status} />
     </>
   );
   const choose = (choice: AgentChoice | null) => {
@@ -112,6 +103,7 @@ function StudyScreen({ study }: { study: string }) {
         actions={actions}
         fillsWindow={hasClock}
       >
+        <WithheldNotice study={study} />
         {isUnfinished && !isCompact && <ProgressCard status={status} results={results} />}
         {isUnfinished && tab === "results" && !isLive(status) && (
           <HandLog status={status} results={results} />

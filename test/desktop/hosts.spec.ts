@@ -82,7 +82,8 @@ test("populace serve gives a browser the same interface, but only with the token
   expect(page.url()).not.toContain("token");
   await page.getByRole("button", { name: "Run study" }).click();
   await expect(page.getByRole("region", { name: "Effects" })).toContainText("10 replicates per arm");
-  await page.getByRole("button", { name: "Export CSVs" }).click();
+  await page.getByRole("button", { name: "Export study" }).click();
+  await page.getByRole("menuitem", { name: "CSV files" }).click();
   await expect(() =>
     expect(readFileSync(join(desktop.folder, "download"), "latin1")).toContain("codebook.csv"),
   ).toPass();

@@ -23,7 +23,7 @@ test("bad models, files and values give their cause, and the app stays up", asyn
 
   await page.getByRole("button", { name: "Try with rules" }).click();
   const openStudy = (content: string) =>
-    page.locator("input[type=file]").setInputFiles(newFile("mine.json", content));
+    page.getByLabel("Open a study file").setInputFiles(newFile("mine.json", content));
   await openStudy('{"title": ');
   await expect(page.getByRole("alert")).toContainText("mine.json is not JSON");
   await openStudy('{"systems": {"opinion": {"voices": 1000}}}');

@@ -112,7 +112,8 @@ test("a researcher picks a model, runs a study, reads it, interviews an agent an
 
   await test.step("the CSV files", async () => {
     await pick(folder);
-    await page.getByRole("button", { name: "Export CSVs" }).click();
+    await page.getByRole("button", { name: "Export study" }).click();
+    await page.getByRole("menuitem", { name: "CSV files" }).click();
     await expect(page.getByText(/^Exported \d+ files/)).toBeVisible();
     const out = join(
       folder,

@@ -37,8 +37,7 @@ const questionnaire = {
     { id: "why", type: "text" },
   ],
 };
-const design = JSON.stringify({ mind: { model: MODEL } });
-const ran = await source.run({
+const document = {
   replicates: 1,
   durationDays: 0.1,
   population: { source: population.id, agents: 3 },
@@ -47,9 +46,8 @@ const ran = await source.run({
   timeline: [{ id: "first", action: "survey.wave", atHour: 1, settings: { questionnaire: "q" } }],
   arms: [{ id: "a" }, { id: "b", overrides: { "mind.model": "C:\\Users\\ada.lovelace\\big.gguf" } }],
   outcomes: [{ id: "yes", metric: "survey.share:first/agree/1" }],
-  robustnessOf: "elsewhere-123abc",
-  frozen: { at: "2026-01-01T00:00:00Z", sha256: "0".repeat(64), design },
-});
+};
+const ran = await source.run({ ...document, frozen: await source.api("freezeStudy", { document }) });
 const { study } = ran;
 const run = ran.runs[0]!.id;
 await source.api("interview", { run, agent: 0, question: "Who are you?", model: MODEL });
@@ -90,6 +88,7 @@ test("it opens with its results, data, rounds and interviews, and a second openi
   const [here, there] = [lab.engine.workspace, source.engine.workspace];
   const seriesIn = async ({ api }: typeof lab) =>
     (await api("results", { study })).arms.map(({ series }) => series);
+  expect((await lab.api("results", { study })).deviations).toEqual([]);
   expect(await seriesIn(lab)).toEqual(await seriesIn(source));
   expect(here.inputs.content(population.id)).toEqual(there.inputs.content(population.id));
   expect(here.transcripts.ofRun(run)).toEqual(there.transcripts.ofRun(run));
@@ -103,7 +102,7 @@ test("no bundle names a local path", () => {
   for (const { entries, warnings } of [whole, restricted]) {
     expect(holding(entries, "lovelace")).toEqual([]);
     expect(holding(entries, source.workspace)).toEqual([]);
-    expect(warnings).toEqual([expect.stringContaining("frozen design")]);
+    expect(warnings).toEqual([]);
   }
   const kept = { model: "hf:owner/repository/file.gguf", text: "/not/a/model" };
   expect(withoutPaths(kept)).toEqual(kept);

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
@@ -9,6 +10,7 @@ import type { Study } from "../../engine/study/schema.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
 import { crossed, factorsIn, problemWith, sweep } from "../../renderer/design/factors.ts";
 import { fieldsIn } from "../../engine/study/declarations.ts";
+import { newFolder } from "../support/files.ts";
 import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
 import { fc } from "../support/properties.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
@@ -48,8 +50,14 @@ test("futures share their parent's past and answers, differ after it, and replay
   expect(model.requests.length - askedOfParent).toBeLessThan(4 * 0.6 * askedOfParent);
   expect(branch.effects[0]!.note).toContain("one shared past");
 
-  await lab.api("deleteStudy", { study: parent.study });
-  expect(digestsOf(await lab.api("replayStudy", { study: branch.study }))).toEqual(digestsOf(branch));
+  const file = join(newFolder(), "branch.zip");
+  await lab.api("writeBundle", { study: branch.study, file });
+  await using elsewhere = openLab();
+  await elsewhere.api("openBundleFile", { file });
+  const { runs } = await elsewhere.api("replayStudy", { study: branch.study });
+  expect(runs.map((each) => [each.status, each.digest])).toEqual(
+    digestsOf(branch).map((each) => ["done", each]),
+  );
 });
 
 test("a model can take over from rules, and a branch can be branched", async () => {

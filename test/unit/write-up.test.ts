@@ -57,7 +57,7 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
   const [first, last] = [runs[0]!.id, runs.at(-1)!.id];
   const onAbacus = { ...workspace.run(first).result!, hardware: "Abacus 3000" };
   workspace.setResult(first, onAbacus);
-  const html = reportOf(lab.engine, study);
+  const html = await reportOf(lab.engine, study);
   const text = textOf(html);
 
   const { estimate, low } = effects.find(
@@ -90,7 +90,7 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
   expect(text).not.toMatch(/undefined|NaN|\[object/);
 
   workspace.setResult(last, { ...workspace.run(last).result!, byHand: 1 });
-  expect(reportOf(lab.engine, study)).toContain(`Left out for an intervention by hand: ${last}`);
+  expect(await reportOf(lab.engine, study)).toContain(`Left out for an intervention by hand: ${last}`);
 });
 
 test("a forest plot puts an estimate and its interval where its axis says", () => {
@@ -185,8 +185,8 @@ test("hostile titles, wordings, labels and cells stay inert through the report, 
   const replayed = await other.api("replayBundle", { file, jobs: 1 });
   expect(replayed.runs.slice(1).map(({ status }) => status)).toEqual(["done", "done"]);
 
-  const html = reportOf(other.engine, study);
-  expect(html).toBe(reportOf(lab.engine, study));
+  const html = await reportOf(other.engine, study);
+  expect(html).toBe(await reportOf(lab.engine, study));
   const tags = new Set(Array.from(html.matchAll(/<\/?([a-z]\w*)/gi), ([, tag]) => tag));
   expect([...tags.difference(new Set(TAGS.split(" ")))]).toEqual([]);
   expect(html).not.toMatch(/<[^>]*\s(on\w+|src)=|[^\P{Cc}\n]|\u202E/u);

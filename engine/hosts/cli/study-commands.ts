@@ -16,6 +16,8 @@ export interface JobsFlag {
   jobs?: number;
 }
 
+type ResumeFlags = JobsFlag & { minutes?: number; calls?: number };
+
 export const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
 
 /** Adds each model that the study names, and names it in the study as the workspace does. */
@@ -52,7 +54,7 @@ async function waitFor({ api }: Session, study: string) {
 
 async function follow(session: Session, study: string): Promise<void> {
   const { cause, ...ended } = await waitFor(session, study);
-  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}`;
+  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   session.print({ json: ended, text: describeRuns(ended), failure });
 }
@@ -114,12 +116,35 @@ export function addStudyCommands(program: Command): void {
     .command("resume")
     .description("finish a study that was interrupted or paused")
     .argument("[study]", "default: the latest such study")
+    .option("--minutes <n>", "first set the budget of time, 0 for none", wholeNumber)
+    .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
     .addOption(jobsOption())
-    .action((id: string | undefined, { jobs }: JobsFlag, command: Command) =>
+    .action((id: string | undefined, { jobs, minutes, calls }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
+        const { budget } = await session.api("status", { study });
+        if (minutes !== undefined || calls !== undefined)
+          await session.api("setBudget", {
+            study,
+            budget: { minutes: minutes ?? budget.minutes, modelCalls: calls ?? budget.modelCalls },
+          });
         await session.api("resumeStudy", { study, jobs });
         await follow(session, study);
+      }),
+    );
+
+  program
+    .command("robustness")
+    .description("run a study again under other prompts, schedule, exposure and minds, and with a placebo")
+    .argument("<study>")
+    .option("--model <model>", "a second model: a GGUF file or hf: address")
+    .action((study: string, { model }: { model?: string }, command: Command) =>
+      inSession(command, async (session) => {
+        const secondModel = model === undefined ? null : await addModel(session, model);
+        const { variations } = await session.api("robustnessPlan", { study, secondModel });
+        for (const { title, leftOut } of variations)
+          if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
+        await follow(session, await session.api("startRobustness", { study, secondModel }));
       }),
     );
 }

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { constants } from "node:buffer";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { parse, stringify } from "devalue";
 import { InputError } from "../../errors.ts";
@@ -30,7 +31,9 @@ export function pack(value: CityMap | Scenery): Uint8Array {
 }
 
 function unpack(bytes: Uint8Array): unknown {
-  const { version, value } = parse(gunzipSync(bytes).toString()) as { version: number; value: unknown };
+  const { version, value } = parse(
+    gunzipSync(bytes, { maxOutputLength: constants.MAX_STRING_LENGTH }).toString(),
+  ) as { version: number; value: unknown };
   if (version <= CITY_VERSION) return value;
   throw new InputError("newer-format", "This city was imported by a newer Populace. Update to open it.");
 }

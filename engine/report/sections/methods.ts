@@ -206,6 +206,8 @@ export function methods(record: StudyRecord): Block[] {
       "The run is the unit of inference. An outcome is one number for each run, and its mean over replicates has Student's 95% t interval.",
       arms.length > 1 &&
         `An effect is the mean difference between an arm and “${base.title}” over the replicates that both finished, with the 95% t interval of those paired differences.`,
+      arms.length > 1 &&
+        "Its p-value is that of the paired t test, and Holm's correction is over the arm's outcomes. Intervals are not widened.",
       "One replicate gives no interval.",
     ),
     paragraph("Runs left out", leftOut(record)),

@@ -1,10 +1,10 @@
-import { INTERVAL_MEANING } from "../../analysis/effects.ts";
 import { DAY, HOUR, MINUTE, MONTH } from "../../kernel/calendar.ts";
 import { endTimeOf } from "../../study/stage.ts";
 import { figure, heading, paragraph, table, type Block } from "../blocks.ts";
 import { forest, lines } from "../figures.ts";
-import { differenceUnit, inUnit, levelUnit, number, percent, range, signed } from "../numbers.ts";
+import { differenceUnit, inUnit, levelUnit, number, percent, pValue, range, signed } from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
+import { factors } from "./trust.ts";
 
 const TIME_UNITS = [
   { name: "Months", seconds: MONTH, from: 400 * DAY },
@@ -31,9 +31,9 @@ function effects({ results, base, armOf, outcomeOf }: StudyRecord): Block[] {
   const panels = [...Map.groupBy(all, ({ unit }) => unit)].flatMap(([unit, rows]) =>
     forest(rows, `Difference (${unit})`),
   );
-  const notes = new Set(all.map(({ note }) => note).filter((note) => note !== INTERVAL_MEANING));
+  const notes = new Set(all.map(({ note }) => note).filter((note) => note !== results.intervalMeaning));
   return [
-    ...figure(`Effects: each arm minus “${base.title}”. ${INTERVAL_MEANING}`, panels),
+    ...figure(`Effects: each arm minus “${base.title}”. ${results.intervalMeaning}`, panels),
     ...table(
       [`Effects against “${base.title}”, as means over pairs of runs with the same seed.`, ...notes].join(
         " ",
@@ -44,6 +44,8 @@ function effects({ results, base, armOf, outcomeOf }: StudyRecord): Block[] {
         ["Effect", "number"],
         ["95% interval", "number"],
         ["Unit"],
+        ["p", "number"],
+        ["p (Holm)", "number"],
         ["Pairs", "number"],
         ["Decisions by"],
       ],
@@ -53,6 +55,8 @@ function effects({ results, base, armOf, outcomeOf }: StudyRecord): Block[] {
         signed(row.estimate),
         range(row, signed),
         row.unit,
+        pValue(row.p),
+        pValue(row.pHolm),
         String(row.replicates),
         row.mind,
       ]),
@@ -119,5 +123,10 @@ function variance({ results, outcomeOf }: StudyRecord): Block[] {
 }
 
 export function results(record: StudyRecord): Block[] {
-  return [heading(2, "Results"), ...[effects, levels, overTime, variance].flatMap((part) => part(record))];
+  // Each variation of a check has its own control, which the section on robustness shows.
+  if (record.study.robustnessOf !== undefined) return [];
+  return [
+    heading(2, "Results"),
+    ...[effects, factors, levels, overTime, variance].flatMap((part) => part(record)),
+  ];
 }

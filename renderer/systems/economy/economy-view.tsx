@@ -90,7 +90,7 @@ function Balances({ results, metric }: { results: Results; metric: Metric }) {
       />
       <Hint>
         What each sector has at the bank or owes it, as a mean over replicates. Outside is any donor. Each
-        month of each run is audited to the cent, and Export CSVs has who paid whom in books.csv.
+        month of each run is audited to the cent, and the export has who paid whom in books.csv.
       </Hint>
     </Section>
   );

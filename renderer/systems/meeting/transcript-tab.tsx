@@ -132,7 +132,7 @@ export function TranscriptTab({ status, results, chosen, onChoose, version }: Sy
         <Hint>
           {transcript.remarks.every(({ text }) => text === "") &&
             "Rules write no words, so remarks show only their views and facts. "}
-          Whoever passed their turn is not listed. Export CSVs has every group of every run.
+          Whoever passed their turn is not listed. The export has every group of every run.
         </Hint>
       </Section>
     </>

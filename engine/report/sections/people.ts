@@ -1,0 +1,95 @@
+import { comparedQuestions, compareWithPeople } from "../../analysis/people/comparison.ts";
+import { InputError } from "../../errors.ts";
+import { count } from "../../wording.ts";
+import { figure, heading, list, paragraph, table, type Block } from "../blocks.ts";
+import { bars } from "../figures.ts";
+import { counted, inUnit, joined, number, percent, range, type Estimate } from "../numbers.ts";
+import type { ReportMeans } from "../record.ts";
+
+const COLOURS = { People: "#7d8590", Agents: "#2186c4", Regression: "#e69f00" };
+
+type Comparison = Awaited<ReturnType<typeof compareWithPeople>>;
+
+const withRange = (share: Estimate) => `${percent(share.estimate!)} (${range(inUnit(share, "share"))})`;
+
+function blocksOf(
+  { labels, overall, powered, text, column, isWeighted, predictors }: Comparison,
+  where: string,
+): Block[] {
+  if (overall === null) return [];
+  const { people, agents, regression, scores, agreement } = overall;
+  const rows = labels.flatMap((group, index) =>
+    Object.entries({
+      People: people[index]!,
+      Agents: agents[index]!,
+      Regression: { estimate: regression[index]!, low: null, high: null },
+    }).map(([label, share]) => ({
+      ...inUnit(share, "share"),
+      group,
+      label,
+      colour: COLOURS[label as keyof typeof COLOURS],
+    })),
+  );
+  return [
+    heading(3, text),
+    paragraph(
+      "",
+      `${counted(overall.answers, "answer")} in ${where} are compared with those of ${count(overall.respondents)} people in “${column}”${isWeighted ? ", weighted" : ""}.`,
+      `The agents score ${number(scores.agents)}, and the regression ${number(scores.regression)}.`,
+      agreement &&
+        `An agent gives its respondent's own answer ${percent(agreement.agents)} of the time, the regression ${percent(agreement.regression)}, and a blind guess ${percent(agreement.guess)}.`,
+      `The regression uses ${joined(predictors) || "no column"}.`,
+    ),
+    ...figure(
+      "Shares of answers, with 95% intervals: from the sample for people, and from replicates for agents.",
+      bars(rows, "Share of answers (%)"),
+    ),
+    ...table(
+      `Prediction-powered shares with 95% intervals, from ${powered?.labelled} respondents with an answer and ${powered?.unlabelled} without. They assume that answers are missing at random.`,
+      [
+        ["Answer"],
+        ["Those with an answer", "number"],
+        ["With the agents' predictions", "number"],
+        ["λ", "number"],
+      ],
+      (powered?.shares ?? []).map(({ peopleOnly, powered: both }, index) => [
+        labels[index]!,
+        withRange(peopleOnly),
+        withRange(both),
+        both.lambda.toFixed(2),
+      ]),
+    ),
+  ];
+}
+
+/** Only shares over everyone, so it may go where the microdata may not. It waits for its regressions, unlike the other sections. */
+export async function withPeople(means: ReportMeans, study: string): Promise<Block[]> {
+  const { document } = means.workspace.study(study);
+  const asked = document.robustnessOf === undefined ? comparedQuestions(document) : [];
+  if (asked.length === 0) return [];
+  const blocks: Block[] = [];
+  const warnings = new Set<string>();
+  for (const { arm, wave, question } of asked) {
+    try {
+      const comparison = await compareWithPeople(means, { study, arm, wave, question, by: "" });
+      const title = document.arms.find(({ id }) => id === arm)!.title || arm;
+      blocks.push(
+        ...blocksOf(comparison, `the wave “${wave}”${document.arms.length > 1 ? ` of “${title}”` : ""}`),
+      );
+      for (const warning of comparison.warnings) warnings.add(warning);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      warnings.add(error.message);
+    }
+  }
+  return [
+    heading(2, "Comparison with people"),
+    paragraph(
+      "",
+      "The people's answers were held out of the personas. A score is 100 × (1 − d(shares, people) ÷ d(even shares, people)), where d is the total variation distance.",
+      "The baseline is a weighted multinomial logit on the persona's columns, cross-validated in five folds. It has seen other people's answers, and the agents have not.",
+    ),
+    ...list([...warnings]),
+    ...blocks,
+  ];
+}
