@@ -74,8 +74,9 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
   run.requireAgent(agent);
   const time = run.moment(asOf);
   const { header, cast, narrator } = run.stage;
-  const { people } = run.selvesOf([agent], time);
-  const person = people.members[agent]!;
+  const selves = run.selvesOf([agent], time);
+  const { people } = selves;
+  const { person, changedTraits } = selves.of(agent, time);
   const named = (other: number) => ({ agent: other, name: people.name(other) });
   return {
     agent,
@@ -85,7 +86,7 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
     sourceId: person.sourceId,
     isCharacter: person.character !== undefined,
     credit: header.population.credit,
-    persona: narrator.persona(person),
+    persona: narrator.persona(person, changedTraits),
     attributes: attributesOf(people, agent),
     contacts: cast.network.contactsOf(agent).map(named),
     housemates: people.households[person.household]!.filter((other) => other !== agent).map(named),

@@ -1,6 +1,10 @@
 import { z } from "zod";
+import { resolveArm } from "../study/arms.ts";
 import { parseStudy } from "../study/check.ts";
 import { previewPrompts } from "../study/preview.ts";
+import { promptIssues } from "../study/prompt-issues.ts";
+import { populationOf, promptTemplatesOf } from "../study/prompt-templates.ts";
+import { studySchema } from "../study/schema.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
 
 const document = z.unknown();
@@ -9,4 +13,15 @@ export const promptHandlers = {
   previewPrompts: handler({ document, arm: identifier, agent: wholeNumber }, ({ engine }, input) =>
     previewPrompts(parseStudy(input.document, engine.catalogue), input.arm, input.agent, engine.catalogue),
   ),
+
+  promptTemplates: handler({ document, arm: identifier }, ({ engine }, input) => {
+    const study = resolveArm(parseStudy(input.document, engine.catalogue), input.arm);
+    return promptTemplatesOf({ study, population: populationOf(study, engine.catalogue)! });
+  }),
+
+  /** The first fault in the wording of any arm. It checks nothing else, so it can run at each keystroke. */
+  promptProblem: handler({ document: studySchema }, ({ engine }, { document: study }) => {
+    const studies = [study, ...study.arms.map(({ id }) => resolveArm(study, id))];
+    return studies.flatMap((each) => [...promptIssues(each, engine.catalogue)])[0]?.message ?? null;
+  }),
 };

@@ -42,6 +42,8 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
       reading: "probabilities",
       correctPositionBias: true,
       drawOneOrder: false,
+      reverseOptions: false,
+      paraphrase: false,
     } as const;
     await withModel(
       means,
@@ -55,7 +57,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           relevance: lexicalRelevance,
           ledger: NO_LEDGER,
         };
-        const mind = new ModelMind({ ...parts, instructions: wording.codingInstructions });
+        const mind = new ModelMind({ ...parts, instructions: narrator.phrasing.shared.codingInstructions });
         return inParts(answers, "model", sheet, async (part) => {
           const cases = part.map(({ question, text }, occurrence) => ({
             agent: OUTSIDER,

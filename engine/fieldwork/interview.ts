@@ -1,4 +1,3 @@
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import type { OpenRun } from "../analysis/open-run.ts";
 import { PopulaceError } from "../errors.ts";
 import { Random, SEED_RANGE } from "../kernel/random.ts";
@@ -11,8 +10,8 @@ import {
   type ModelIdentity,
   type Prompt,
 } from "../minds/language-model.ts";
-import { fill } from "../minds/narrator.ts";
 import { tidy } from "../minds/reading.ts";
+import { fill } from "../minds/templates.ts";
 import type { DrawnOn, Exchange } from "../store/transcripts.ts";
 import { relevanceFor, withModel, type Means } from "./means.ts";
 
@@ -45,18 +44,19 @@ export async function ask(
   const { earlier = [], ...subject } = asked;
   const { agent, time, question } = subject;
   const { header, narrator, cohort } = open.stage;
+  const { phrasing } = narrator;
   const { text: stateOfMind, retrieved } = await narrator.stateOfMind(
     self,
     { time, cue: question, isAboutTheSelf: true },
     interviewer.relevance,
   );
   const prompt: Prompt = {
-    instructions: wording.instructions,
+    instructions: phrasing.instructions,
     context: narrator.context(self),
     ending:
       stateOfMind +
-      fill(wording.interview, {
-        moment: open.describeTime(time),
+      fill(phrasing.shared.interview, {
+        moment: phrasing.say("moment", open.describeTime(time)),
         earlier: earlier.slice(-EARLIER_EXCHANGES),
         question,
       }),
@@ -85,7 +85,7 @@ export async function ask(
     prompt: `${prompt.instructions}\n\n${userMessage(prompt)}`,
     memories: Array.from(inPrompt, (event): DrawnOn => ({
       time: event.time,
-      text: narrator.kinds.words(event),
+      text: narrator.memory(event),
       scores: scores.get(event) ?? null,
     })),
     modelName: interviewer.identity.name,

@@ -1,5 +1,4 @@
 import pLimit from "p-limit";
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { PopulaceError } from "../errors.ts";
 import type { Answer, AskedCase, Batch, DecisionCounts, Mind } from "../kernel/question.ts";
 import { Random, SEED_RANGE } from "../kernel/random.ts";
@@ -7,6 +6,7 @@ import type { Relevance } from "../kernel/self/relevance.ts";
 import type { LanguageModel } from "./language-model.ts";
 import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
 import type { Narrator } from "./narrator.ts";
+import { Phrasing } from "./phrasing.ts";
 import { compose } from "./presentation.ts";
 import { combine, readLabels, readSpeech, type Asking } from "./reading.ts";
 import { isRefusal } from "./refusals.ts";
@@ -71,7 +71,7 @@ export class ModelMind implements Mind {
   }
 
   async #consult(batch: Batch, asked: AskedCase<unknown>): Promise<LedgerEntry> {
-    const { model, settings, cohort, instructions = wording.instructions } = this.#parts;
+    const { model, settings, cohort, instructions = new Phrasing(settings).instructions } = this.#parts;
     const { question, parameters } = batch;
     const { agent, features, draw } = asked;
     const { context, options, presentations } = await compose(batch, asked, this.#parts);

@@ -1,56 +1,58 @@
-import Mustache from "mustache";
-import wording from "../../assets/prompts/en.json" with { type: "json" };
-import { labelOf, type People, type Person } from "../kernel/people.ts";
+import type { RecordedEvent } from "../kernel/history.ts";
+import type { People, Person } from "../kernel/people.ts";
 import { MemorableKinds } from "../kernel/self/memorable-kinds.ts";
 import type { Relevance } from "../kernel/self/relevance.ts";
 import { rank, type Retrieved } from "../kernel/self/retrieval.ts";
 import type { Self } from "../kernel/self/selves.ts";
 import type { ActiveSystem } from "../kernel/system.ts";
+import { Personas, type PersonaPlan } from "./personas.ts";
+import type { Phrasing } from "./phrasing.ts";
 
-/** Prompts are plain text, so nothing is escaped, and a value is never read as a template. */
-export function fill(template: string, values: object): string {
-  return Mustache.render(template, values, undefined, { escape: String });
-}
+export { fill } from "./templates.ts";
 
 export interface Occasion {
   time: number;
   /** What the agent is asked, which brings memories to mind. */
   cue: string;
-  /** Says how the agent stands on every variable. */
+  /**
+   * Says how the agent stands on every variable. Its cue is in the study's own words, so memories are
+   * searched in the arm's language. Other cues are in English, and find the same memories in every language.
+   */
   isAboutTheSelf: boolean;
 }
 
 /** Puts a run's people and events into words, for prompts and for the reader alike. */
 export class Narrator {
   readonly kinds: MemorableKinds;
-  readonly #columns: People["columns"];
-  readonly #personaTemplate: string;
+  readonly phrasing: Phrasing;
+  readonly #personas: Personas;
 
-  constructor(people: People, personaTemplate: string, systems: ActiveSystem[]) {
+  constructor(people: People, systems: ActiveSystem[], phrasing: Phrasing, plan: PersonaPlan) {
     this.kinds = new MemorableKinds(people, systems);
-    this.#columns = people.columns;
-    this.#personaTemplate = personaTemplate;
+    this.phrasing = phrasing;
+    this.#personas = new Personas(people, phrasing, plan);
   }
 
-  /** The template sees each column's label, under `is` whether its code is other than 0, and all of them as `facts`. */
-  persona({ name, attributes, character }: Person): string {
-    const labels: Record<string, string | null> = {};
-    const is: Record<string, boolean> = {};
-    for (const [index, column] of this.#columns.entries()) {
-      labels[column.id] = labelOf(column, attributes[index] ?? null);
-      is[column.id] = Boolean(attributes[index]);
-    }
-    const personal = this.#columns.filter(({ id, role = "age" }) => role === "age" && labels[id] !== null);
-    const facts = personal.map(({ id, title }) => ({ title, label: labels[id] }));
-    if (character) return fill(wording.character, { name, description: character.persona, facts });
-    return fill(this.#personaTemplate, { ...labels, is, facts, name });
+  persona(person: Person, changedTraits: readonly string[] = []): string {
+    return this.#personas.describe(person, changedTraits);
+  }
+
+  /** The persona's variables, which a prompt that the user wrote may name too. */
+  traits({ person, changedTraits = [] }: Self): object {
+    return this.#personas.values(person, changedTraits, true);
+  }
+
+  /** A memory as a prompt has it. */
+  memory(event: RecordedEvent): string {
+    return this.phrasing.say("memory", this.kinds.words(event));
   }
 
   /** The part of a prompt that only grows from one question to the next. */
-  context({ person, recent }: Self): string {
-    if (recent.length === 0) return this.persona(person);
-    const lines = recent.map((event) => `- ${this.kinds.words(event)}`);
-    return [this.persona(person), "", wording.memories, ...lines].join("\n");
+  context({ person, changedTraits, recent }: Self): string {
+    const persona = this.persona(person, changedTraits);
+    if (recent.length === 0) return persona;
+    const lines = recent.map((event) => `- ${this.memory(event)}`);
+    return [persona, "", this.phrasing.shared.memories, ...lines].join("\n");
   }
 
   /**
@@ -64,7 +66,7 @@ export class Narrator {
       const { memories, settings } = stream;
       const [relevances] = await relevance(
         [cue],
-        memories.map(({ event }) => this.kinds.words(event)),
+        memories.map(({ event }) => (isAboutTheSelf ? this.memory(event) : this.kinds.words(event))),
       );
       retrieved = rank(memories, relevances!, time, settings).slice(0, settings.recalled);
     }
@@ -72,12 +74,11 @@ export class Narrator {
     const older = [...inMind].filter((event) => !recent.includes(event)).sort((a, b) => a.time - b.time);
     const feelings = states
       .filter(({ isAlwaysInMind }) => isAlwaysInMind || isAboutTheSelf)
-      .map(({ words }) => words);
+      .map(({ words }) => this.phrasing.say("state", words));
+    const { recalled, betweenSentences } = this.phrasing.shared;
     const lines = [
-      ...(older.length > 0
-        ? [wording.recalled, ...older.map((event) => `- ${this.kinds.words(event)}`), ""]
-        : []),
-      ...(feelings.length > 0 ? [feelings.join(" ")] : []),
+      ...(older.length > 0 ? [recalled, ...older.map((event) => `- ${this.memory(event)}`), ""] : []),
+      ...(feelings.length > 0 ? [feelings.join(betweenSentences)] : []),
     ];
     return { text: lines.map((line) => `${line}\n`).join(""), retrieved };
   }

@@ -1,9 +1,10 @@
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { OUTSIDER } from "../kernel/people.ts";
 import type { Batch, Case, Question, Scale } from "../kernel/question.ts";
 import type { Relevance } from "../kernel/self/relevance.ts";
-import { fill, type Narrator } from "./narrator.ts";
+import type { Narrator } from "./narrator.ts";
+import { Phrasing } from "./phrasing.ts";
 import type { MindSettings } from "./settings.ts";
+import { fill, variablesIn } from "./templates.ts";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ".split("");
 
@@ -25,40 +26,77 @@ export interface Presented {
 
 type Layout = Omit<Presentation, "lead">;
 
-function bothDirections(scale: Scale, points: string[]): Layout[] {
+function bothDirections(scale: Scale, points: string[], format: string): Layout[] {
   const forward = [...points.keys()];
   const reversed = { ...scale, minLabel: scale.maxLabel, maxLabel: scale.minLabel };
   const countingDown = { ...reversed, min: scale.max, max: scale.min };
   return [
-    { ending: fill(wording.rating, scale), labels: points, meanings: forward },
+    { ending: fill(format, scale), labels: points, meanings: forward },
     scale.isAmount
-      ? { ending: fill(wording.rating, countingDown), labels: points, meanings: forward }
-      : { ending: fill(wording.rating, reversed), labels: points, meanings: forward.toReversed() },
+      ? { ending: fill(format, countingDown), labels: points, meanings: forward }
+      : { ending: fill(format, reversed), labels: points, meanings: forward.toReversed() },
   ];
 }
 
-function rotations(options: string[]): Layout[] {
+/** `order` is that of the first listing. No rotation of three or more options is their reverse. */
+function rotations(options: string[], order: number[], format: string): Layout[] {
   if (options.length > LETTERS.length) throw new RangeError(`A choice has at most ${LETTERS.length} options`);
   const labels = LETTERS.slice(0, options.length);
   return options.map((_, shift) => {
-    const meanings = labels.map((_label, place) => (place + shift) % options.length);
+    const meanings = labels.map((_label, place) => order[(place + shift) % options.length]!);
     const listed = meanings.map((option, place) => ({ label: labels[place], text: options[option] }));
-    return { ending: fill(wording.choice, { options: listed }), labels, meanings };
+    return { ending: fill(format, { options: listed }), labels, meanings };
   });
 }
 
-function layOut(question: Exclude<Question, { form: "speech" }>, features: unknown, parameters: unknown) {
+function layOut(
+  question: Exclude<Question, { form: "speech" }>,
+  features: unknown,
+  parameters: unknown,
+  mind: MindSettings,
+) {
+  const phrasing = new Phrasing(mind);
+  const asAsked = <Item>(items: Item[]) => (mind.reverseOptions ? items.toReversed() : items);
   if (question.form === "choice") {
-    const options = question.options(features, parameters);
-    return { options, layouts: rotations(options) };
+    const options = question
+      .options(features, parameters)
+      .map((option) => phrasing.sayFor(question, "options", option));
+    return { options, layouts: rotations(options, asAsked([...options.keys()]), phrasing.shared.choice) };
   }
-  const scale = question.scale(parameters, features);
+  const inEnglish = question.scale(parameters, features);
+  const scale = {
+    ...inEnglish,
+    minLabel: phrasing.sayFor(question, "ends", inEnglish.minLabel),
+    maxLabel: phrasing.sayFor(question, "ends", inEnglish.maxLabel),
+  };
   const options = Array.from({ length: scale.max - scale.min + 1 }, (_, step) => String(scale.min + step));
-  return { options, layouts: bothDirections(scale, options) };
+  return { options, layouts: asAsked(bothDirections(scale, options, phrasing.shared.rating)) };
 }
 
-function situationOf(question: Question, features: unknown, parameters: unknown): string {
-  return fill(question.prompt, question.words(features, parameters));
+/** The values of a question's own variables, in the arm's language. */
+export function valuesOf(question: Question, features: unknown, parameters: unknown, phrasing: Phrasing) {
+  return Object.fromEntries(
+    Object.entries(question.words(features, parameters)).map(([name, value]) => [
+      name,
+      typeof value === "string" ? phrasing.sayFor(question, name, value) : value,
+    ]),
+  );
+}
+
+function situationOf(
+  question: Question,
+  features: unknown,
+  parameters: unknown,
+  phrasing: Phrasing,
+  traits: () => object,
+): string {
+  const values = valuesOf(question, features, parameters, phrasing);
+  const edited = phrasing.editedPrompt(question);
+  if (edited === "") return fill(phrasing.builtInPrompt(question), values);
+  // A variable of the question's that is unset here must not show a column of the same name.
+  const unset = Object.fromEntries(variablesIn(question.prompt).map((name) => [name, false]));
+  const filled = Object.entries({ ...traits(), ...unset, ...values });
+  return fill(edited, Object.fromEntries(filled.filter(([, value]) => value !== false)));
 }
 
 /** A case as a model gets it: the agent's context, and each presentation after their state of mind. */
@@ -70,13 +108,13 @@ export async function compose(
   if (agent === OUTSIDER) return { context: "", ...present(question, features, parameters, settings) };
   const self = selfOf(agent);
   const context = narrator.context(self);
-  const cue = situationOf(question, features, parameters);
-  const { text } = await narrator.stateOfMind(
-    self,
-    { time, cue, isAboutTheSelf: question.isAboutTheSelf === true },
-    relevance,
-  );
-  return { context, ...present(question, features, parameters, settings, text) };
+  const traits = () => narrator.traits(self);
+  const isAboutTheSelf = question.isAboutTheSelf === true;
+  const cue = isAboutTheSelf
+    ? situationOf(question, features, parameters, new Phrasing(settings), traits)
+    : fill(question.prompt, question.words(features, parameters));
+  const { text } = await narrator.stateOfMind(self, { time, cue, isAboutTheSelf }, relevance);
+  return { context, ...present(question, features, parameters, settings, text, traits) };
 }
 
 /**
@@ -89,21 +127,24 @@ export function present(
   parameters: unknown,
   mind: MindSettings,
   stateOfMind = "",
+  traits: () => object = () => ({}),
 ): Presented {
-  const situation = stateOfMind + situationOf(question, features, parameters);
+  const phrasing = new Phrasing(mind);
+  const { speechLead, answerLead, stated } = phrasing.shared;
+  const situation = stateOfMind + situationOf(question, features, parameters, phrasing, traits);
   if (question.form === "speech") {
     return {
       options: [],
-      presentations: [{ ending: situation, lead: wording.speechLead, labels: [], meanings: [] }],
+      presentations: [{ ending: situation, lead: speechLead, labels: [], meanings: [] }],
     };
   }
 
-  const { options, layouts } = layOut(question, features, parameters);
+  const { options, layouts } = layOut(question, features, parameters, mind);
   const isStated = mind.reading === "stated";
   const presentations = layouts.slice(0, mind.correctPositionBias ? undefined : 1).map((layout) => ({
     ...layout,
-    ending: [situation, layout.ending, ...(isStated ? [wording.stated] : [])].join("\n"),
-    lead: isStated ? "" : wording.answerLead,
+    ending: [situation, layout.ending, ...(isStated ? [stated] : [])].join("\n"),
+    lead: isStated ? "" : answerLead,
   }));
   return { options, presentations };
 }

@@ -1,11 +1,13 @@
 import { mean, sum } from "simple-statistics";
 import type { LanguageModel, Prompt, PromptOwner } from "./language-model.ts";
+import { Phrasing } from "./phrasing.ts";
 import type { Presentation } from "./presentation.ts";
 import type { MindSettings } from "./settings.ts";
 
 const LABEL_TOKENS = 8;
 const TOKENS_PER_PERCENTAGE = 12;
-const END_OF_QUOTE = ['"', "”", "\n"];
+/** Chinese puts no space after a sentence. */
+const FULL_SENTENCES = /^.*(?:[.!?](?=\s|$)|[。！？])/s;
 
 /** The model's reply to one presentation. */
 export interface Reading extends Presentation {
@@ -101,13 +103,14 @@ export function combine(readings: Reading[], mind: MindSettings): Verdict<number
 export function tidy(text: string, truncated: boolean): string {
   const trimmed = text.trim();
   if (!truncated || trimmed === "") return trimmed;
-  return /^.*[.!?。](?=\s|$)/s.exec(trimmed)?.[0] ?? `${trimmed}…`;
+  return FULL_SENTENCES.exec(trimmed)?.[0] ?? `${trimmed}…`;
 }
 
 export async function readSpeech(asking: Asking, presentation: Presentation, maxTokens: number) {
   const { model, mind, owner, seed } = asking;
   const prompt = { ...asking.opening, ending: presentation.ending, lead: presentation.lead };
-  const request = { prompt, owner, seed, temperature: mind.temperature, maxTokens, stopAt: END_OF_QUOTE };
+  const stopAt = new Phrasing(mind).shared.speechEnds;
+  const request = { prompt, owner, seed, temperature: mind.temperature, maxTokens, stopAt };
   const { text, truncated, cached = false } = await model.write(request);
   const message = tidy(text, truncated);
   const verdict: Verdict<string> = {

@@ -1,8 +1,19 @@
 import type { z } from "zod";
-import { count, group, oneOf, quantity, text, toggle } from "../kernel/parameters.ts";
+import { count, entries, entryId, group, oneOf, quantity, text, toggle } from "../kernel/parameters.ts";
+import { SYSTEMS } from "../systems/registry.ts";
 
 const PATH_LIMIT = 4096;
+const TEMPLATE_LIMIT = 20_000;
 const tuning = { readBy: "model", advanced: true } as const;
+const template = { limit: TEMPLATE_LIMIT, default: "", ...tuning };
+
+export const LANGUAGES = { en: "English", fr: "French", zh: "Chinese" };
+
+const QUESTIONS = Object.fromEntries(
+  SYSTEMS.flatMap(({ parameters, questions }) =>
+    questions.map(({ id, title }) => [id, `${parameters.meta()!.title}: ${title}`]),
+  ),
+);
 
 export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   kind: oneOf({
@@ -18,6 +29,14 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     readBy: "model",
     limit: PATH_LIMIT,
     default: "",
+  }),
+  language: oneOf({
+    title: "Language of prompts",
+    description:
+      "Of all that is built in. Topics, questionnaires and other texts of the study, imported labels, names and what a model wrote stay as they are.",
+    options: LANGUAGES,
+    default: "en",
+    readBy: "model",
   }),
   reading: oneOf({
     title: "How a choice is read",
@@ -111,6 +130,41 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     default: 0.2,
     ...tuning,
   }),
+  instructions: text({
+    title: "Instructions",
+    description: "The system message of every prompt. Empty means the built-in one.",
+    ...template,
+  }),
+  persona: text({
+    title: "Persona",
+    description:
+      "A template that describes the agent, with {{name}} and the ids of columns. Empty means the built-in one.",
+    ...template,
+  }),
+  prompts: entries(
+    {
+      title: "Prompts of questions",
+      description: "Each replaces the built-in prompt of one kind of question.",
+      noun: "prompt",
+      most: Object.keys(QUESTIONS).length,
+      ...tuning,
+    },
+    {
+      id: entryId("Names it in arms."),
+      question: oneOf({
+        title: "Kind of question",
+        description: "Whose prompt it is.",
+        options: QUESTIONS,
+        default: Object.keys(QUESTIONS)[0]!,
+      }),
+      text: text({
+        title: "Prompt",
+        description: "A template with the question's variables. Empty means the built-in one.",
+        ...template,
+        advanced: false,
+      }),
+    },
+  ),
 });
 
 export type MindSettings = z.output<typeof mindSettings>;

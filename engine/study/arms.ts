@@ -82,7 +82,10 @@ export function withOnlyArms(study: Study, ids: string[]): Study {
 export function rulesCannotTellApart(a: Study, b: Study): boolean {
   if (a.mind.kind !== "rules" || b.mind.kind !== "rules" || isDeepStrictEqual(a, b)) return false;
   const withoutWording = (study: Study) => {
-    const unread = fieldsIn(study).filter((field) => field.readBy === "model");
+    const wording = fieldsIn(study).filter((field) => field.readBy === "model");
+    // A list that is all wording goes whole, with its entries.
+    const lists = wording.filter(({ members }) => members !== undefined);
+    const unread = wording.filter(({ path }) => !lists.some((list) => path.startsWith(`${list.path}.`)));
     // Rules can count the answers to a question, though they cannot read them.
     const blanked = unread.map(({ path, type }) => [
       path,

@@ -6,7 +6,9 @@ import { variablesOf, type Outline } from "../kernel/system.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
 import { activeSystems, fewestAgents, metricsOf } from "./declarations.ts";
 import { inputIssues, inputOddities } from "./input-issues.ts";
+import { leaksIn } from "./leaks.ts";
 import { namesIn } from "./names.ts";
+import { promptIssues } from "./prompt-issues.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
 import { endTimeOf } from "./stage.ts";
 
@@ -90,6 +92,7 @@ export function* inconsistencies(study: Study, catalogue: Catalogue): Iterable<I
     yield { path: "mind.model", message: "must name a model, since a language model makes the decisions" };
   }
   yield* inputIssues(study, catalogue);
+  yield* promptIssues(study, catalogue);
   yield* repeatedIds(study, "timeline");
   yield* timelineIssues(study);
   for (const { system, parameters } of activeSystems(study)) {
@@ -133,5 +136,11 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
       ({ id, title, metric }) =>
         `The outcome “${title || id}” will be empty, since nothing in the study measures ${metric}.`,
     );
-  return [...never, ...unmeasured, ...ofSystems, ...inputOddities(study, catalogue)];
+  return [
+    ...leaksIn(study, catalogue),
+    ...never,
+    ...unmeasured,
+    ...ofSystems,
+    ...inputOddities(study, catalogue),
+  ];
 }

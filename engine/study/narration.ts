@@ -1,8 +1,16 @@
 import type { People } from "../kernel/people.ts";
 import { Narrator } from "../minds/narrator.ts";
+import { Phrasing } from "../minds/phrasing.ts";
 import type { RunHeader } from "../store/run-file.ts";
 import { activeSystems } from "./declarations.ts";
+import { heldOutIn } from "./held-out.ts";
 
-export function narratorOf({ study, population }: RunHeader, people: People): Narrator {
-  return new Narrator(people, population.persona, activeSystems(study));
+export function narratorOf(header: RunHeader, people: People): Narrator {
+  const { study, population } = header;
+  return new Narrator(people, activeSystems(study), new Phrasing(study.mind), {
+    population,
+    template: study.mind.persona,
+    heldOut: heldOutIn(study, people.columns),
+    shuffleSeed: study.mind.shufflePersonas ? header.seed : undefined,
+  });
 }

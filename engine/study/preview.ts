@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { InputError } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { OUTSIDER } from "../kernel/people.ts";
-import type { Mind } from "../kernel/question.ts";
+import type { AskedCase, Batch, Mind } from "../kernel/question.ts";
 import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import type { Prompt } from "../minds/language-model.ts";
-import { compose } from "../minds/presentation.ts";
+import { compose, valuesOf } from "../minds/presentation.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import { resolveArm } from "./arms.ts";
 import { withValue } from "./paths.ts";
 import { smallStage } from "./rehearsal.ts";
 import type { Study } from "./schema.ts";
-import { runUnrecorded } from "./stage.ts";
+import { runUnrecorded, type Stage } from "./stage.ts";
 
 /** A smaller sample holds the same first people, so a preview need not simulate a whole city. */
 const ENOUGH_AGENTS = 500;
@@ -21,11 +20,35 @@ const MOST_INSTANTS = 600;
 const MOST_DECISIONS = 30_000;
 
 export interface PreviewedPrompt {
+  /** The id of its kind. */
+  question: string;
   title: string;
   time: number;
   byOutsider: boolean;
+  /** Who is asked. For a kind that the chosen agent does not get, it is someone else. */
+  name: string;
+  /** What the variables of the question hold here. */
+  values: Record<string, unknown>;
   /** One for each order of the options. */
   prompts: Prompt[];
+}
+
+async function previewOf(stage: Stage, batch: Batch, asked: AskedCase<unknown>): Promise<PreviewedPrompt> {
+  const { narrator, header, cast } = stage;
+  const { question, parameters, time } = batch;
+  const byOutsider = asked.agent === OUTSIDER;
+  const parts = { narrator, settings: header.study.mind, relevance: lexicalRelevance };
+  const { context, presentations } = await compose(batch, asked, parts);
+  const { instructions } = narrator.phrasing;
+  return {
+    question: question.id,
+    title: question.title,
+    time,
+    byOutsider,
+    name: byOutsider ? "" : cast.people.name(asked.agent),
+    values: valuesOf(question, asked.features, parameters, narrator.phrasing),
+    prompts: presentations.map(({ ending, lead }) => ({ instructions, context, ending, lead })),
+  };
 }
 
 /** The first prompts of each kind that an agent would get. Rules make the decisions that lead up to them. */
@@ -48,29 +71,22 @@ export async function previewPrompts(study: Study, arm: string, wanted: number, 
         ]!,
       );
   const previews: PreviewedPrompt[] = [];
+  const ofOthers = new Map<string, PreviewedPrompt>();
+  const ofKind = (id: string) => previews.filter(({ question }) => question === id);
 
   const watcher: Mind = {
     async answer(batch, counts) {
-      const { question, time } = batch;
+      const { id } = batch.question;
       for (const asked of batch.cases) {
-        const byOutsider = asked.agent === OUTSIDER;
-        if (!byOutsider && asked.agent !== agent) continue;
-        const earlier = previews.filter(({ title }) => title === question.title);
+        if (asked.agent !== OUTSIDER && asked.agent !== agent) {
+          if (!ofOthers.has(id)) ofOthers.set(id, await previewOf(stage, batch, asked));
+          continue;
+        }
+        const earlier = ofKind(id);
         if (earlier.length >= MOST_OF_A_KIND) continue;
-        const parts = {
-          narrator: stage.narrator,
-          settings: stage.header.study.mind,
-          relevance: lexicalRelevance,
-        };
-        const { context, presentations } = await compose(batch, asked, parts);
-        const prompts = presentations.map(({ ending, lead }) => ({
-          instructions: wording.instructions,
-          context,
-          ending,
-          lead,
-        }));
-        if (byOutsider && earlier.some((each) => isDeepStrictEqual(each.prompts, prompts))) continue;
-        previews.push({ title: question.title, time, byOutsider, prompts });
+        const preview = await previewOf(stage, batch, asked);
+        const isRepeat = earlier.some(({ prompts }) => isDeepStrictEqual(prompts, preview.prompts));
+        if (!(preview.byOutsider && isRepeat)) previews.push(preview);
       }
       return rulesMind.answer(batch, counts);
     },
@@ -81,5 +97,6 @@ export async function previewPrompts(study: Study, arm: string, wanted: number, 
     simulation,
     () => instants++ >= MOST_INSTANTS || simulation.decisions.rules >= MOST_DECISIONS,
   );
-  return { name: stage.cast.people.name(agent), previews };
+  const standingIn = [...ofOthers.values()].filter(({ question }) => ofKind(question).length === 0);
+  return { name: stage.cast.people.name(agent), previews: [...previews, ...standingIn] };
 }

@@ -1,5 +1,5 @@
 import type { RecordedEvent, StateRow } from "../history.ts";
-import { OUTSIDER, type People, type Person } from "../people.ts";
+import { OUTSIDER, type Attribute, type People, type Person } from "../people.ts";
 import { variablesOf, type ActiveSystem } from "../system.ts";
 import type { Impact } from "./impact.ts";
 import { Levels } from "./levels.ts";
@@ -14,6 +14,8 @@ const MOST_LASTING = 3;
 /** One agent at one moment: all that a prompt may say of them. */
 export interface Self {
   person: Person;
+  /** The ids of the columns that interventions have set, if any. */
+  changedTraits?: readonly string[];
   /** The latest memories, oldest first. */
   recent: readonly RecordedEvent[];
   /** Memories that never leave the mind, such as goals. */
@@ -40,6 +42,7 @@ export class Selves {
   /** Filled as agents first remember something, since a view of one agent has no use for the others. */
   readonly #recent: (RecordedEvent[] | undefined)[];
   readonly #lasting = new Map<number, RecordedEvent[]>();
+  readonly #changedTraits = new Map<number, string[]>();
   readonly #streams: (MemoryStream | undefined)[];
   readonly #retrieval: RetrievalSettings | undefined;
   readonly #memoriesInMind: number;
@@ -63,11 +66,16 @@ export class Selves {
     const kind = this.kinds.find(event.type);
     if (kind === undefined || agent === OUTSIDER) return undefined;
     keepInMind((this.#recent[agent] ??= []), event, this.#memoriesInMind);
-    if (kind.trait) this.people.setAttribute(agent, ...kind.trait(event));
+    if (kind.trait) this.#change(agent, ...kind.trait(event));
     if (kind.isLasting) this.#keep(event);
     if (this.#retrieval === undefined) return undefined;
     const impact = this.kinds.impact(event);
     return { memory: this.streamOf(agent)!.add(event, impact), impact };
+  }
+
+  #change(agent: number, column: string, value: Attribute): void {
+    this.people.setAttribute(agent, column, value);
+    this.#changedTraits.set(agent, [...new Set(this.#changedTraits.get(agent)).add(column)]);
   }
 
   #keep(event: RecordedEvent): void {
@@ -91,6 +99,7 @@ export class Selves {
     });
     return {
       person: this.people.members[agent]!,
+      changedTraits: this.#changedTraits.get(agent),
       recent: this.#recent[agent] ?? [],
       lasting: this.#lasting.get(agent) ?? [],
       stream: this.streamOf(agent),
