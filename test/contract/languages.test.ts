@@ -4,6 +4,7 @@ import fr from "../../assets/prompts/fr.json" with { type: "json" };
 import phrases from "../../assets/prompts/phrases.json" with { type: "json" };
 import zh from "../../assets/prompts/zh.json" with { type: "json" };
 import type { Field } from "../../engine/kernel/parameters.ts";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { variablesIn } from "../../engine/minds/templates.ts";
 import { declarations } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
@@ -15,7 +16,6 @@ import { SYSTEMS } from "../../engine/systems/registry.ts";
 import { foreignLines, TRANSLATED } from "../support/foreign-words.ts";
 import { historyOf, smokeOf, stageOf } from "../support/lab.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
-import { rulesMind } from "../../engine/minds/rules-mind.ts";
 
 const QUESTIONS = SYSTEMS.flatMap(({ questions }) => questions);
 const SHARED = ["instructions", "memories", "recalled", "rating", "choice", "stated", "interview"] as const;

@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { People } from "../../engine/kernel/people.ts";
@@ -16,7 +15,7 @@ import { rehearse } from "../../engine/study/rehearsal.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { foreignLines } from "../support/foreign-words.ts";
 import { historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
-import "../support/properties.ts";
+import { fc } from "../support/properties.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 type Values = Record<string, unknown>;
@@ -70,10 +69,11 @@ describe("the phrasebook", () => {
 test("interviews and survey rounds are in the arm's language", async () => {
   const model = scriptedModel({ write: ({ seed }) => String(seed) });
   await using lab = openLab(model);
-  const study = checked({ ...holdingOut("bornagain"), "mind.language": "zh", replicates: 1 }).study!;
+  const study = checked({ "mind.language": "zh", replicates: 1 }).study!;
   const run = (await lab.run(study)).runs[0]!.id;
   await lab.api("interview", { run, agent: 1, question: "为什么？", model: "scripted" });
-  const round = await lab.api("startSurvey", { run, questionnaire: "poll", model: "scripted" });
+  const questionnaire = { id: "poll", items: [{ id: "q", type: "yesNo" as const }] };
+  const round = await lab.api("startSurvey", { run, questionnaire, model: "scripted" });
   await lab.api("awaitRound", { round });
   const prompts = model.requests.map(({ prompt }) => prompt);
   expect(prompts[0]!.ending).toContain("一位研究者问你：“为什么？”");
