@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { resolveArm } from "../study/arms.ts";
 import { parseStudy } from "../study/check.ts";
+import { leaksIn } from "../study/leaks.ts";
 import { previewPrompts } from "../study/preview.ts";
 import { promptIssues } from "../study/prompt-issues.ts";
 import { populationOf, promptTemplatesOf } from "../study/prompt-templates.ts";
@@ -16,7 +17,8 @@ export const promptHandlers = {
 
   promptTemplates: handler({ document, arm: identifier }, ({ engine }, input) => {
     const study = resolveArm(parseStudy(input.document, engine.catalogue), input.arm);
-    return promptTemplatesOf({ study, population: populationOf(study, engine.catalogue)! });
+    const population = populationOf(study, engine.catalogue)!;
+    return { ...promptTemplatesOf({ study, population }), leaks: leaksIn(study, engine.catalogue) };
   }),
 
   /** The first fault in the wording of any arm. It checks nothing else, so it can run at each keystroke. */

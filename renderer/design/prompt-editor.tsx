@@ -4,24 +4,27 @@ import { messageOf, type Output, type Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { useForm } from "./form-context.ts";
-import { editOf, withEdit, type Target } from "./prompt-edits.ts";
+import { editOf, isSetting, withEdit, type Target } from "./prompt-edits.ts";
 
 type Template = Output<"promptTemplates">["persona"];
 
 const FACTS = "{{#facts}} {{title}}: {{label}}.{{/facts}}";
 
-interface Props {
-  /** As last checked, with its defaults. */
-  study: Study;
-  arm: string;
-  template: Template;
+interface Offered {
   /** Those that the text may name. */
   variables: string[];
   /** What they hold in the prompt on show, where that is known. */
   values: Record<string, unknown>;
 }
 
-function Variables({ variables, values, onPick }: Omit<Props, "study" | "arm" | "template"> & Picker) {
+interface Props extends Offered {
+  /** As last checked, with its defaults. */
+  study: Study;
+  arm: string;
+  template: Template;
+}
+
+function Variables({ variables, values, onPick }: Offered & { onPick: (tag: string) => void }) {
   if (variables.length === 0)
     return <Hint>The instructions are the same for all, and have no variables.</Hint>;
   return (
@@ -52,10 +55,6 @@ function Variables({ variables, values, onPick }: Omit<Props, "study" | "arm" | 
   );
 }
 
-interface Picker {
-  onPick: (tag: string) => void;
-}
-
 /** Edits one text of the draft. Only a sound template enters the draft, so the preview always has one to show. */
 export function PromptEditor({ study: checked, arm, template, ...offered }: Props) {
   const form = useForm();
@@ -70,7 +69,8 @@ export function PromptEditor({ study: checked, arm, template, ...offered }: Prop
   const latest = useRef<string | null>(null);
 
   const target: Target = { part: template.id, arm: isForArm ? arm : null };
-  const shown = typed ?? ((isForArm ? (ofArm ?? ofAll) : ofAll) || template.builtIn);
+  const saved = isForArm ? (ofArm ?? ofAll) : ofAll;
+  const shown = typed ?? (saved || template.builtIn);
   const save = (text: string | null) => form.change((draft) => withEdit(withDefaults(draft), target, text));
   const stopTyping = () => {
     latest.current = null;
@@ -97,7 +97,7 @@ export function PromptEditor({ study: checked, arm, template, ...offered }: Prop
     void type(field.value);
   };
 
-  const isBuiltIn = typed === null && (isForArm ? (ofArm ?? ofAll) : ofAll) === "";
+  const isBuiltIn = typed === null && saved === "";
   const status =
     !isForArm && ofArm !== undefined
       ? "This arm has a text of its own, which the preview shows."
@@ -132,7 +132,7 @@ export function PromptEditor({ study: checked, arm, template, ...offered }: Prop
         </Button>
       </Row>
       <TextField
-        label={`Text of the ${template.id === "instructions" || template.id === "persona" ? template.id : "question"}`}
+        label={`Text of the ${isSetting(template.id) ? template.id : "question"}`}
         multiline
         minRows={4}
         maxRows={10}

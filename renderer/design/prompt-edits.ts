@@ -7,7 +7,7 @@ export interface Target {
   arm: string | null;
 }
 
-const isSetting = (part: string) => part === "instructions" || part === "persona";
+export const isSetting = (part: string) => part === "instructions" || part === "persona";
 
 /** A question has no path until the study lists a prompt for it. */
 function pathOf({ mind }: Study, part: string): string | undefined {

@@ -1,4 +1,5 @@
 import {
+  Alert,
   Box,
   Button,
   Dialog,
@@ -156,7 +157,7 @@ export function PromptPreview({ study, onClose }: { study: Study; onClose: () =>
             </Tabs>
             {template && (
               <PromptEditor
-                key={`${arm} ${template.id}`}
+                key={`${arm} ${templates!.language} ${template.id}`}
                 study={study}
                 arm={arm}
                 template={template}
@@ -164,6 +165,11 @@ export function PromptPreview({ study, onClose }: { study: Study; onClose: () =>
                 values={part === "question" ? (choice?.preview?.values ?? {}) : {}}
               />
             )}
+            {templates?.leaks.map((leak) => (
+              <Alert key={leak} severity="warning" icon={false} sx={{ flexShrink: 0 }}>
+                {leak}
+              </Alert>
+            ))}
           </Stack>
           <Stack
             component="section"
@@ -177,6 +183,12 @@ export function PromptPreview({ study, onClose }: { study: Study; onClose: () =>
               sx={{ flexShrink: 0, visibility: isFetching && data ? "visible" : "hidden" }}
             />
             {choice && !error ? <Example preview={choice.preview} /> : <Waiting error={error} />}
+            {templates && templates.language !== "English" && (
+              <Hint>
+                What is built in is translated, by a model and unreviewed. The study's own texts, imported
+                labels and names stay as they are, so write yours in {templates.language}.
+              </Hint>
+            )}
           </Stack>
         </Box>
       </DialogContent>
