@@ -103,7 +103,8 @@ export function combine(readings: Reading[], mind: MindSettings): Verdict<number
 export function tidy(text: string, truncated: boolean): string {
   const trimmed = text.trim();
   if (!truncated || trimmed === "") return trimmed;
-  return FULL_SENTENCES.exec(trimmed)?.[0] ?? `${trimmed}…`;
+  // A character may take several tokens, and the limit may fall between them.
+  return FULL_SENTENCES.exec(trimmed)?.[0] ?? `${trimmed.replace(/\uFFFD$/, "")}…`;
 }
 
 export async function readSpeech(asking: Asking, presentation: Presentation, maxTokens: number) {

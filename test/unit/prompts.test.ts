@@ -87,6 +87,7 @@ test("speech ends at each language's closing quote, or at its last full sentence
   expect(await speech("fr")).toMatchObject({ prompt: { lead: "«" }, stopAt: expect.arrayContaining(["»"]) });
   expect(await speech("zh")).toMatchObject({ prompt: { lead: "“" }, stopAt: expect.arrayContaining(["”"]) });
   expect(tidy("我同意。真的吗？但是我", true)).toBe("我同意。真的吗？");
+  expect(tidy("我同\uFFFD", true)).toBe("我同…");
   expect(tidy("\u00a0C'est vrai ! Mais je", true)).toBe("C'est vrai !");
 });
 
