@@ -51,7 +51,7 @@ test("futures share their parent's past and answers, differ after it, and replay
   expect(branch.effects[0]!.note).toContain("one shared past");
 
   const file = join(newFolder(), "branch.zip");
-  await lab.api("writeBundle", { study: branch.study, file });
+  await lab.api("writeStudyFile", { study: branch.study, file, kind: "bundle" });
   await using elsewhere = openLab();
   await elsewhere.api("openBundleFile", { file });
   const { runs } = await elsewhere.api("replayStudy", { study: branch.study });

@@ -1,20 +1,21 @@
-import wording from "../../../assets/prompts/en.json" with { type: "json" };
 import type { RunHeader } from "../../store/run-file.ts";
-import { activeSystems } from "../../study/declarations.ts";
+import { promptTemplatesOf } from "../../study/prompt-templates.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, verbatim, type Block } from "../blocks.ts";
 import { joined } from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
 
 /** The templates from which a run's prompts are filled. */
-function templatesOf({ study, population }: RunHeader): { title: string; template: string }[] {
-  const questions = activeSystems(study).flatMap(({ system }) => system.questions);
+function templatesOf(header: RunHeader): { title: string; template: string }[] {
+  const { instructions, persona, questions, fixed } = promptTemplatesOf(header);
   return [
-    { title: "Instructions", template: wording.instructions },
-    { title: "Persona", template: population.persona },
-    ...questions.map(({ title, prompt }) => ({ title, template: prompt })),
-    { title: "Answer format of a choice", template: wording.choice },
-    { title: "Answer format of a rating", template: wording.rating },
+    ...[instructions, persona, ...questions].map(({ title, text, isEdited }) => ({
+      title: isEdited ? `${title} (edited)` : title,
+      template: text,
+    })),
+    { title: "Answer format of a choice", template: fixed.choice },
+    { title: "Answer format of a rating", template: fixed.rating },
+    ...(fixed.stated ? [{ title: "Answer format of a stated distribution", template: fixed.stated }] : []),
   ];
 }
 

@@ -2,8 +2,10 @@ import { sum } from "simple-statistics";
 import { MAP_CREDIT } from "../../analysis/map/legend.ts";
 import { WITHHELD } from "../../bundle/format.ts";
 import { totalDecisions } from "../../kernel/question.ts";
+import { LANGUAGES } from "../../minds/settings.ts";
 import { fieldsIn } from "../../study/declarations.ts";
 import { isUsed } from "../../study/fields.ts";
+import { valueAt } from "../../study/paths.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
@@ -48,13 +50,21 @@ function people({ study, runs }: ReportedArm): string {
 function mind(arm: ReportedArm): string {
   if (!usesModel(arm))
     return "Decisions were made by stated rules, which are listed with the submodels. Rules are a baseline, and read no text.";
-  const { correctPositionBias, drawOneOrder, temperature } = arm.study.mind;
+  const { correctPositionBias, drawOneOrder, temperature, language } = arm.study.mind;
+  const variations = settingsUnder(
+    arm.study,
+    "mind.reverseOptions",
+    "mind.paraphrase",
+    "mind.shufflePersonas",
+  ).filter(({ path }) => valueAt(arm.study, path));
   const names = arm.runs.flatMap(({ header }) => header.model?.name ?? []);
   const correction = drawOneOrder
     ? "Against position bias, each question was put in one order of its options, drawn at random."
     : "Against position bias, scales were put in both directions and options in every rotation, and the answers were averaged.";
   return [
     `Decisions were made by the language model ${joined(names) || arm.mind}.`,
+    `Its prompts were in ${LANGUAGES[language]}.`,
+    ...(variations.length > 0 ? [`${settingsInWords(variations, arm.study)}.`] : []),
     `Choices were read by ${told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
     correctPositionBias ? correction : "Position bias was not corrected.",
     `Text was sampled at temperature ${temperature}.`,
