@@ -262,7 +262,9 @@ test("replay finds an outcome that was altered along with its metric, even where
 
 test("an unfinished study travels with its finished runs, and is not resumed elsewhere", async () => {
   await using lab = openLab();
-  const file = await fileOf(withRun({ result: null }));
+  const file = await fileOf(
+    withRun({ result: null, progress: { share: 0.5, decisions: ran.runs[0]!.decisions } }),
+  );
   await lab.api("openBundleFile", { file });
   expect(await lab.api("status", { study })).toMatchObject({
     status: "cancelled",

@@ -10,6 +10,7 @@ import type { Cell } from "../../engine/analysis/csv.ts";
 import { writeParquet } from "../../engine/analysis/parquet.ts";
 import { forest } from "../../engine/report/figures.ts";
 import { number } from "../../engine/report/numbers.ts";
+import { HARDWARE } from "../../engine/installation.ts";
 import { reportOf } from "../../engine/report/report.ts";
 import { newFile, newFolder, readCsv } from "../support/files.ts";
 import { openLab, smokeOf } from "../support/lab.ts";
@@ -81,8 +82,7 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
     "Ansolabehere",
     "Who can be heard",
     "{{name}}",
-    "Computer: Abacus 3000",
-    "names no computer for 5 runs",
+    `Computer: Abacus 3000; ${HARDWARE}`,
     "simulation noise only",
     "No run was touched",
   ])
