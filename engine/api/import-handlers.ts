@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { unwrap } from "../errors.ts";
+import { MAPPING_VERSION, readMapping, type GivenMapping } from "../inputs/people/mapping.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 import { box, countProperty, title } from "./input-handlers.ts";
 
@@ -8,9 +9,20 @@ const file = pathOrAddress.transform((path) => ({ path, name: basename(path) }))
 
 /** For hosts only, since they read from a path. */
 export const importHandlers = {
-  importPopulation: handler({ title, file }, ({ engine }, input) =>
-    engine.imports.addPopulation(input.file, input.title),
+  importPopulation: handler(
+    { title, file, mapping: file.optional(), skipBadRows: z.boolean().optional() },
+    ({ engine }, input) => {
+      const mapping = input.mapping
+        ? readMapping(input.mapping)
+        : ({ version: MAPPING_VERSION, columns: [] } as GivenMapping);
+      return engine.imports.people.add(input.file, input.title, {
+        ...mapping,
+        ...(input.skipBadRows && { leaveOutBadRows: true }),
+      });
+    },
   ),
+
+  proposeMapping: handler({ file }, ({ engine }, input) => engine.imports.people.propose(input.file)),
 
   importNetwork: handler(
     { title, file, nodes: file.optional(), directed: z.boolean().optional() },

@@ -8,12 +8,12 @@ import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import
 import type { InputFile } from "../inputs/files.ts";
 import { importNetwork, type NetworkOrder } from "../inputs/network/import.ts";
 import { LARGEST_MAP_BYTES } from "../inputs/osm/read.ts";
-import { importPopulation } from "../inputs/population-import.ts";
 import { importQuestionnaire } from "../inputs/surveyjs.ts";
 import type { Bounds } from "../kernel/city-map.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
 import { RunThread } from "../study/run-thread.ts";
 import { LONGEST_TITLE, titleOf } from "../wording.ts";
+import { PeopleImport } from "./people-import.ts";
 
 export type CityRequest = Omit<CityOrder, "map"> & { map: InputFile | Bounds };
 
@@ -30,6 +30,7 @@ export class Imports {
   state: CityImportState = { status: "idle" };
   /** A city that has been built, and that the user has neither kept nor discarded. */
   previewed: Previewed | undefined;
+  readonly people: PeopleImport;
   readonly #workspace: Workspace;
   readonly #downloads: MapDownloads;
   readonly #uploads = new Map<string, { path: string; bytes: number }>();
@@ -39,6 +40,7 @@ export class Imports {
   constructor(workspace: Workspace, downloads: MapDownloads) {
     this.#workspace = workspace;
     this.#downloads = downloads;
+    this.people = new PeopleImport(workspace, (file) => this.#forgetUploads([file]));
   }
 
   #scratchFile(): string {
@@ -72,17 +74,6 @@ export class Imports {
       if (!files.some((file) => file !== undefined && "path" in file && file.path === path)) continue;
       rmSync(path, { force: true });
       this.#uploads.delete(id);
-    }
-  }
-
-  addPopulation(file: InputFile, title: string) {
-    try {
-      const { description, content, counts, warnings } = importPopulation(file, title);
-      const id = idFor(title, "people");
-      this.#workspace.inputs.add("population", { description: { ...description, id }, content });
-      return { id, counts, warnings };
-    } finally {
-      this.#forgetUploads([file]);
     }
   }
 
@@ -158,6 +149,10 @@ export class Imports {
     this.previewed = undefined;
     this.state = { status: "idle" };
     return city.description;
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([this.discardCity(), this.people.discard()]);
   }
 
   /** Stops an import that is under way, or drops its result. */

@@ -4,6 +4,9 @@ import { InputError } from "../errors.ts";
 import { isShipped } from "../inputs/catalogue.ts";
 import { unpackMap, unpackScenery } from "../inputs/city/city.ts";
 import { shippedFile } from "../inputs/city/shipped.ts";
+import { givenMapping } from "../inputs/people/mapping.ts";
+import { checkStudy } from "../study/check.ts";
+import { sampleSummary } from "../study/sample-summary.ts";
 import { resolveArm } from "../study/arms.ts";
 import { cityOf, networkOf } from "../study/declarations.ts";
 import type { Engine } from "./engine.ts";
@@ -47,8 +50,42 @@ export const inputHandlers = {
     engine.imports.upload(upload, Buffer.from(base64, "base64")),
   ),
 
+  /** Imports at once, under the proposed mapping. */
   addPopulation: handler({ title, file: uploaded }, ({ engine: { imports } }, input) =>
-    imports.addPopulation(imports.uploaded(input.file), input.title),
+    imports.people.add(imports.uploaded(input.file), input.title),
+  ),
+
+  /** The source is an upload, or the id of an imported population. `peopleImport` tells how the reading goes. */
+  startPeopleImport: handler({ source: z.union([uploaded, identifier]) }, ({ engine }, { source }) => {
+    const { imports, catalogue } = engine;
+    return imports.people.start(
+      typeof source === "string" ? catalogue.get("population", source) : imports.uploaded(source),
+    );
+  }),
+
+  peopleImport: handler({}, ({ engine }) => engine.imports.people.state),
+
+  /** The first rows of the table that has been read, and the mapping that is proposed for it. */
+  peopleTable: handler({}, ({ engine }) => engine.imports.people.overview()),
+
+  reviewPeople: handler({ mapping: givenMapping, column: z.string().optional() }, ({ engine }, input) =>
+    engine.imports.people.review(input.mapping, input.column),
+  ),
+
+  keepPeople: handler({ title, mapping: givenMapping }, ({ engine }, input) =>
+    engine.imports.people.keep(input.mapping, input.title),
+  ),
+
+  discardPeople: handler({}, ({ engine }) => engine.imports.people.discard()),
+
+  /** `null` while the settings under `population` are wrong. */
+  sampleSummary: handler(
+    { document: z.unknown(), column: z.string().optional() },
+    ({ engine: { catalogue } }, { document, column }) => {
+      const { study, issues } = checkStudy(document, catalogue);
+      const isWrong = issues.some(({ path }) => /^(population\.(?!agents)|network\.source)/.test(path));
+      return study === null || isWrong ? null : sampleSummary(study, catalogue, column);
+    },
   ),
 
   addNetwork: handler(

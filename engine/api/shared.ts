@@ -2,6 +2,8 @@
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
 export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
 export { messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
+export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "../inputs/people/legend.ts";
+export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";
 export type { Field } from "../kernel/parameters.ts";
 export { userMessage, type Prompt } from "../minds/language-model.ts";
 export { declaredFields, isUsed, membersOf, siblingPath } from "../study/fields.ts";

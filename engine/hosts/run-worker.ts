@@ -1,6 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { settle, unwrap } from "../errors.ts";
+import type { OpenTable } from "../inputs/people/open-table.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
 import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
@@ -11,6 +12,8 @@ const model: LanguageModel & Embedder = {
   weigh: async (request) => unwrap(await host.weigh(request)),
   write: async (request) => unwrap(await host.write(request)),
 };
+
+let table: OpenTable;
 
 const calls: WorkerCalls = {
   execute: (order, stopFlag) =>
@@ -29,6 +32,17 @@ const calls: WorkerCalls = {
       const { importCity } = await import("../inputs/city/import.ts");
       return importCity(order, (progress) => void host.importProgress.asEvent(progress));
     }),
+  openTable: (source) =>
+    settle(async () => {
+      const { OpenTable } = await import("../inputs/people/open-table.ts");
+      table = await OpenTable.open(
+        source,
+        (share) => void host.importProgress.asEvent({ step: "Reading", share }),
+      );
+      return table.overview();
+    }),
+  reviewTable: (mapping, column) => settle(() => table.review(mapping, column)),
+  buildPopulation: (mapping, title) => settle(() => table.build(mapping, title)),
 };
 
 const host: BirpcReturn<HostCalls, WorkerCalls> = createBirpc<HostCalls, WorkerCalls>(calls, {

@@ -1,6 +1,13 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import { analyse } from "chardet";
+import iconv from "iconv-lite";
 import { InputError, messageOf } from "../errors.ts";
 import { count } from "../wording.ts";
+
+const BYTES_ANALYSED = 65_536;
+/** A table has too few words to tell one Latin alphabet from another, and chardet's weaker guesses are often wrong. */
+const LEAST_CONFIDENCE = 90;
 
 /** A file of the user's. `name` is what they know it by, which an uploaded copy's path is not. */
 export interface InputFile {
@@ -25,12 +32,19 @@ export function requireSize(file: InputFile, mostBytes: number, advice = ""): vo
     throw badFile(file, `is larger than the limit of ${count(mostBytes / 1e6)} MB.${advice}`);
 }
 
+export function encodingOf(bytes: Uint8Array): string {
+  if (isUtf8(bytes)) return "UTF-8";
+  const [best] = analyse(bytes.subarray(0, BYTES_ANALYSED));
+  return best && best.confidence >= LEAST_CONFIDENCE ? best.name : "windows-1252";
+}
+
+export function requireText(file: Pick<InputFile, "name">, text: string): string {
+  if (text.includes("\0")) throw badFile(file, "is not text. Save it as CSV, in UTF-8.");
+  return text;
+}
+
 export function decodeText(file: Pick<InputFile, "name">, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw badFile(file, "is not text in UTF-8. Save it with that encoding, which Excel calls “CSV UTF-8”.");
-  }
+  return requireText(file, iconv.decode(bytes, encodingOf(bytes)));
 }
 
 export function readText(file: InputFile, mostBytes: number): string {

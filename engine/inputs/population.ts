@@ -1,13 +1,17 @@
-import { hash } from "node:crypto";
-import Papa from "papaparse";
 import type { z } from "zod";
 import names from "../../assets/populations/names.json" with { type: "json" };
 import { count, group, quantity, text, toggle } from "../kernel/parameters.ts";
 import { ADULT_AGE, People, type Attribute, type Column, type Occupation } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
 import { characterSettings } from "./characters.ts";
+import { frameOf, withMeanOne } from "./frame.ts";
 import type { Input } from "./input.ts";
+import { drawByWeight, drawEvenly, unitsOf, type Drawn } from "./people/draw-rows.ts";
+import type { Genders } from "./people/genders.ts";
+import { respondentsOf, type Respondents } from "./people/respondents.ts";
+import { samplingSettings } from "./people/sampling.ts";
 
+export const MOST_AGENTS = 100_000;
 const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
 const TRIES_FOR_A_NEW_NAME = 10;
 const AGES = { adult: ADULT_AGE, lastStudent: 24, retired: 65 };
@@ -17,9 +21,10 @@ const share = { min: 0, max: 1, advanced: true };
 export const populationSettings = group("People", "The survey respondents whom the agents play.", {
   agents: count({
     title: "Agents",
-    description: "Respondents are drawn at random. One appears twice only when all have been used.",
+    description:
+      "Respondents are drawn at random. Without weights, one appears twice only when all have been used.",
     min: 2,
-    max: 100_000,
+    max: MOST_AGENTS,
     default: 100,
   }),
   source: text({
@@ -28,6 +33,7 @@ export const populationSettings = group("People", "The survey respondents whom t
     names: "population",
     default: "cces-2016",
   }),
+  ...samplingSettings,
   fixed: toggle({
     title: "Same people in every replicate",
     description: "Off, each replicate draws new people, so that intervals include sampling.",
@@ -63,33 +69,20 @@ export interface PopulationDescription {
   title: string;
   credit: string;
   idColumn: string;
-  /** Agents are named from a column of names, or else by the column that is 1 for women, or else by number. */
+  /** Agents are named from a column of names, or else by their gender, or else by number. */
   nameColumn?: string;
+  /** It is 1 for women. Imported populations have `genders` instead. */
   femaleColumn?: string;
+  genders?: Genders;
+  /** The column is not among `columns`, since it says nothing about a person. */
+  weight?: { column: string; title: string };
+  /** The published survey that the file was recognised as. */
+  survey?: string;
+  /** Only for content that is stored by column. Other content is CSV. */
+  packed?: { people: number; sha256: string };
   /** A Mustache template over the columns' labels. */
   persona: string;
   columns: Column[];
-}
-
-type Row = Record<string, Attribute>;
-
-const isNumeric = ({ middle, role }: Column) =>
-  middle !== undefined || role === "longitude" || role === "latitude";
-
-let last: { sha256: string; rows: Row[] } | undefined;
-
-/** A population's content is clean CSV, with the columns' ids for a header. */
-export function rowsOf({ description, content }: Input<PopulationDescription>) {
-  const sha256 = hash("sha256", content);
-  if (last?.sha256 === sha256) return last;
-  const numeric = new Set(description.columns.filter(isNumeric).map(({ id }) => id));
-  const transform = (cell: string, column: string | number) => {
-    if (cell === "") return null;
-    return numeric.has(String(column)) ? Number(cell) : cell;
-  };
-  const options = { header: true, delimiter: ",", skipEmptyLines: true, transform };
-  last = { sha256, rows: Papa.parse<Row>(new TextDecoder().decode(content), options).data };
-  return last;
 }
 
 /** Agents know each other by name, so a name repeats only in a society that has nearly used them all. */
@@ -112,19 +105,16 @@ function drawOccupation(random: Random, age: Attribute, { studentShare, workerSh
 
 /** For each agent, a key that they share with the rest of their household. */
 function householdKeys(
-  drawn: Row[],
-  respondents: number,
+  drawn: Drawn[],
+  given: Attribute[] | undefined,
   columns: Column[],
   settings: Settings,
   seed: number,
 ): string[] {
-  const given = columns.find(({ role }) => role === "household");
   const hasHomes = columns.some(({ role }) => role === "longitude");
   let [first, next] = [0, 0];
-  return drawn.map((row, agent) => {
-    const id = given && row[given.id];
-    // A respondent who is drawn again belongs to a copy of their household.
-    if (id) return `${Math.floor(agent / respondents)} ${id}`;
+  return drawn.map(({ place, copy }, agent) => {
+    if (given?.[place]) return `${copy} ${given[place]}`;
     if (given || hasHomes) return String(agent);
     if (agent === next)
       [first, next] = [
@@ -135,50 +125,77 @@ function householdKeys(
   });
 }
 
-/** Where the population gives households, they are drawn whole, but for the last. */
-function drawRows(rows: Row[], columns: Column[], agents: number, seed: number): Row[] {
-  const given = columns.find(({ role }) => role === "household");
-  const groups = given && [...Map.groupBy(rows, (row) => row[given.id] ?? row).values()];
-  const random = new Random(seed, "population");
-  let drawn: Row[] = [];
-  while (drawn.length < agents) {
-    const chosen = random.sample((groups ?? rows).length, agents - drawn.length);
-    drawn = drawn.concat(chosen.flatMap((index) => groups?.[index] ?? [rows[index]!]));
-  }
-  return drawn.slice(0, agents);
+/** Someone who is neither a woman nor a man gets a name from either list. */
+function namer(
+  respondents: Respondents,
+  { nameColumn, femaleColumn, genders }: PopulationDescription,
+  seed: number,
+) {
+  const taken = new Set<string>();
+  return (row: number, agent: number): string => {
+    const random = new Random(seed, "name", agent);
+    if (femaleColumn) return drawName(random, respondents.reader(femaleColumn)(row) === 1, taken);
+    const own = nameColumn ? respondents.reader(nameColumn)(row) : null;
+    if (own !== null || genders === undefined) return String(own ?? `Resident ${agent}`);
+    const gender = respondents.reader(genders.column)(row);
+    const isFemale =
+      genders.women.includes(gender) || (!genders.men.includes(gender) && random.next() < 1 / 2);
+    return drawName(random, isFemale, taken);
+  };
 }
 
-/** A larger sample from the same seed starts with the smaller one. Respondents whose id passes `isWanted` come first. */
+/**
+ * Who is drawn from the frame, and what each counts for unless all count alike. Respondents whose id passes `isWanted`
+ * come first. They are wanted as individuals, so their weights cannot apply in the draw.
+ */
+export function drawSample(
+  population: Input<PopulationDescription>,
+  settings: Settings,
+  seed: number,
+  isWanted?: (id: string) => boolean,
+) {
+  const frame = frameOf(population, settings);
+  const column = population.description.columns.find(({ role }) => role === "household");
+  const households = column && frame.valuesOf(column.id);
+  const units = unitsOf(frame, households);
+  if (frame.isWeighted && settings.draw === "sample" && !isWanted)
+    return { frame, households, drawn: drawByWeight(units, frame.weights, settings.agents, seed) };
+  const drawn = drawEvenly(
+    units,
+    settings.agents,
+    seed,
+    isWanted && ((place) => isWanted(frame.ids[place]!)),
+  );
+  const weights = withMeanOne(Float64Array.from(drawn, ({ place }) => frame.weights[place]!));
+  return { frame, households, drawn, weights: frame.isWeighted ? weights : undefined };
+}
+
+/** A larger sample from the same seed starts with the smaller one. */
 export function drawPeople(
   population: Input<PopulationDescription>,
   settings: Settings,
   seed: number,
   isWanted?: (id: string) => boolean,
 ) {
-  const { columns, idColumn, nameColumn, femaleColumn } = population.description;
-  const { sha256, rows } = rowsOf(population);
-  const candidates = drawRows(rows, columns, Math.max(settings.agents, isWanted ? rows.length : 0), seed);
-  const rank = (row: Row) => Number(isWanted?.(String(row[idColumn])) ?? 0);
-  const drawn = candidates
-    .slice(0, rows.length)
-    .sort((a, b) => rank(b) - rank(a))
-    .concat(candidates.slice(rows.length))
-    .slice(0, settings.agents);
-
-  const keys = householdKeys(drawn, rows.length, columns, settings, seed);
+  const { columns } = population.description;
+  const respondents = respondentsOf(population);
+  const { frame, households: given, drawn, weights } = drawSample(population, settings, seed, isWanted);
+  const keys = householdKeys(drawn, given, columns, settings, seed);
   const households = new Map([...new Set(keys)].map((key, household) => [key, household]));
-  const ageColumn = columns.find(({ role }) => role === "age")?.id ?? "";
-  const taken = new Set<string>();
-  const nameOf = (row: Row, agent: number) =>
-    femaleColumn === undefined
-      ? String(row[nameColumn ?? ""] ?? `Resident ${agent}`)
-      : drawName(new Random(seed, "name", agent), row[femaleColumn] === 1, taken);
-  const members = drawn.map((row, agent) => ({
-    sourceId: String(row[idColumn]),
-    name: nameOf(row, agent),
-    household: households.get(keys[agent]!)!,
-    occupation: drawOccupation(new Random(seed, "occupation", agent), row[ageColumn] ?? null, settings),
-    attributes: columns.map(({ id }) => row[id] ?? null),
-  }));
-  return { sha256, people: new People(columns, members) };
+  const readers = columns.map(({ id }) => respondents.reader(id));
+  const ageAt = columns.findIndex(({ role }) => role === "age");
+  const nameOf = namer(respondents, population.description, seed);
+  const members = drawn.map(({ place }, agent) => {
+    const row = frame.rows[place]!;
+    const attributes = readers.map((valueOf) => valueOf(row));
+    return {
+      sourceId: frame.ids[place]!,
+      name: nameOf(row, agent),
+      household: households.get(keys[agent]!)!,
+      occupation: drawOccupation(new Random(seed, "occupation", agent), attributes[ageAt] ?? null, settings),
+      attributes,
+      ...(weights && { weight: weights[agent] }),
+    };
+  });
+  return { sha256: respondents.sha256, people: new People(columns, members) };
 }

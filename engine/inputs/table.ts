@@ -3,7 +3,7 @@ import { badFile, type InputFile } from "./files.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header is looked for among this many rows, below any title. */
-const ROWS_SEARCHED = 30;
+export const ROWS_SEARCHED = 30;
 const NEARLY_FULL = 0.8;
 const SAMPLE_CHARACTERS = 500_000;
 
@@ -24,28 +24,37 @@ export interface Table {
 const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
 
 /** The header is the first row that is about as full as most rows are. R and pandas leave its first cell empty. */
-function layoutWith(delimiter: string, sample: string) {
-  const rows = Papa.parse<string[]>(sample, { delimiter, preview: ROWS_SEARCHED }).data;
+export function headerRowOf(rows: string[][]): number {
   const widths = rows.map(filled);
   const sorted = widths.filter((width) => width > 1).sort((a, b) => a - b);
   const usual = sorted[(sorted.length - 1) >> 1] ?? 1;
-  const headerAt = widths.findIndex(
+  return widths.findIndex(
     (width, row) => width > 0 && width + Number(rows[row]![0] === "") >= Math.ceil(NEARLY_FULL * usual),
   );
+}
+
+function layoutWith(delimiter: string, sample: string) {
+  const rows = Papa.parse<string[]>(sample, { delimiter, preview: ROWS_SEARCHED }).data;
+  const headerAt = headerRowOf(rows);
   const header = rows[headerAt] ?? [];
   const agreeing = rows.filter((cells) => cells.length === header.length && filled(cells) > 1).length;
   const above = rows.slice(0, headerAt).filter((cells) => filled(cells) > 0).length;
   return { delimiter, headerAt, header, above, agreeing };
 }
 
+/** The separator under which most of the first rows agree with their header. */
+export function layoutOf(text: string) {
+  const sample = text.slice(0, SAMPLE_CHARACTERS);
+  const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
+  return layouts.reduce((best, next) =>
+    (next.agreeing - best.agreeing || next.header.length - best.header.length) > 0 ? next : best,
+  );
+}
+
 /** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
 export function readTable(file: Pick<InputFile, "name">, saved: string): Table {
   const text = saved.replaceAll("\r\n", "\n");
-  const sample = text.slice(0, SAMPLE_CHARACTERS);
-  const layouts = SEPARATORS.map((separator) => layoutWith(separator, sample));
-  const { delimiter, headerAt, header, above } = layouts.reduce((best, next) =>
-    (next.agreeing - best.agreeing || next.header.length - best.header.length) > 0 ? next : best,
-  );
+  const { delimiter, headerAt, header, above } = layoutOf(text);
   if (headerAt < 0) throw badFile(file, "has no header row.");
   const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
 

@@ -12,6 +12,13 @@ export const OCCUPATION: Column = {
   labels: { worker: "worker", student: "student", none: "no job or school" },
 };
 
+export const conditionTest = oneOf({
+  title: "Test",
+  description: "Someone with no value passes none.",
+  options: { equal: "is", unequal: "is not", atLeast: "is at least", atMost: "is at most" },
+  default: "atLeast",
+});
+
 export const audienceSettings = group("Who", "Everyone, unless narrowed here.", {
   agents: words({
     title: "Only these agents",
@@ -33,12 +40,7 @@ export const audienceSettings = group("Who", "Everyone, unless narrowed here.", 
         names: "subject",
         default: "age",
       }),
-      is: oneOf({
-        title: "Test",
-        description: "Someone with no value passes none.",
-        options: { equal: "is", unequal: "is not", atLeast: "is at least", atMost: "is at most" },
-        default: "atLeast",
-      }),
+      is: conditionTest,
       value: text({
         title: "Value",
         description: "A number, or an answer.",
@@ -62,7 +64,7 @@ export function codeOf(column: Column | undefined, typed: string): Attribute {
   return isNumeric && code !== "" && Number.isFinite(Number(code)) ? Number(code) : code;
 }
 
-function passes(own: Attribute, is: Condition["is"], wanted: Attribute): boolean {
+export function passes(own: Attribute, is: Condition["is"], wanted: Attribute): boolean {
   if (own === null) return false;
   if (is === "atLeast") return Number(own) >= Number(wanted);
   if (is === "atMost") return Number(own) <= Number(wanted);

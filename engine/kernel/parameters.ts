@@ -32,6 +32,8 @@ export interface Meaning {
   names?: Nameable;
   /** The value belongs to the trait or state that a neighbouring setting names, and the form offers its labels. */
   labelOf?: string;
+  /** Such a value may also be a range of numbers. */
+  takesRange?: boolean;
   /** The value is used, and shown, only while a neighbouring setting has one of these values. */
   onlyWhen?: [setting: string, ...values: string[]];
   /** What to call the empty value, where the form offers names. */
@@ -198,6 +200,7 @@ function flatten(node: JsonSchema, path: string[], around: Field["group"] = null
     readBy,
     names,
     labelOf,
+    takesRange: node.takesRange,
     whenEmpty,
     onlyWhen,
     draws,

@@ -1,9 +1,14 @@
 import type { Descriptions, Input, InputKind } from "../inputs/input.ts";
 import { commitDurably, type Connection } from "./database.ts";
 
-/** The inputs that were imported into a workspace. */
+/** A study names a population, a city and a network, and its arms may name a few more. */
+const CONTENTS_REMEMBERED = 4;
+
+/** The inputs that were imported into a workspace. One never changes, so what has been read is remembered, and shared. */
 export class InputRecords {
   readonly #database: Connection;
+  readonly #descriptions = new Map<string, unknown>();
+  readonly #contents = new Map<string, Uint8Array>();
 
   constructor(database: Connection) {
     this.#database = database;
@@ -20,31 +25,42 @@ export class InputRecords {
     );
   }
 
-  list<Kind extends InputKind>(kind: Kind): Descriptions[Kind][] {
-    const select = this.#database.prepare<[string], string>(
-      "SELECT description FROM inputs WHERE kind = ? ORDER BY rowid",
-    );
-    return select
-      .pluck()
-      .all(kind)
-      .map((json) => JSON.parse(json) as Descriptions[Kind]);
-  }
-
-  content(id: string): Uint8Array {
+  #cell<Value>(column: "description" | "content" | "scenery", id: string): Value | undefined {
     return this.#database
-      .prepare<[string], Uint8Array>("SELECT content FROM inputs WHERE id = ?")
-      .pluck()
-      .get(id)!;
-  }
-
-  scenery(id: string): Uint8Array | undefined {
-    return this.#database
-      .prepare<[string], Uint8Array>("SELECT scenery FROM inputs WHERE id = ?")
+      .prepare<[string], Value>(`SELECT ${column} FROM inputs WHERE id = ?`)
       .pluck()
       .get(id);
   }
 
+  list<Kind extends InputKind>(kind: Kind): Descriptions[Kind][] {
+    const select = this.#database.prepare<[string], string>(
+      "SELECT id FROM inputs WHERE kind = ? ORDER BY rowid",
+    );
+    return select
+      .pluck()
+      .all(kind)
+      .map((id) => {
+        if (!this.#descriptions.has(id))
+          this.#descriptions.set(id, JSON.parse(this.#cell("description", id)!));
+        return this.#descriptions.get(id) as Descriptions[Kind];
+      });
+  }
+
+  content(id: string): Uint8Array {
+    const content = this.#contents.get(id) ?? this.#cell<Uint8Array>("content", id)!;
+    this.#contents.delete(id);
+    this.#contents.set(id, content);
+    if (this.#contents.size > CONTENTS_REMEMBERED) this.#contents.delete(this.#contents.keys().next().value!);
+    return content;
+  }
+
+  scenery(id: string): Uint8Array | undefined {
+    return this.#cell("scenery", id);
+  }
+
   remove(id: string): void {
     this.#database.prepare("DELETE FROM inputs WHERE id = ?").run(id);
+    this.#descriptions.delete(id);
+    this.#contents.delete(id);
   }
 }

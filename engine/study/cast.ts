@@ -24,12 +24,17 @@ function workplacesIn(study: Study, { seed }: PlannedRun, people: People, { city
   return employer.system.workplaces!({ people, map, trait }, employer.parameters);
 }
 
+/** Where respondents are matched to the nodes of an imported network, the node of each id and a test for having one. */
+export function nodesIn({ population, network, mayMatchIds }: RunInputs) {
+  const match = network && mayMatchIds ? matchOf(network, population) : undefined;
+  const nodeOf = match?.isMatched ? match.found : undefined;
+  return { nodeOf, isNode: nodeOf && ((id: string) => nodeOf.has(idKey(id))) };
+}
+
 /** A run's people and network, with the hashes of the inputs from which they come. */
 export function drawCast(study: Study, run: PlannedRun, inputs: RunInputs) {
-  const { population, city, network: imported, mayMatchIds } = inputs;
-  const match = imported && mayMatchIds ? matchOf(imported, population) : undefined;
-  const nodeOf = match?.isMatched ? match.found : undefined;
-  const isNode = nodeOf && ((id: string) => nodeOf.has(idKey(id)));
+  const { population, city, network: imported } = inputs;
+  const { nodeOf, isNode } = nodesIn(inputs);
   const { sha256, people } = drawPeople(population, study.population, populationSeed(study, run), isNode);
 
   const seed = study.network.fixed ? study.seed : run.seed;

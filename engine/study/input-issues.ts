@@ -4,7 +4,9 @@ import type { Catalogue } from "../inputs/catalogue.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
 import { count } from "../wording.ts";
 import { matchOf } from "../inputs/network/stored.ts";
-import { rowsOf } from "../inputs/population.ts";
+import { SamplingError } from "../inputs/people/targets.ts";
+import { respondentsOf } from "../inputs/people/respondents.ts";
+import { frameOf } from "../inputs/frame.ts";
 import type { Bounds, LonLat } from "../kernel/city-map.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 import { cityOf, fieldsIn, inputsOf } from "./declarations.ts";
@@ -52,12 +54,27 @@ function homesOn(study: Study, catalogue: Catalogue) {
     (wanted) => columns.find(({ role }) => role === wanted)?.id,
   );
   if (city === undefined || longitude === undefined) return { on: 0, off: 0 };
-  const { rows } = rowsOf(catalogue.get("population", study.population.source));
-  const homes = rows
-    .map((row) => [row[longitude], row[latitude!]])
-    .filter((home): home is LonLat => !home.includes(null));
+  const respondents = respondentsOf(catalogue.get("population", study.population.source));
+  const [longitudeOf, latitudeOf] = [respondents.reader(longitude), respondents.reader(latitude!)];
+  const homes = Array.from({ length: respondents.size }, (_, row) => [
+    longitudeOf(row),
+    latitudeOf(row),
+  ]).filter((home): home is LonLat => !home.includes(null));
   const on = homes.filter((home) => isOnMap(city, [home])).length;
   return { on, off: homes.length - on };
+}
+
+function samplingIssues({ population: settings }: Study, catalogue: Catalogue): Issue[] {
+  const { draw, filter, targets, agents, source } = settings;
+  if (draw === "sample" && filter.length + targets.length === 0) return [];
+  try {
+    const { length } = frameOf(catalogue.get("population", source), settings).ids;
+    const message = `must be at most ${count(length)}, the number of respondents, since each is to be one agent`;
+    return draw === "each" && agents > length ? [{ path: "population.agents", message }] : [];
+  } catch (error) {
+    if (error instanceof SamplingError) return [{ path: error.path, message: error.problem }];
+    throw error;
+  }
 }
 
 /** What is wrong between one arm's study and the inputs that it names. */
@@ -73,7 +90,10 @@ export function* inputIssues(study: Study, catalogue: Catalogue): Iterable<Issue
   });
   if (unknown.length > 0) return yield* unknown;
 
-  yield* nameIssues(study, catalogue);
+  const misnamed = [...nameIssues(study, catalogue)];
+  yield* misnamed;
+  if (!misnamed.some(({ path }) => /^population\.(filter|targets)/.test(path)))
+    yield* samplingIssues(study, catalogue);
   const city = catalogue.list("city").find(({ id }) => id === cityOf(study));
   if (city === undefined) return;
   yield* drawingIssues(study, city);

@@ -6,7 +6,8 @@ import { partId } from "../kernel/metric.ts";
 import type { Field, Nameable } from "../kernel/parameters.ts";
 import type { Column } from "../kernel/people.ts";
 import { variablesOf } from "../kernel/system.ts";
-import { rowsOf } from "../inputs/population.ts";
+import { respondentsOf } from "../inputs/people/respondents.ts";
+import { rangeIn } from "../inputs/people/targets.ts";
 import { activeSystems, fieldsIn } from "./declarations.ts";
 import { isUsed, siblingPath } from "./fields.ts";
 import { valueAt } from "./paths.ts";
@@ -70,16 +71,17 @@ export function namesIn(study: Study, catalogue: Catalogue, fields = fieldsIn(st
 const isQuantity = ({ labels, middle, role }: Column) =>
   !labels && (middle !== undefined || (role && role !== "household"));
 
+/** Of a column with no labels, up to one more than can be chosen from. */
+function textsIn(study: Study, catalogue: Catalogue, { id }: Column): string[] {
+  const respondents = respondentsOf(catalogue.get("population", study.population.source));
+  return respondents.distinct(id, MOST_LABELS).map(String).sort();
+}
+
 /** The answers that each column has, where they are few enough to choose from. */
 export function labelsIn(study: Study, catalogue: Catalogue): Record<string, string[]> {
   const columns = [...columnsOf(study, catalogue), OCCUPATION].filter((column) => !isQuantity(column));
-  const rows = columns.every(({ labels }) => labels)
-    ? []
-    : rowsOf(catalogue.get("population", study.population.source)).rows;
-  const answers = ({ id, labels }: Column) =>
-    labels
-      ? Object.values(labels)
-      : [...new Set(rows.map((row) => row[id] ?? ""))].map(String).filter(Boolean).sort();
+  const answers = (column: Column) =>
+    column.labels ? Object.values(column.labels) : textsIn(study, catalogue, column);
   return Object.fromEntries(
     columns
       .map((column) => [column.id, answers(column)] as const)
@@ -92,20 +94,37 @@ function listing(ids: string[]): string {
 }
 
 /** Why a typed value cannot belong to the trait or state that its neighbour names. */
-function valueProblem(study: Study, catalogue: Catalogue, { path, labelOf }: Field): string | undefined {
+function valueProblem(
+  study: Study,
+  catalogue: Catalogue,
+  { path, labelOf, takesRange }: Field,
+): string | undefined {
   const subject = valueAt(study, siblingPath(path, labelOf!)) as string;
   const column = [...columnsOf(study, catalogue), OCCUPATION].find(({ id }) => id === subject);
+  if (takesRange && column && rangeIn(column, valueAt(study, path) as string)) return undefined;
   const code = codeOf(column, valueAt(study, path) as string);
   const test = valueAt(study, siblingPath(path, "is")) as string | undefined;
   if (column?.labels && !Object.hasOwn(column.labels, code!))
-    return `must be one of: ${Object.values(column.labels).join("; ")}`;
+    return `must be one of: ${Object.values(column.labels).slice(0, MOST_LABELS).join("; ")}`;
   if (typeof code === "number") return undefined;
-  if (column === undefined || isQuantity(column)) return "must be a number";
+  if (column === undefined || isQuantity(column))
+    return `must be a number${takesRange ? ", or a range such as 18-29 or 65+" : ""}`;
   if (test === "atLeast" || test === "atMost")
     return `cannot be compared by size, since ${column.title} has no order`;
-  const known = test && !column.labels ? labelsIn(study, catalogue)[column.id] : undefined;
-  const isKnown = known?.some((label) => label.toLowerCase() === code!.toLowerCase()) ?? true;
-  return isKnown ? undefined : `must be one of: ${listing(known!)}`;
+  const known = (test || takesRange) && !column.labels ? textsIn(study, catalogue, column) : [];
+  if (known.length === 0 || known.length > MOST_LABELS) return undefined;
+  const isKnown = known.some((label) => label.toLowerCase() === code!.toLowerCase());
+  return isKnown ? undefined : `must be one of: ${listing(known)}`;
+}
+
+/** Templates name the built-in population's columns, which is the likeliest reason for a column to be unknown. */
+function columnAdvice(study: Study, catalogue: Catalogue, id: string): string {
+  const populations = catalogue.list("population");
+  const has = ({ columns }: (typeof populations)[number]) => columns.some((column) => column.id === id);
+  const own = populations.find((each) => each.id === study.population.source)!;
+  if (has(own)) return `names “${id}”, which has no order. Give it one under Data, with Edit mapping. It `;
+  const other = populations.find(has);
+  return other ? `names “${id}”, which ${other.title} has but ${own.title} lacks. It ` : "";
 }
 
 /** Settings that name what the study does not have, and lists that repeat an id. */
@@ -118,7 +137,9 @@ export function* nameIssues(study: Study, catalogue: Catalogue): Iterable<Issue>
     if (kind !== undefined && kind in NOUNS && !(value === "" && whenEmpty)) {
       const ids = names[kind as keyof typeof NOUNS].map(([id]) => id);
       const message = `must be ${whenEmpty ? "empty, or " : ""}${NOUNS[kind as keyof typeof NOUNS]}: ${listing(ids)}`;
-      if (!ids.includes(value as string)) yield { path, message };
+      const isColumn = kind === "column" || kind === "trait" || kind === "subject";
+      if (!ids.includes(value as string))
+        yield { path, message: (isColumn ? columnAdvice(study, catalogue, value as string) : "") + message };
     }
     const problem = labelOf && valueProblem(study, catalogue, field);
     if (problem) yield { path, message: problem };

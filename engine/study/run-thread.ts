@@ -4,6 +4,8 @@ import { Worker } from "node:worker_threads";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { messageOf, PopulaceError, settle, unwrap, type Settled } from "../errors.ts";
 import type { BuiltCity, CityOrder, ImportProgress } from "../inputs/city/import.ts";
+import type { GivenMapping } from "../inputs/people/mapping.ts";
+import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
 import { RUN_WORKER_FILE } from "../installation.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
@@ -18,6 +20,10 @@ export interface WorkerCalls {
   execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
   replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
   importCity(order: CityOrder): Promise<Settled<BuiltCity>>;
+  /** The thread keeps the table, for the two calls that follow. */
+  openTable(source: TableSource): Promise<Settled<ReturnType<OpenTable["overview"]>>>;
+  reviewTable(mapping: GivenMapping, column?: string): Promise<Settled<ReturnType<OpenTable["review"]>>>;
+  buildPopulation(mapping: GivenMapping, title: string): Promise<Settled<ReturnType<OpenTable["build"]>>>;
 }
 
 export interface HostCalls {
@@ -88,11 +94,27 @@ export class RunThread {
     signal: AbortSignal,
     onProgress: HostCalls["importProgress"],
   ): Promise<BuiltCity> {
-    using _ = addAbortListener(signal, () =>
-      this.#calls.$close(new PopulaceError("cancelled", "The import was cancelled.")),
-    );
+    using _ = addAbortListener(signal, () => this.cancelImport());
     this.#onImportProgress = onProgress;
     return unwrap(await this.#calls.importCity(order));
+  }
+
+  async openTable(source: TableSource, onProgress: HostCalls["importProgress"]) {
+    this.#onImportProgress = onProgress;
+    return unwrap(await this.#calls.openTable(source));
+  }
+
+  async reviewTable(mapping: GivenMapping, column?: string) {
+    return unwrap(await this.#calls.reviewTable(mapping, column));
+  }
+
+  async buildPopulation(mapping: GivenMapping, title: string) {
+    return unwrap(await this.#calls.buildPopulation(mapping, title));
+  }
+
+  /** Fails the calls that are waiting. The thread is then good only for disposing of. */
+  cancelImport(): void {
+    this.#calls.$close(new PopulaceError("cancelled", "The import was cancelled."));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,6 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Argument, InvalidArgumentError, Option, type Command } from "commander";
-import { InputError } from "../../errors.ts";
+import { InputError, messageOf } from "../../errors.ts";
 import type { Bounds } from "../../kernel/city-map.ts";
 import { titleOf } from "../../wording.ts";
 import { table } from "./report.ts";
@@ -15,6 +16,9 @@ interface ImportFlags {
   box?: Bounds;
   nodes?: string;
   directed?: boolean;
+  mapping?: string;
+  saveMapping?: string;
+  skipBadRows?: boolean;
 }
 
 function box(text: string): Bounds {
@@ -36,10 +40,15 @@ async function boxOf({ api }: Session, name: string): Promise<Bounds> {
 async function importCity(
   session: Session,
   file: string | undefined,
-  { title, place, box: given, nodes, directed, ...files }: ImportFlags,
+  { title, place, box: given, nodes, directed, mapping, saveMapping, skipBadRows, ...files }: ImportFlags,
 ) {
   if (nodes !== undefined || directed)
     throw new InputError("bad-arguments", "--nodes and --directed are for a network.");
+  if ((mapping ?? saveMapping ?? skipBadRows) !== undefined)
+    throw new InputError(
+      "bad-arguments",
+      "--mapping, --save-mapping and --skip-bad-rows are for a population.",
+    );
   if ([file, place, given].filter((source) => source !== undefined).length !== 1) {
     throw new InputError("bad-arguments", "Give one of a map file, --place and --box.");
   }
@@ -65,9 +74,34 @@ function requireOneFile(
   throw new InputError("bad-arguments", `${what} is imported from one file, with no option but ${options}.`);
 }
 
-function importPopulation({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
-  requireOneFile("A population", file, others);
-  return api("importPopulation", { file, title: title ?? titleFrom(file) });
+function importPopulation(
+  { api }: Session,
+  file: string | undefined,
+  { title, mapping, skipBadRows, ...others }: ImportFlags,
+) {
+  requireOneFile("A population", file, others, "--title, --mapping and --skip-bad-rows");
+  return api("importPopulation", { file, mapping, skipBadRows, title: title ?? titleFrom(file) });
+}
+
+/** An existing file may hold the user's edits, so it is never replaced. */
+async function saveProposal(
+  session: Session,
+  file: string | undefined,
+  { saveMapping: path, ...others }: ImportFlags,
+) {
+  if (file === undefined || Object.keys(others).length > 0)
+    throw new InputError("bad-arguments", "--save-mapping takes a population's file, and no other option.");
+  const { mapping, notes } = await session.api("proposeMapping", { file });
+  try {
+    writeFileSync(path!, `${JSON.stringify(mapping, null, 2)}\n`, { flag: "wx" });
+  } catch (error) {
+    throw new InputError("bad-file", `The mapping cannot be saved as a new file: ${messageOf(error)}.`);
+  }
+  const text = [
+    ...notes,
+    `Nothing is imported yet. Edit the mapping, then import with --mapping ${path}`,
+  ].join("\n");
+  session.print({ json: { mapping: path, warnings: notes }, text });
 }
 
 function importQuestionnaire({ api }: Session, file: string | undefined, { title, ...others }: ImportFlags) {
@@ -98,7 +132,7 @@ export function addInputCommands(program: Command): void {
     .addArgument(new Argument("<kind>").choices(Object.keys(IMPORTERS)))
     .argument(
       "[file]",
-      "a city's .osm.pbf, .osm or .osm.gz, a population's CSV, a network's edges, or a survey's SurveyJS JSON",
+      "a city's .osm.pbf, .osm or .osm.gz, a population's table, a network's edges, or a survey's SurveyJS JSON",
     )
     .option("--title <text>", "its name in lists")
     .option("--gtfs <file>", "a zip with the city's bus timetable")
@@ -106,10 +140,17 @@ export function addInputCommands(program: Command): void {
     .option("--count-property <name>", "the zones' property that counts residents")
     .option("--nodes <file>", "a table of a network's nodes, to go with its table of edges")
     .option("--directed", "in edges that do not say, the source follows the target")
+    .option("--mapping <file>", "what a population's columns mean, where that is not as proposed")
+    .option(
+      "--save-mapping <file>",
+      "write the mapping that is proposed for a population, and import nothing",
+    )
+    .option("--skip-bad-rows", "leave out a population's bad rows, and list them")
     .option("--place <name>", "download the best match for this name from OpenStreetMap's servers")
     .addOption(new Option("--box <w,s,e,n>", "download this box").argParser(box))
     .action((kind: keyof typeof IMPORTERS, file: string | undefined, flags: ImportFlags, command: Command) =>
       inSession(command, async (session) => {
+        if (kind === "population" && flags.saveMapping) return saveProposal(session, file, flags);
         const imported = await IMPORTERS[kind](session, file, flags);
         const counts = table(Object.entries(imported.counts).map(([name, value]) => [name, String(value)]));
         const text = [counts, imported.warnings.join("\n"), `Use it with --${kind} ${imported.id}`]

@@ -20,12 +20,12 @@ export function fellowMember(people: People, { groupBy, groups }: NetworkSetting
 }
 
 /**
- * Proposes the most similar of a few people. Each trait adds to their distance the gap in standard deviations if it is
+ * Proposes the most similar of a few people. Each trait of the persona adds to their distance the gap in standard deviations if it is
  * ordered, or 1 if it is not and they differ. A missing value adds 1.
  */
 export function similarPerson(people: People, random: Random) {
   const traits = people.columns
-    .filter(({ role = "age" }) => role === "age")
+    .filter(({ role = "age", use }) => role === "age" && use === undefined)
     .map(({ id, middle }) => {
       const values = people.members.map((_, agent) => people.attribute(agent, id));
       const numbers = middle === undefined ? [] : values.filter((value) => typeof value === "number");

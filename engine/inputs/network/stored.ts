@@ -3,7 +3,7 @@ import type { TieKind } from "../../kernel/network.ts";
 import type { People } from "../../kernel/people.ts";
 import { Random } from "../../kernel/random.ts";
 import type { Input, RunInputs } from "../input.ts";
-import { rowsOf } from "../population.ts";
+import { respondentsOf, type Respondents } from "../people/respondents.ts";
 import type { Link } from "./draw.ts";
 
 const VERSION = 1;
@@ -53,10 +53,16 @@ export const idKey = (id: string) =>
     ? String(Number(id))
     : id.normalize().replaceAll(/\s+/g, " ").toLowerCase();
 
+const knownKeys = new WeakMap<Respondents, Set<string>>();
+
+function keysOf(respondents: Respondents): Set<string> {
+  if (!knownKeys.has(respondents)) knownKeys.set(respondents, new Set(respondents.ids.map(idKey)));
+  return knownKeys.get(respondents)!;
+}
+
 /** Which of a network's nodes the population has, by the attribute that fits best, and whether those are enough to match by. */
 export function matchOf(network: Input<NetworkDescription>, population: RunInputs["population"]) {
-  const { idColumn } = population.description;
-  const known = new Set(rowsOf(population).rows.map((row) => idKey(String(row[idColumn]))));
+  const known = keysOf(respondentsOf(population));
   const { nodes, aliases } = unpackNetwork(network);
   const matches = [...ALIASES, "id" as const].map((attribute) => {
     const names = attribute === "id" ? nodes : (aliases[attribute] ?? []);

@@ -1,0 +1,140 @@
+import { randomUUID } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, toFailure, type Failure } from "../errors.ts";
+import type { InputFile } from "../inputs/files.ts";
+import { importNetwork } from "../inputs/network/import.ts";
+import { MAPPING_VERSION, type GivenMapping } from "../inputs/people/mapping.ts";
+import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
+import { idFor, type Workspace } from "../store/workspace.ts";
+import { RunThread } from "../study/run-thread.ts";
+import { count } from "../wording.ts";
+
+const AS_PROPOSED: GivenMapping = { version: MAPPING_VERSION, columns: [] };
+
+type State =
+  | { status: "idle" }
+  | { status: "working"; share: number | null }
+  | { status: "failed"; failure: Failure }
+  /** `table` differs for each table that is opened. */
+  | { status: "ready"; table: string };
+
+/** Reads a table of people in a worker thread, which holds it until it is kept or discarded. */
+export class PeopleImport {
+  state: State = { status: "idle" };
+  readonly #workspace: Workspace;
+  readonly #onRead: (file: InputFile) => void;
+  #thread: RunThread | undefined;
+  #overview: ReturnType<OpenTable["overview"]> | undefined;
+
+  /** `onRead` is called with a file that is no longer needed. */
+  constructor(workspace: Workspace, onRead: (file: InputFile) => void) {
+    this.#workspace = workspace;
+    this.#onRead = onRead;
+  }
+
+  async #open(
+    thread: RunThread,
+    source: TableSource,
+    onProgress: (share: number | null) => void = () => undefined,
+  ) {
+    try {
+      return await thread.openTable(source, ({ share }) => onProgress(share));
+    } finally {
+      if ("path" in source) this.#onRead(source);
+    }
+  }
+
+  /** Returns at once, and drops any table that was open. `state` tells how it goes. */
+  start(source: TableSource): void {
+    if ("content" in source && source.description.packed === undefined)
+      throw new InputError("bad-call", `${source.description.title} has no mapping. Import its file again.`);
+    void this.discard();
+    const thread = (this.#thread = new RunThread());
+    const report = (state: State) => void (this.#thread === thread && (this.state = state));
+    report({ status: "working", share: null });
+    this.#open(thread, source, (share) => report({ status: "working", share })).then(
+      (overview) => {
+        if (this.#thread === thread) this.#overview = overview;
+        report({ status: "ready", table: randomUUID() });
+      },
+      (error: unknown) => {
+        report({ status: "failed", failure: toFailure(error) });
+        return thread[Symbol.asyncDispose]();
+      },
+    );
+  }
+
+  /** `null` unless a table is open. */
+  overview() {
+    return this.#overview ?? null;
+  }
+
+  #holder(): RunThread {
+    if (this.state.status !== "ready") throw new InputError("nothing-to-keep", "No table of people is open.");
+    return this.#thread!;
+  }
+
+  review(mapping: GivenMapping, column?: string) {
+    return this.#holder().reviewTable(mapping, column);
+  }
+
+  async keep(mapping: GivenMapping, title: string) {
+    const built = await this.#holder().buildPopulation(mapping, title);
+    // The thread's memory is given back before the database takes its share.
+    await this.discard();
+    return this.#store(built);
+  }
+
+  async discard(): Promise<void> {
+    const thread = this.#thread;
+    [this.#thread, this.#overview, this.state] = [undefined, undefined, { status: "idle" }];
+    thread?.cancelImport();
+    await thread?.[Symbol.asyncDispose]();
+  }
+
+  async propose(file: InputFile) {
+    await using thread = new RunThread();
+    const { mapping, notes } = await this.#open(thread, file);
+    return { mapping, notes };
+  }
+
+  async #build(file: InputFile, title: string, mapping: GivenMapping) {
+    await using thread = new RunThread();
+    const { notes } = await this.#open(thread, file);
+    const built = await thread.buildPopulation(mapping, title);
+    return { ...built, warnings: [...notes, ...built.warnings] };
+  }
+
+  /** All in one step, apart from any table that is open. */
+  async add(file: InputFile, title: string, mapping = AS_PROPOSED) {
+    return this.#store(await this.#build(file, title, mapping));
+  }
+
+  #networkOf(friendships: string, title: string) {
+    const file = { path: join(this.#workspace.scratchFolder(), randomUUID()), name: "friends.csv" };
+    try {
+      writeFileSync(file.path, friendships);
+      const { description, content } = importNetwork({ title, file });
+      return { description: { id: idFor(title, "network"), ...description }, content };
+    } finally {
+      rmSync(file.path, { force: true });
+    }
+  }
+
+  #store({ description, content, counts, warnings, friendships }: ReturnType<OpenTable["build"]>) {
+    const id = idFor(description.title, "people");
+    const network =
+      friendships === undefined ? undefined : this.#networkOf(friendships, `${description.title}: friends`);
+    this.#workspace.inputs.add("population", { description: { ...description, id }, content });
+    if (network === undefined) return { id, counts, warnings };
+    this.#workspace.inputs.add("network", network);
+    const {
+      id: networkId,
+      title,
+      counts: { edges },
+    } = network.description;
+    const note = `The friends became the network “${title}” (${networkId}), with ${count(edges)} ties.`;
+    return { id, counts, warnings: [note, ...warnings], network: networkId };
+  }
+}

@@ -1,0 +1,93 @@
+import { markShownBy, type DecimalMark } from "./numbers.ts";
+
+export type Codes = Uint8Array | Uint16Array | Uint32Array;
+
+export const EMPTY = 0;
+/** The code of a cell whose value is in `numbers`. */
+export const UNLISTED = 1;
+/** Past this many different values, numbers are kept as numbers, since a list of their texts would fill the memory. */
+const MOST_LISTED = 2000;
+const FIRST_CAPACITY = 1024;
+const SPELLINGS = {
+  "": /^-?(0|[1-9]\d{0,14})$/,
+  ".": /^-?(0|[1-9]\d{0,14})(\.\d+)?$/,
+  ",": /^-?(0|[1-9]\d{0,14})(,\d+)?$/,
+};
+
+/** A column's cells: each different text once, and for each row its place in that list. */
+export interface Cells {
+  texts: string[];
+  codes: Codes;
+  numbers?: Float64Array;
+  /** The first that one of its numbers showed. */
+  mark?: DecimalMark;
+}
+
+export function codesFor(texts: number, rows: number): Codes {
+  return new (texts <= 2 ** 8 ? Uint8Array : texts <= 2 ** 16 ? Uint16Array : Uint32Array)(rows);
+}
+
+function copyInto<Numbers extends Codes | Float64Array>(larger: Numbers, old?: ArrayLike<number>): Numbers {
+  larger.set(old ?? []);
+  return larger;
+}
+
+export class CellWriter {
+  readonly texts = ["", ""];
+  readonly #known = new Map<string | number, number>([["", EMPTY]]);
+  readonly #mostListed: number;
+  #codes = codesFor(0, FIRST_CAPACITY);
+  #numbers: Float64Array | undefined;
+  #mark: DecimalMark | undefined;
+
+  constructor(mostListed = MOST_LISTED) {
+    this.#mostListed = mostListed;
+  }
+
+  /** A row that is never set is empty. */
+  set(row: number, cell: string | number): void {
+    if (row >= this.#codes.length) this.#reserve(2 * row);
+    const code = this.#known.get(cell) ?? this.#add(row, cell);
+    this.#codes[row] = code;
+  }
+
+  #reserve(rows: number): void {
+    this.#codes = copyInto(codesFor(this.texts.length, rows), this.#codes);
+    this.#numbers &&= copyInto(new Float64Array(rows), this.#numbers);
+  }
+
+  #add(row: number, cell: string | number): number {
+    const isNumber = typeof cell === "number";
+    if (this.texts.length > this.#mostListed && (isNumber || SPELLINGS[this.#mark ?? ""].test(cell))) {
+      this.#numbers ??= new Float64Array(this.#codes.length);
+      this.#numbers[row] = isNumber ? cell : Number(this.#mark === "," ? cell.replace(",", ".") : cell);
+      return UNLISTED;
+    }
+    // A slice of a string keeps the whole alive, so this one is copied.
+    const own = isNumber ? cell : Buffer.from(cell).toString();
+    const text = String(own).trim().normalize();
+    this.#mark ??= isNumber ? "." : markShownBy(text);
+    const code = this.#known.get(text) ?? this.texts.push(text) - 1;
+    this.#known.set(own, code).set(text, code);
+    if (code === 2 ** 8 || code === 2 ** 16) this.#reserve(this.#codes.length);
+    return code;
+  }
+
+  finish(rows: number): Cells {
+    if (rows > this.#codes.length) this.#reserve(rows);
+    const [codes, numbers] = [this.#codes.subarray(0, rows), this.#numbers?.subarray(0, rows)];
+    return { texts: this.texts, codes, numbers, mark: this.#mark };
+  }
+}
+
+export function textAt({ texts, codes, numbers }: Cells, row: number): string {
+  return codes[row] === UNLISTED ? String(numbers![row]) : texts[codes[row]!]!;
+}
+
+/** The same cells, with every value in the list of texts. */
+export function allListed(cells: Cells): Cells {
+  if (cells.numbers === undefined) return cells;
+  const writer = new CellWriter(Infinity);
+  for (const row of cells.codes.keys()) writer.set(row, textAt(cells, row));
+  return writer.finish(cells.codes.length);
+}

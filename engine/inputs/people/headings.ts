@@ -1,0 +1,67 @@
+import type { Role } from "./mapping.ts";
+
+/** These come before a population's own columns in exports, or have a meaning in the persona's template. */
+const RESERVED_IDS = [
+  "run",
+  "arm",
+  "replicate",
+  "seed",
+  "agent",
+  "source_id",
+  "name",
+  "weight",
+  "is",
+  "facts",
+  "constructor",
+];
+const LONGEST_ID = 60;
+
+const ROLES: [Role, RegExp][] = [
+  ["id", /^((respondent|resp|response|person|case|source|agent)_?)?id$|^uid$/],
+  ["id", /^row_names$/],
+  ["name", /^(full_?)?name$/],
+  ["age", /^age(_years)?$/],
+  ["gender", /^(gender|sex|female|sexe|sexo|geschlecht)$/],
+  ["household", /^(household|hh)(_?id)?$/],
+  ["longitude", /^(home_?)?(lon|lng|long|longitude)$/],
+  ["latitude", /^(home_?)?(lat|latitude)$/],
+  ["weight", /^((survey|sample|sampling|person|final|post|common|p)_?)?(weight|wt|wgt)$/],
+  ["friends", /^friends$/],
+];
+
+/** A heading in letters, digits and underscores. */
+export function stemOf(heading: string): string {
+  const plain = heading.normalize("NFD").replaceAll(/\p{M}/gu, "").toLowerCase();
+  return (plain.match(/[a-z0-9]+/g) ?? []).join("_").slice(0, LONGEST_ID);
+}
+
+/** Ids that are safe in dotted paths and in templates. */
+export function columnIds(headings: string[]): string[] {
+  const taken = new Set(RESERVED_IDS);
+  return headings.map((heading, index) => {
+    const own = stemOf(heading);
+    const stem = /^[a-z]/.test(own) ? own : `column_${own || index + 1}`;
+    let id = stem;
+    for (let copy = 2; taken.has(id); copy++) id = `${stem}_${copy}`;
+    taken.add(id);
+    return id;
+  });
+}
+
+/** The columns whose headings suggest a role, likeliest first. */
+export function rolesSuggested(headings: string[]): [column: number, role: Role][] {
+  const stems = headings.map(stemOf);
+  return ROLES.flatMap(([role, pattern]) =>
+    stems.flatMap((stem, column): [number, Role][] => (pattern.test(stem) ? [[column, role]] : [])),
+  );
+}
+
+export const namesUnorderedAnswers = (words: string) =>
+  /(^|_)(race|ethnic\w*|religion|denomination|marital|country|state|region|occupation|employment|language)($|_)/.test(
+    stemOf(words),
+  );
+
+export const namesDemographic = (words: string) =>
+  /(^|_)(age|gender|sex|race|ethnicity|educ|education|income|marital|occupation|employment|religion|region|state|country|class|party|ideology)($|_)/.test(
+    stemOf(words),
+  );

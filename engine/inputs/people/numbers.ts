@@ -1,0 +1,40 @@
+export type DecimalMark = "." | ",";
+
+const PLAIN = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,3})?$/i;
+const GROUPED = /^[-+]?[1-9]\d{0,2}([\s.,'’])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
+/** 1,234 and 1.234 may each be a thousand, or about one. */
+const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
+/** Postcodes and long ids, which would lose digits. */
+const CODE = /^(0\d+|\d{16,})$/;
+
+export const isAmbiguous = (text: string) => AMBIGUOUS.test(text);
+
+/** The decimal mark that a number shows its writer to use, if it shows one. */
+export function markShownBy(text: string): DecimalMark | undefined {
+  if (isAmbiguous(text)) return undefined;
+  const signed = text.replace("−", "-");
+  const [, group, mark] = GROUPED.exec(signed) ?? [];
+  if (group === undefined) return PLAIN.test(signed) ? (/[.,]/.exec(signed)?.[0] as DecimalMark) : undefined;
+  return (mark ?? { ".": ",", ",": "." }[group]) as DecimalMark | undefined;
+}
+
+/** NaN for what is no number. Without a mark, 1.234 is about one, and 1,234 cannot be read. */
+export function numberOf(text: string, mark: DecimalMark | undefined): number {
+  const signed = text.replace("−", "-");
+  if (isAmbiguous(signed)) {
+    if (mark === undefined) return Number(signed);
+    return Number(signed.replace(/[.,]/, (found) => (found === mark ? "." : "")));
+  }
+  const [, group] = GROUPED.exec(signed) ?? [];
+  if (group === undefined && !PLAIN.test(signed)) return NaN;
+  const value = Number((group === undefined ? signed : signed.replaceAll(group, "")).replace(",", "."));
+  return Number.isFinite(value) ? value : NaN;
+}
+
+export const isCode = (text: string) => CODE.test(text);
+
+/** One spelling for all the ways of writing a value, so that 1, 1.0 and 1,0 are the same answer. */
+export function keyOf(text: string, mark: DecimalMark | undefined): string {
+  const value = isCode(text) ? NaN : numberOf(text, mark);
+  return Number.isNaN(value) ? text : String(value);
+}

@@ -1,0 +1,116 @@
+import { InputError } from "../../errors.ts";
+import type { Attribute } from "../../kernel/people.ts";
+import { CellWriter, type Cells, type Codes } from "./cells.ts";
+import type { Mapping } from "./mapping.ts";
+
+/**
+ * A population is stored by column, so that a few people or one column can be read without the rest: this mark, the
+ * version, the header's length, the header as JSON, and then for each column its list of values as JSON and its cells.
+ */
+const MARK = "\0PPL";
+const VERSION = 1;
+const PREAMBLE_BYTES = 12;
+const ALIGNMENT = 8;
+/** SQLite takes a little more in one value. */
+const LARGEST_BYTES = 500e6;
+const ARRAYS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: Float64Array };
+
+/** A cell is a place in the list, or in a column with no list the number itself, with NaN for none. */
+export interface StoredColumn {
+  id: string;
+  list: { texts: string[]; meanings: Attribute[] } | null;
+  cellBytes: keyof typeof ARRAYS;
+  cellAt(row: number): number;
+}
+
+interface Header {
+  rows: number;
+  /** Of the imported columns, which come in this order after the ids. */
+  mapping: Mapping;
+  blocks: { id: string; at: number; listBytes: number; cellBytes: keyof typeof ARRAYS }[];
+}
+
+const aligned = (bytes: number) => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+
+export function packColumns(
+  rows: number,
+  mapping: Mapping,
+  columns: StoredColumn[],
+): Uint8Array<ArrayBuffer> {
+  const lists = columns.map(({ list }) => Buffer.from(JSON.stringify(list)));
+  let end = 0;
+  const blocks = columns.map(({ id, cellBytes }, index) => {
+    const block = { id, at: end, listBytes: lists[index]!.length, cellBytes };
+    end += aligned(block.listBytes) + aligned(rows * cellBytes);
+    return block;
+  });
+  const header = Buffer.from(JSON.stringify({ rows, mapping, blocks } satisfies Header));
+  const start = aligned(PREAMBLE_BYTES + header.length);
+  if (start + end > LARGEST_BYTES)
+    throw new InputError(
+      "bad-file",
+      `The people would take more than the limit of ${LARGEST_BYTES / 1e6} MB. Import fewer columns.`,
+    );
+  const content = Buffer.from(new ArrayBuffer(start + end));
+  content.write(MARK, "latin1");
+  content.writeUInt32LE(VERSION, 4);
+  content.writeUInt32LE(header.length, 8);
+  content.set(header, PREAMBLE_BYTES);
+  for (const [index, { at, listBytes, cellBytes }] of blocks.entries()) {
+    content.set(lists[index]!, start + at);
+    const cells = new ARRAYS[cellBytes](content.buffer, start + at + aligned(listBytes), rows);
+    const column = columns[index]!;
+    for (let row = 0; row < rows; row++) cells[row] = column.cellAt(row);
+  }
+  return content;
+}
+
+export const isPacked = (content: Uint8Array) =>
+  Buffer.from(content.subarray(0, MARK.length)).toString("latin1") === MARK;
+
+export class PackedColumns {
+  readonly header: Header;
+  readonly #content: Buffer<ArrayBuffer>;
+  readonly #start: number;
+  readonly #blocks: Map<string, Header["blocks"][number]>;
+
+  constructor(title: string, stored: Uint8Array) {
+    const { buffer, byteOffset, length } =
+      stored.byteOffset % ALIGNMENT === 0 ? stored : new Uint8Array(stored);
+    const content = Buffer.from(buffer as ArrayBuffer, byteOffset, length);
+    if (content.readUInt32LE(4) > VERSION)
+      throw new InputError("newer-format", `${title} was stored by a newer Populace. Update to use it.`);
+    const headerEnd = PREAMBLE_BYTES + content.readUInt32LE(8);
+    this.header = JSON.parse(content.toString("utf8", PREAMBLE_BYTES, headerEnd)) as Header;
+    this.#content = content;
+    this.#start = aligned(headerEnd);
+    this.#blocks = new Map(this.header.blocks.map((block) => [block.id, block]));
+  }
+
+  #read(id: string) {
+    const { at, listBytes, cellBytes } = this.#blocks.get(id)!;
+    const first = this.#start + at;
+    const { buffer, byteOffset } = this.#content;
+    return {
+      list: JSON.parse(this.#content.toString("utf8", first, first + listBytes)) as StoredColumn["list"],
+      cells: new ARRAYS[cellBytes](buffer, byteOffset + first + aligned(listBytes), this.header.rows),
+    };
+  }
+
+  reader(id: string): (row: number) => Attribute {
+    if (!this.#blocks.has(id)) return () => null;
+    const { list, cells } = this.#read(id);
+    if (list === null) return (row) => (Number.isNaN(cells[row]) ? null : cells[row]!);
+    const { meanings } = list;
+    return (row) => meanings[cells[row]!]!;
+  }
+
+  /** As the file had them, so that they can be mapped anew. */
+  cellsOf(id: string): Cells {
+    const { list, cells } = this.#read(id);
+    if (list !== null) return { texts: list.texts, codes: cells as Codes };
+    const writer = new CellWriter();
+    for (const [row, value] of cells.entries()) if (!Number.isNaN(value)) writer.set(row, value);
+    return writer.finish(cells.length);
+  }
+}
