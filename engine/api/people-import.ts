@@ -127,7 +127,7 @@ export class PeopleImport {
     const network =
       friendships === undefined ? undefined : this.#networkOf(friendships, `${description.title}: friends`);
     this.#workspace.inputs.add("population", { description: { ...description, id }, content });
-    if (network === undefined) return { id, counts, warnings };
+    if (network === undefined) return { id, counts, warnings, network: undefined };
     this.#workspace.inputs.add("network", network);
     const {
       id: networkId,

@@ -1,18 +1,14 @@
-import { Alert, Box, Button, Divider, Typography } from "@mui/material";
-import { useMutation } from "@tanstack/react-query";
+import { Box, Button, Divider, Typography } from "@mui/material";
 import { Fragment, useState, type ReactNode } from "react";
-import { titleOf } from "../../engine/api/shared.ts";
-import { call } from "../api/connection.ts";
 import { useAction, useEngine } from "../api/queries.ts";
-import { upload } from "../api/upload.ts";
 import { count, plural } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
-import { FileButton } from "../widgets/file-button.tsx";
 import { Hint, Page, Row, Section, Waiting } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { CityImport } from "./city-import.tsx";
 import { CitySummary } from "./city-summary.tsx";
 import { NetworkImport } from "./network-import.tsx";
+import { PeopleImport } from "./people/people-import.tsx";
 
 const BUSES = {
   timetable: "real timetable",
@@ -57,15 +53,44 @@ function Item({ item: { id, title, isShipped }, detail, consequence = RUNS_KEEP_
 export function DataPage() {
   const { data, error } = useEngine("inputs", {});
   const [shown, setShown] = useState<string>();
-  const addPeople = useMutation({
-    mutationFn: async (file: File) =>
-      call("addPopulation", { title: titleOf(file.name), file: await upload(file) }),
-    meta: { showsItsError: true },
-  });
+  const reopen = useAction("startPeopleImport");
   if (!data) return <Waiting error={error} />;
 
   return (
     <Page title="Data" subtitle="The cities, populations and networks that a study can name." maxWidth={1100}>
+      <Section
+        title="Populations"
+        subtitle="A table with a row for each person: CSV, TSV, Excel, SPSS, Stata, JSON or JSON Lines. You say what its columns mean before anything is stored."
+      >
+        <PeopleImport />
+        {data.populations.map(({ packed, columns, weight, credit, ...population }) => (
+          <Fragment key={population.id}>
+            <Divider />
+            <Item
+              item={population}
+              detail={[
+                packed && plural(packed.people, "person", "people"),
+                plural(columns.length, "column"),
+                weight && `weighted by ${weight.title}`,
+                credit,
+              ]
+                .filter(Boolean)
+                .join(" · ")}
+              consequence="Finished runs keep their own agents, and can still be replayed."
+            >
+              {packed && (
+                <Button
+                  size="small"
+                  aria-label={`Edit mapping of ${population.title}`}
+                  onClick={() => reopen.mutate({ source: population.id })}
+                >
+                  Edit mapping
+                </Button>
+              )}
+            </Item>
+          </Fragment>
+        ))}
+      </Section>
       <Section title="Cities">
         {data.cities.map((city) => (
           <Fragment key={city.id}>
@@ -90,35 +115,6 @@ export function DataPage() {
         ))}
       </Section>
       <CityImport shipped={data.cities.filter(({ isShipped }) => isShipped)} />
-      <Section
-        title="Populations"
-        subtitle="A CSV file has a row for each person. Columns named longitude and latitude give their home, and id, name, age and household are recognised too. The other columns join the persona."
-        actions={
-          <FileButton
-            label="Import a population"
-            accept=".csv,.tsv,.txt"
-            loading={addPeople.isPending}
-            onChoose={addPeople.mutate}
-          />
-        }
-      >
-        {addPeople.error && <Alert severity="error">{addPeople.error.message}</Alert>}
-        {addPeople.data && (
-          <Alert severity="success">
-            Imported {count(addPeople.data.counts.people)} people, {count(addPeople.data.counts.homes)} of
-            them with a home. {addPeople.data.warnings.join(" ")}
-          </Alert>
-        )}
-        {data.populations.map((population) => (
-          <Fragment key={population.id}>
-            <Divider />
-            <Item
-              item={population}
-              detail={`${plural(population.columns.length, "column")} · ${population.credit}`}
-            />
-          </Fragment>
-        ))}
-      </Section>
       <Section
         title="Networks"
         subtitle="An edge list, Gephi's tables of edges and nodes, GML, GraphML or GEXF. With an imported population that has the nodes' ids, each node gets its own person."

@@ -38,7 +38,7 @@ export class OpenTable {
     if ("content" in source) return OpenTable.#reopen(source);
     const sheet = await readSheet(source, onRead);
     const { mapping, survey, notes } = propose(sheet);
-    return new OpenTable({ ...sheet, notes: [...notes, ...sheet.notes] }, mapping, {
+    return new OpenTable({ ...sheet, notes: [...notes, ...sheet.notes], survey: survey?.title }, mapping, {
       credit: `${source.name}, as imported.`,
       survey: survey?.isPublic ? survey.title : undefined,
     });
@@ -62,7 +62,7 @@ export class OpenTable {
   }
 
   overview() {
-    const { file, unit, columns, lines, unread, notes } = this.#sheet;
+    const { file, unit, columns, lines, unread, notes, survey } = this.#sheet;
     const preview = lines.slice(0, ROWS_PREVIEWED).map((line, row) => ({
       line,
       cells: columns.map((column) => textAt(column, row).slice(0, LONGEST_PREVIEWED_CELL)),
@@ -72,6 +72,7 @@ export class OpenTable {
       unit,
       rows: lines.length + unread.length,
       notes,
+      survey,
       preview,
       mapping: this.#proposed,
     };

@@ -1,6 +1,7 @@
 import { ADULT_AGE } from "../../kernel/people.ts";
 import { count } from "../../wording.ts";
 import { textAt } from "./cells.ts";
+import { missingTest } from "./coding.ts";
 import { gendersIn } from "./genders.ts";
 import { isTrait } from "./legend.ts";
 import type { MappedTable } from "./mapped-table.ts";
@@ -68,7 +69,8 @@ export function distributionOf(table: MappedTable, name: string) {
   const tallies = new Map(answers.map(({ value }) => [value, { value, rows: 0, weight: 0 }]));
   const keys = column.cells.texts.map((text) => keyOf(text, decimalMark));
   const weightOf = table.weightReader();
-  let [answered, total, sum, least, most] = [0, 0, 0, Infinity, -Infinity];
+  let [answered, total, least, most] = [0, 0, Infinity, -Infinity];
+  const isMissing = missingTest(column.mapping);
   const examples = new Set<string>();
   for (const row of table.rows) {
     const [value, weight] = [column.at(row), weightOf(row)];
@@ -77,7 +79,7 @@ export function distributionOf(table: MappedTable, name: string) {
     if (value === null) continue;
     if (tally) tally.weight += weight;
     if (examples.size < EXAMPLES) examples.add(textAt(column.cells, row));
-    [answered, total, sum] = [answered + 1, total + weight, sum + weight * Number(value)];
+    [answered, total] = [answered + 1, total + weight];
     [least, most] = [Math.min(least, Number(value)), Math.max(most, Number(value))];
   }
   return {
@@ -86,11 +88,12 @@ export function distributionOf(table: MappedTable, name: string) {
     answered,
     missing: table.rows.length - answered,
     examples: [...examples],
-    numbers: column.kind === "number" && total > 0 ? { least, most, mean: sum / total } : null,
+    numbers: column.kind === "number" && answered > 0 ? { least, most } : null,
     answers: [...tallies.values()].map(({ value, rows, weight }) => ({
       value,
       rows,
       share: weight / (total || 1),
+      isMissing: isMissing(value),
     })),
   };
 }

@@ -39,6 +39,8 @@ export interface Sheet {
   /** Rows that could not be split into the columns. */
   unread: BadRow[];
   notes: string[];
+  /** The kind of survey that it was recognised as. */
+  survey?: string;
 }
 
 /** Called with the share of the file that has been read. */
