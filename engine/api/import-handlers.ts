@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { unwrap } from "../errors.ts";
-import { MAPPING_VERSION, readMapping, type GivenMapping } from "../inputs/people/mapping.ts";
+import { readMapping } from "../inputs/people/mapping.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 import { box, countProperty, title } from "./input-handlers.ts";
+import { AS_PROPOSED } from "./people-import.ts";
 
 const file = pathOrAddress.transform((path) => ({ path, name: basename(path) }));
 
@@ -12,9 +13,7 @@ export const importHandlers = {
   importPopulation: handler(
     { title, file, mapping: file.optional(), skipBadRows: z.boolean().optional() },
     ({ engine }, input) => {
-      const mapping = input.mapping
-        ? readMapping(input.mapping)
-        : ({ version: MAPPING_VERSION, columns: [] } as GivenMapping);
+      const mapping = input.mapping ? readMapping(input.mapping) : AS_PROPOSED;
       return engine.imports.people.add(input.file, input.title, {
         ...mapping,
         ...(input.skipBadRows && { leaveOutBadRows: true }),

@@ -68,6 +68,10 @@ export const inputHandlers = {
   /** The first rows of the table that has been read, and the mapping that is proposed for it. */
   peopleTable: handler({}, ({ engine }) => engine.imports.people.overview()),
 
+  readPeopleMapping: handler({ file: uploaded }, ({ engine: { imports } }, { file }) =>
+    imports.people.readMapping(imports.uploaded(file)),
+  ),
+
   reviewPeople: handler({ mapping: givenMapping, column: z.string().optional() }, ({ engine }, input) =>
     engine.imports.people.review(input.mapping, input.column),
   ),

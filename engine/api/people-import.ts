@@ -4,13 +4,19 @@ import { join } from "node:path";
 import { InputError, toFailure, type Failure } from "../errors.ts";
 import type { InputFile } from "../inputs/files.ts";
 import { importNetwork } from "../inputs/network/import.ts";
-import { MAPPING_VERSION, type GivenMapping } from "../inputs/people/mapping.ts";
+import {
+  completed,
+  MAPPING_VERSION,
+  readMapping,
+  type GivenMapping,
+  type Mapping,
+} from "../inputs/people/mapping.ts";
 import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
 import { RunThread } from "../study/run-thread.ts";
 import { count } from "../wording.ts";
 
-const AS_PROPOSED: GivenMapping = { version: MAPPING_VERSION, columns: [] };
+export const AS_PROPOSED: GivenMapping = { version: MAPPING_VERSION, columns: [] };
 
 type State =
   | { status: "idle" }
@@ -73,6 +79,16 @@ export class PeopleImport {
   #holder(): RunThread {
     if (this.state.status !== "ready") throw new InputError("nothing-to-keep", "No table of people is open.");
     return this.#thread!;
+  }
+
+  /** A saved mapping, completed from the proposal for the table that is open. */
+  readMapping(file: InputFile): Mapping {
+    try {
+      this.#holder();
+      return completed(this.#overview!.mapping, readMapping(file));
+    } finally {
+      this.#onRead(file);
+    }
   }
 
   review(mapping: GivenMapping, column?: string) {

@@ -6,7 +6,7 @@ import { partId } from "../kernel/metric.ts";
 import type { Field, Nameable } from "../kernel/parameters.ts";
 import type { Column } from "../kernel/people.ts";
 import { variablesOf } from "../kernel/system.ts";
-import { respondentsOf } from "../inputs/people/respondents.ts";
+import { respondentsOf, type Respondents } from "../inputs/people/respondents.ts";
 import { rangeIn } from "../inputs/people/targets.ts";
 import { activeSystems, fieldsIn } from "./declarations.ts";
 import { isUsed, siblingPath } from "./fields.ts";
@@ -71,17 +71,20 @@ export function namesIn(study: Study, catalogue: Catalogue, fields = fieldsIn(st
 const isQuantity = ({ labels, middle, role }: Column) =>
   !labels && (middle !== undefined || (role && role !== "household"));
 
-/** Of a column with no labels, up to one more than can be chosen from. */
-function textsIn(study: Study, catalogue: Catalogue, { id }: Column): string[] {
-  const respondents = respondentsOf(catalogue.get("population", study.population.source));
-  return respondents.distinct(id, MOST_LABELS).map(String).sort();
+/** Reads the values of a column with no labels, up to one more than can be chosen from. */
+function textReader(study: Study, catalogue: Catalogue) {
+  let respondents: Respondents | undefined;
+  return ({ id }: Column): string[] => {
+    respondents ??= respondentsOf(catalogue.get("population", study.population.source));
+    return respondents.distinct(id, MOST_LABELS).map(String).sort();
+  };
 }
 
 /** The answers that each column has, where they are few enough to choose from. */
 export function labelsIn(study: Study, catalogue: Catalogue): Record<string, string[]> {
   const columns = [...columnsOf(study, catalogue), OCCUPATION].filter((column) => !isQuantity(column));
-  const answers = (column: Column) =>
-    column.labels ? Object.values(column.labels) : textsIn(study, catalogue, column);
+  const textsIn = textReader(study, catalogue);
+  const answers = (column: Column) => (column.labels ? Object.values(column.labels) : textsIn(column));
   return Object.fromEntries(
     columns
       .map((column) => [column.id, answers(column)] as const)
@@ -111,7 +114,7 @@ function valueProblem(
     return `must be a number${takesRange ? ", or a range such as 18-29 or 65+" : ""}`;
   if (test === "atLeast" || test === "atMost")
     return `cannot be compared by size, since ${column.title} has no order`;
-  const known = (test || takesRange) && !column.labels ? textsIn(study, catalogue, column) : [];
+  const known = (test || takesRange) && !column.labels ? textReader(study, catalogue)(column) : [];
   if (known.length === 0 || known.length > MOST_LABELS) return undefined;
   const isKnown = known.some((label) => label.toLowerCase() === code!.toLowerCase());
   return isKnown ? undefined : `must be one of: ${listing(known)}`;
@@ -122,9 +125,10 @@ function columnAdvice(study: Study, catalogue: Catalogue, id: string): string {
   const populations = catalogue.list("population");
   const has = ({ columns }: (typeof populations)[number]) => columns.some((column) => column.id === id);
   const own = populations.find((each) => each.id === study.population.source)!;
-  if (has(own)) return `names “${id}”, which has no order. Give it one under Data, with Edit mapping. It `;
+  if (has(own))
+    return `. “${id}” has no order${own.packed ? ", which Edit mapping under Data can give it" : ""}`;
   const other = populations.find(has);
-  return other ? `names “${id}”, which ${other.title} has but ${own.title} lacks. It ` : "";
+  return other ? `. “${id}” is a column of ${other.title}, which ${own.title} lacks` : "";
 }
 
 /** Settings that name what the study does not have, and lists that repeat an id. */
@@ -139,7 +143,7 @@ export function* nameIssues(study: Study, catalogue: Catalogue): Iterable<Issue>
       const message = `must be ${whenEmpty ? "empty, or " : ""}${NOUNS[kind as keyof typeof NOUNS]}: ${listing(ids)}`;
       const isColumn = kind === "column" || kind === "trait" || kind === "subject";
       if (!ids.includes(value as string))
-        yield { path, message: (isColumn ? columnAdvice(study, catalogue, value as string) : "") + message };
+        yield { path, message: message + (isColumn ? columnAdvice(study, catalogue, value as string) : "") };
     }
     const problem = labelOf && valueProblem(study, catalogue, field);
     if (problem) yield { path, message: problem };

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -25,7 +26,11 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   month: benchLongRun,
   platform: benchPlatform,
   economy: benchEconomy,
-  import: benchImport,
+  import: () => [
+    ...benchImport(),
+    spawnSync(process.execPath, [join(import.meta.dirname, "people-import.ts")], { stdio: "inherit" })
+      .status === 0,
+  ],
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
   network: () => [
     withElectron("the network view's benchmark", [join(import.meta.dirname, "network-frames.ts")]) === 0,

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
+import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { InputError } from "../../engine/errors.ts";
-import { importPopulation } from "../../engine/inputs/population-import.ts";
 import { readTable } from "../../engine/inputs/table.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
@@ -11,7 +11,7 @@ import { live } from "../support/city-life.ts";
 import { newFile } from "../support/files.ts";
 import { openLab, stageOf } from "../support/lab.ts";
 import { fc } from "../support/properties.ts";
-import { inputFile } from "../support/town.ts";
+import { imported } from "../support/people.ts";
 
 const PEOPLE = [
   "ID,Name,Age,Household,Longitude,Latitude,{{Job}}",
@@ -20,7 +20,7 @@ const PEOPLE = [
   "009,Cy,70,h2,-56.19,-34.906,NA",
   "010,Di,40,h3,2.35,48.85,cook",
 ].join("\n");
-const read = (text: string) => importPopulation(inputFile("people.csv", text), "People");
+const read = (content: string | Uint8Array) => imported(newFile("people.csv", content));
 
 test("any table reads back as it was written, whatever its separator, title and empty rows", () => {
   const cell = fc.stringMatching(/^[a-z][a-z0-9 ",;é\n]{0,6}[a-z]$/);
@@ -45,29 +45,49 @@ test("any table reads back as it was written, whatever its separator, title and 
   );
 });
 
-test("a file with semicolons, decimal commas and a title gives the same population", () => {
-  const saved = `\uFEFFOur town;;;;;;\r\n\r\n${PEOPLE.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n")}\r\n;;;;;;\r\n`;
-  expect(read(saved)).toEqual({
-    ...read(PEOPLE),
-    warnings: expect.arrayContaining([
-      ...read(PEOPLE).warnings,
-      "Rows above the header, which are passed over: 1.",
-    ]),
+const ACCENTED = PEOPLE.replace("Ana", "Inés Muñoz").replace("cook", "chef d’équipe");
+const EUROPEAN = ACCENTED.replaceAll(",", ";").replaceAll(".", ",").replaceAll("\n", "\r\n");
+
+test.each([
+  ["semicolons and decimal commas", EUROPEAN],
+  [
+    "a BOM, a title and blank rows",
+    `\uFEFFOur town;;;;;;\r\n\r\n${EUROPEAN.replace("009", "\r\n009")}\r\n;;;;;;\r\n`,
+  ],
+  ["UTF-16 and tabs", Buffer.from(`\uFEFF${ACCENTED.replaceAll(",", "\t")}`, "utf16le")],
+  ["Windows-1252", iconv.encode(EUROPEAN, "windows-1252")],
+  ["carriage returns alone", ACCENTED.replaceAll("\n", "\r")],
+])("a file with %s gives the same population", async (_, saved) => {
+  const [found, clean] = [await read(saved), await read(ACCENTED)];
+  expect([found.rows, found.description.columns]).toEqual([clean.rows, clean.description.columns]);
+  expect(found.counts).toEqual({ people: 4, homes: 4, columns: 5, households: 3 });
+  expect(found.rows[3]).toMatchObject({ source_id: "010", longitude: 2.35, job: "chef d’équipe" });
+});
+
+test("a long file is read across its chunks, with late accents, line breaks in cells and true line numbers", async () => {
+  const rows = Array.from({ length: 12_000 }, (_, row) => `${row};${row},25;"${"long ".repeat(18)}\r\ntext"`);
+  const text = ["id;score;story", ...rows, "12000;0,5;né", "12001;1;a;b"].join("\r\n");
+  const found = await imported(newFile("long.csv", iconv.encode(text, "windows-1252")), {
+    leaveOutBadRows: true,
   });
-  expect(read(PEOPLE).counts).toEqual({ people: 4, homes: 4, columns: 5, households: 3 });
+  expect(found.rows.map(({ score }) => score)).toEqual([...rows.map((_, row) => row + 0.25), 0.5]);
+  expect(found.rows.at(-1)!.story).toBe("né");
+  expect(found.warnings[0]).toBe("Left out: line 24003 has more cells than the header.");
 });
 
 test.each([
-  [PEOPLE.replace("-56.19", "east"), "“east” for Longitude in row 4"],
+  [PEOPLE.replace("-56.19", "east"), "line 4 has “east” for Longitude"],
   [PEOPLE.replace("Latitude", "Y"), "both a longitude and a latitude"],
-  [PEOPLE.replace("{{Job}}", "lat"), "two columns for latitude"],
-  [`${PEOPLE},extra`, "more cells in row 5"],
+  [PEOPLE.replace("009", "007"), "line 4 repeats the id “007” of line 2"],
+  [`${PEOPLE},extra`, "line 5 has more cells"],
   [PEOPLE.replace("h2", "h1"), "gives the household “h1” 2 different homes"],
-  [`${PEOPLE}\nSource: our survey`, "only one cell in row 6"],
+  [`${PEOPLE}\nSource: our survey`, "line 6 has only one cell"],
+  [PEOPLE.replace("Bo", '"Bo'), "broken in line 3"],
+  ["id,weight\n1,0.5\n2,-1\n3,2\n", "line 3 has “-1” for weight"],
   ["age\n30\n", "at least two rows"],
-])("a wrong file is refused with the cause", (text, cause) => {
-  expect(() => read(text)).toThrow(InputError);
-  expect(() => read(text)).toThrow(cause);
+])("a wrong file is refused with the cause", async (text, cause) => {
+  await expect(read(text)).rejects.toThrow(InputError);
+  await expect(read(text)).rejects.toThrow(cause);
 });
 
 test("imported people live at their own coordinates, in their own households", async () => {
@@ -108,20 +128,25 @@ test("imported people live at their own coordinates, in their own households", a
   );
 });
 
-test("numbers are read with their thousands set off, unless that is ambiguous", () => {
-  const middleOf = (income: string) =>
-    read(`id;income\n1;${income}\n2;${income}\n`).description.columns[0]!.middle;
-  expect(
-    ["52,000.5", "52.000,5", "52 000,5", "1,234,567", "5.2E+04", "52,000", "1.2.3"].map(middleOf),
-  ).toEqual([52_000.5, 52_000.5, 52_000.5, 1_234_567, 52_000, undefined, undefined]);
+test("numbers are read with their thousands set off, unless that is ambiguous", async () => {
+  const incomeIn = async (income: string, other = "1") =>
+    (await read(`id;income;other\n1;${income};${other}\n2;${income};1\n`)).rows[0]!.income;
+  const typed = ["52,000.5", "52.000,5", "52 000,5", "1,234,567", "5.2E+04", "52,000", "1.2.3"];
+  expect(await Promise.all(typed.map((income) => incomeIn(income)))).toEqual([
+    52_000.5,
+    52_000.5,
+    52_000.5,
+    1_234_567,
+    52_000,
+    "52,000",
+    "1.2.3",
+  ]);
+  expect([await incomeIn("52,000", "0,5"), await incomeIn("52,000", "0.5")]).toEqual([52, 52_000]);
 });
 
-test("a first column with no heading, as R and pandas write, holds the ids", () => {
-  const { counts, description } = read(",age,lon,lat\n0,34,-56.17,-34.9\n1,40,-56.18,-34.9\n");
-  expect([counts, description.columns.map(({ id }) => id)]).toEqual([
-    { people: 2, homes: 2, columns: 3 },
-    ["age", "lon", "lat"],
-  ]);
+test("a first column with no heading, as R and pandas write, holds the ids", async () => {
+  const { rows } = await read(",age,lon,lat\n0,34,-56.17,-34.9\n1,40,-56.18,-34.9\n");
+  expect(rows[0]).toEqual({ source_id: "0", age: 34, lon: -56.17, lat: -34.9 });
 });
 
 test("households are drawn whole, and their children neither drive nor vote", async () => {

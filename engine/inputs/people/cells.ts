@@ -65,7 +65,7 @@ export class CellWriter {
     }
     // A slice of a string keeps the whole alive, so this one is copied.
     const own = isNumber ? cell : Buffer.from(cell).toString();
-    const text = String(own).trim().normalize();
+    const text = isNumber ? String(cell).replace(".", this.#mark ?? ".") : String(own).trim().normalize();
     this.#mark ??= isNumber ? "." : markShownBy(text);
     const code = this.#known.get(text) ?? this.texts.push(text) - 1;
     this.#known.set(own, code).set(text, code);

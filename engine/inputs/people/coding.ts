@@ -36,16 +36,17 @@ export interface Coded {
 
 /** Answers keep the file's own codes where those can serve, and are otherwise numbered from 1. */
 function codesOf(answers: ColumnMapping["answers"], mustAscend: boolean) {
-  const groups = [...Map.groupBy(answers, ({ value, label }) => label || value)];
-  const own = groups.map(([, [first]]) => splitCoded(first!.value).code);
+  const labelOf = ({ value, label }: (typeof answers)[number]) => label || value;
+  const groups = [...Map.groupBy(answers, (answer) => labelOf(answer).toLowerCase()).values()];
+  const own = groups.map(([first]) => splitCoded(first!.value).code);
   const canServe =
     own.every((code) => SMALL_CODE.test(code)) &&
     new Set(own.map(Number)).size === own.length &&
     (!mustAscend || own.every((code, place) => place === 0 || Number(code) > Number(own[place - 1])));
   const codes = own.map((code, place) => (canServe ? Number(code) : place + 1));
   return {
-    labels: Object.fromEntries(groups.map(([label], place) => [codes[place]!, label])),
-    byValue: new Map(groups.flatMap(([, same], place) => same.map(({ value }) => [value, codes[place]!]))),
+    labels: Object.fromEntries(groups.map(([first], place) => [codes[place]!, labelOf(first!)])),
+    byValue: new Map(groups.flatMap((same, place) => same.map(({ value }) => [value, codes[place]!]))),
   };
 }
 

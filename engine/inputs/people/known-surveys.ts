@@ -20,6 +20,8 @@ export interface KnownSurvey {
   /** For the columns that are not listed. */
   others: KnownColumn;
   negativeIsMissing: boolean;
+  /** Several answers are written as 1,3, which is then no decimal. */
+  listsWithCommas?: boolean;
   /** What is cut from labels, such as instructions to interviewers. */
   clutter?: RegExp;
 }
@@ -168,6 +170,7 @@ const QUALTRICS: KnownSurvey = {
   signs: ["responseid", "startdate"],
   negativeIsMissing: false,
   others: { missing: ["-99"] },
+  listsWithCommas: true,
   columns: {
     responseid: { role: "id" },
     ...each("status progress finished userlanguage distributionchannel", { use: "kept" }),

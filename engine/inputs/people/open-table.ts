@@ -1,3 +1,4 @@
+import { LONGEST_TITLE, titleOf } from "../../wording.ts";
 import type { InputFile } from "../files.ts";
 import type { Input } from "../input.ts";
 import type { PopulationDescription } from "../population.ts";
@@ -18,19 +19,19 @@ const BAD_ROWS_SHOWN = 1000;
 /** A file of the user's, or a population that was imported before. */
 export type TableSource = InputFile | Input<PopulationDescription>;
 
+type Origin = Pick<PopulationDescription, "credit" | "survey">;
+
 /** A table that has been read, and waits for its mapping. */
 export class OpenTable {
   readonly #sheet: Sheet;
   readonly #proposed: Mapping;
-  readonly #origin: Pick<PopulationDescription, "credit" | "survey">;
+  readonly #title: string;
+  readonly #origin: Origin;
 
-  private constructor(
-    sheet: Sheet,
-    proposed: Mapping,
-    origin: Pick<PopulationDescription, "credit" | "survey">,
-  ) {
+  private constructor(sheet: Sheet, proposed: Mapping, title: string, origin: Origin) {
     this.#sheet = sheet;
     this.#proposed = proposed;
+    this.#title = title;
     this.#origin = origin;
   }
 
@@ -38,10 +39,12 @@ export class OpenTable {
     if ("content" in source) return OpenTable.#reopen(source);
     const sheet = await readSheet(source, onRead);
     const { mapping, survey, notes } = propose(sheet);
-    return new OpenTable({ ...sheet, notes: [...notes, ...sheet.notes], survey: survey?.title }, mapping, {
-      credit: `${source.name}, as imported.`,
-      survey: survey?.isPublic ? survey.title : undefined,
-    });
+    return new OpenTable(
+      { ...sheet, notes: [...notes, ...sheet.notes], survey: survey?.title },
+      mapping,
+      titleOf(source.name),
+      { credit: `${source.name}, as imported.`, survey: survey?.isPublic ? survey.title : undefined },
+    );
   }
 
   static #reopen({
@@ -58,7 +61,12 @@ export class OpenTable {
       unread: [],
       notes: [],
     };
-    return new OpenTable(sheet, { ...mapping, leaveOutBadRows: false }, { credit, survey });
+    return new OpenTable(
+      sheet,
+      { ...mapping, leaveOutBadRows: false },
+      `${title}, edited`.slice(0, LONGEST_TITLE),
+      { credit, survey },
+    );
   }
 
   overview() {
@@ -69,6 +77,7 @@ export class OpenTable {
     }));
     return {
       name: file.name,
+      title: this.#title,
       unit,
       rows: lines.length + unread.length,
       notes,

@@ -5,7 +5,7 @@ import type { ColumnMapping } from "./mapping.ts";
 import { isCode, keyOf, type DecimalMark } from "./numbers.ts";
 import { LONGEST_HEADING, type SheetColumn } from "./sheet.ts";
 
-const NO_VALUE = /^(na|n\/a|#n\/a|#null!|null|nan|\.)$/i;
+const NO_VALUE = /^(na|n\/a|#n\/a|#(null|div\/0|value|ref|num)!|#name\?|null|nan|\.)$/i;
 const NO_ANSWER =
   /^(refused|refusal|no answer|not asked|not applicable|inapplicable|missing|(do not|don.?t) know|dk|prefer not to (say|answer))$/i;
 /** Answers are listed for labelling and ordering up to these numbers, and always where the file labels them. */
@@ -59,7 +59,8 @@ export function proposeColumn(
   known: KnownColumn,
   survey: KnownSurvey | undefined,
 ): ColumnMapping {
-  const decimalMark = column.mark ?? fileMark;
+  const isList = survey?.listsWithCommas && column.texts.some((text) => /^\d+(,\d+)+$/.test(text));
+  const decimalMark = survey?.listsWithCommas ? "." : (column.mark ?? fileMark);
   const labels = new Map([...Object.entries(known.labels ?? {}), ...(column.labels ?? [])]);
   const found = new Set(column.texts.filter(Boolean).map((text) => keyOf(text, decimalMark)));
   const values = new Set([...found, ...(labels.size <= LONGEST_SCALE ? labels.keys() : [])]);
@@ -87,12 +88,13 @@ export function proposeColumn(
     ...(decimalMark && { decimalMark }),
   };
 
+  if (isList) return proposed;
+
   const isMissing = missingTest(proposed);
   const valid = answers.filter(({ value }) => !isMissing(value));
   const scale =
     known.order ?? SCALES.find((steps) => valid.every(({ value }) => steps.includes(value.toLowerCase())));
-  const kind =
-    known.kind ?? kindOf(column, valid, valid.length === 2 || (valid.length > 1 && scale !== undefined));
+  const kind = known.kind ?? kindOf(column, valid, valid.length > 1 && scale !== undefined);
   const isListed =
     answers.length <= MOST_LISTED[kind === "number" ? "numbers" : "texts"] ||
     (kind !== "number" && valid.some(({ value, label }) => label !== value));

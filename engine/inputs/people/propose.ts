@@ -11,8 +11,9 @@ import type { Sheet, SheetColumn } from "./sheet.ts";
 export const MOST_PERSONA_COLUMNS = 40;
 /** A column named just “weight” whose values lie here is likelier to hold kilograms or pounds. */
 const BODY_WEIGHT = { low: 20, high: 500 };
-const MOSTLY = 0.8;
+const MOSTLY = 0.5;
 const MOST_NAMED = 5;
+const MOST_DOUBTS = 50;
 const TOP_OF_A_SCALE = 20;
 
 export interface Proposal {
@@ -20,6 +21,9 @@ export interface Proposal {
   survey: KnownSurvey | undefined;
   notes: string[];
 }
+
+const someOf = (names: string[]) =>
+  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? " and more" : "");
 
 function knownOf(survey: KnownSurvey | undefined, name: string) {
   const key = name.toLowerCase();
@@ -55,10 +59,15 @@ function assignRoles(
     const role = knownOf(survey, name).role ?? (isWeight && "weight");
     return role ? [[index, role]] : [];
   });
-  const suggested = rolesSuggested(columns.map(({ name }) => name)).filter(([index, role]) =>
-    fits(role, columns[index]!, mappings[index]!),
-  );
   const notes: string[] = [];
+  const suggested = rolesSuggested(columns.map(({ name }) => name)).filter(([index, role]) => {
+    const isFit = fits(role, columns[index]!, mappings[index]!);
+    if (!isFit)
+      notes.push(
+        `“${columns[index]!.name}” is not given the role ${COLUMN_ROLES[role]}, since its values do not fit it.`,
+      );
+    return isFit;
+  });
   for (const [index, role] of [...stated, ...suggested]) {
     const mapping = mappings[index]!;
     if (mapping.role !== "none" || mapping.use === "skipped") continue;
@@ -98,6 +107,13 @@ function undeclaredCodes(column: SheetColumn, mapping: ColumnMapping): boolean {
   return others.length < values.length && others.every((value) => value >= 0 && value <= TOP_OF_A_SCALE);
 }
 
+function missingInWords(columns: ColumnMapping[]): string[] {
+  const labels = columns.flatMap(({ answers, missing }) =>
+    missing.map((code) => answers.find(({ value }) => value === code)?.label ?? code),
+  );
+  return labels.length > 0 ? [`Proposed as missing values: ${someOf([...new Set(labels)])}.`] : [];
+}
+
 export function propose(sheet: Sheet): Proposal {
   const survey = surveyWith(sheet.columns.map(({ name }) => name));
   const marks = new Set(sheet.columns.flatMap(({ mark }) => mark ?? []));
@@ -120,15 +136,16 @@ export function propose(sheet: Sheet): Proposal {
   notes.push(
     ...sheet.columns
       .flatMap((column, index) => doubtAbout(column, columns[index]!, sheet))
-      .slice(0, MOST_NAMED),
+      .slice(0, MOST_DOUBTS),
   );
   const suspect = columns.filter((mapping, index) => undeclaredCodes(sheet.columns[index]!, mapping));
   if (suspect.length > 0) {
-    const names = suspect.slice(0, MOST_NAMED).map(({ name }) => name);
+    const names = someOf(suspect.map(({ name }) => name));
     notes.push(
-      `Values such as 99 or -9 may be missing codes in ${names.join(", ")}${suspect.length > MOST_NAMED ? " and more" : ""}. They count as numbers unless you mark them.`,
+      `Values such as 99 or -9 may be missing codes in ${names}. They count as numbers unless you mark them.`,
     );
   }
+  notes.push(...missingInWords(columns));
   if (survey) notes.unshift(`Recognised as ${survey.title}. ${survey.note}`);
   return { mapping: { version: MAPPING_VERSION, leaveOutBadRows: false, columns }, survey, notes };
 }

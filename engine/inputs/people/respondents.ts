@@ -76,12 +76,15 @@ function fromPacked({ description, content }: Input<PopulationDescription>, sha2
 /** Arms may name different populations, and the form checks them all at every keystroke. */
 const MOST_REMEMBERED = 3;
 let recent: Respondents[] = [];
+const hashes = new WeakMap<Uint8Array, string>();
 
 export function respondentsOf(population: Input<PopulationDescription>): Respondents {
-  const sha256 = population.description.packed?.sha256 ?? hash("sha256", population.content);
+  const { description, content } = population;
+  const sha256 = description.packed?.sha256 ?? hashes.get(content) ?? hash("sha256", content);
+  hashes.set(content, sha256);
   const known = recent.find((each) => each.sha256 === sha256);
   if (known) return known;
-  const read = (isPacked(population.content) ? fromPacked : fromCsv)(population, sha256);
+  const read = (isPacked(content) ? fromPacked : fromCsv)(population, sha256);
   recent = [read, ...recent].slice(0, MOST_REMEMBERED);
   return read;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
 import type { Attribute } from "../../kernel/people.ts";
-import { CellWriter, type Cells, type Codes } from "./cells.ts";
+import { EMPTY, UNLISTED, type Cells, type Codes } from "./cells.ts";
 import type { Mapping } from "./mapping.ts";
 
 /**
@@ -109,8 +109,11 @@ export class PackedColumns {
   cellsOf(id: string): Cells {
     const { list, cells } = this.#read(id);
     if (list !== null) return { texts: list.texts, codes: cells as Codes };
-    const writer = new CellWriter();
-    for (const [row, value] of cells.entries()) if (!Number.isNaN(value)) writer.set(row, value);
-    return writer.finish(cells.length);
+    const numbers = cells as Float64Array;
+    return {
+      texts: ["", ""],
+      codes: Uint8Array.from(numbers, (value) => (Number.isNaN(value) ? EMPTY : UNLISTED)),
+      numbers,
+    };
   }
 }

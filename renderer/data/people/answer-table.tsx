@@ -72,7 +72,7 @@ export function AnswerTable({
           fullWidth
           value={label}
           disabled={kind === "number" || isMissing}
-          sx={{ minWidth: 190 }}
+          sx={{ minWidth: 230 }}
           slotProps={{
             htmlInput: { "aria-label": `Label of ${value}` },
             input: { sx: { typography: "body2" } },

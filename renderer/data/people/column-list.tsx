@@ -106,7 +106,7 @@ export function ColumnList({ mapping, change, chosen, onChoose }: Props) {
         />
         <Select
           label="Show"
-          sx={{ width: 210 }}
+          sx={{ width: 190 }}
           value={use}
           options={[["", "All columns"], ...Object.entries(COLUMN_USES)]}
           onChange={setUse}
@@ -127,7 +127,7 @@ export function ColumnList({ mapping, change, chosen, onChoose }: Props) {
                 />
               </TableCell>
               <TableCell>Column</TableCell>
-              <TableCell sx={{ width: 220 }}>Use</TableCell>
+              <TableCell sx={{ width: 215 }}>Use</TableCell>
             </TableRow>
           </TableHead>
           <TableBody>

@@ -13,12 +13,14 @@ import {
 } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { isTrait, titleOf, type Mapping, type Output } from "../../../engine/api/shared.ts";
+import { isTrait, type Mapping, type Output } from "../../../engine/api/shared.ts";
 import { call } from "../../api/connection.ts";
 import { saveFile } from "../../api/files.ts";
 import { useEngine } from "../../api/queries.ts";
+import { upload } from "../../api/upload.ts";
 import { count, plural } from "../../app/format.ts";
 import { useSettled } from "../../app/use-settled.ts";
+import { FileButton } from "../../widgets/file-button.tsx";
 import { Hint, Row } from "../../widgets/layout.tsx";
 import { Checks } from "./checks.tsx";
 import { ColumnEditor } from "./column-editor.tsx";
@@ -43,7 +45,7 @@ function MappingDialog({
   onKept,
   onCancel,
 }: Props & { overview: NonNullable<Output<"peopleTable">> }) {
-  const [title, setTitle] = useState(titleOf(overview.name));
+  const [title, setTitle] = useState(overview.title);
   const [mapping, change] = useState(overview.mapping);
   const [tab, setTab] = useState<"columns" | "table" | "checks">("columns");
   const [chosen, setChosen] = useState(
@@ -54,6 +56,9 @@ function MappingDialog({
   const keep = useMutation({
     mutationFn: async () => onKept(await call("keepPeople", { title, mapping })),
     meta: { showsItsError: true },
+  });
+  const open = useMutation({
+    mutationFn: async (file: File) => change(await call("readPeopleMapping", { file: await upload(file) })),
   });
   const badRows = review?.counts.badRows ?? 0;
   const isHeldUp = badRows > 0 && !mapping.leaveOutBadRows;
@@ -109,7 +114,7 @@ function MappingDialog({
         <Box
           sx={{
             display: tab === "columns" ? "grid" : "none",
-            gridTemplateColumns: "minmax(0, 1fr) minmax(0, 1fr)",
+            gridTemplateColumns: "minmax(0, 2fr) minmax(0, 3fr)",
             gap: 3,
             flex: 1,
             minHeight: 0,
@@ -146,9 +151,9 @@ function MappingDialog({
         )}
       </Stack>
       <DialogActions sx={{ px: 3 }}>
-        <Button sx={{ mr: "auto" }} onClick={() => void saveMapping()}>
-          Save the mapping
-        </Button>
+        <FileButton variant="text" label="Open a mapping" accept=".json" onChoose={open.mutate} />
+        <Button onClick={() => void saveMapping()}>Save the mapping</Button>
+        <Box sx={{ flex: 1 }} />
         <Button onClick={onCancel}>Cancel</Button>
         <Button
           variant="contained"

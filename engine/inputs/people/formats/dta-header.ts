@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 import { badFile, type InputFile } from "../../files.ts";
 import { MOST_COLUMNS } from "../sheet.ts";
@@ -59,10 +60,11 @@ export class Release {
       throw this.#bytes.damaged(`${tags} is not where it belongs`);
   }
 
-  /** Text ends at its first zero. */
+  /** Text ends at its first zero. Releases before 118 name no encoding, and other programs write UTF-8 into them. */
   decode(text: Buffer): string {
     const end = text.indexOf(0);
-    return iconv.decode(end < 0 ? text : text.subarray(0, end), this.isUnicode ? "utf-8" : "windows-1252");
+    const own = end < 0 ? text : text.subarray(0, end);
+    return iconv.decode(own, isUtf8(own) ? "utf-8" : "windows-1252");
   }
 }
 

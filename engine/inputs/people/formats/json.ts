@@ -28,13 +28,21 @@ function recordsInto(file: InputFile, writer: SheetWriter) {
   };
   return (line: number, record: unknown) => {
     if (isObject(record)) put(writer.addRow(line), "", record, 0);
-    else writer.addUnread(line, "is not a JSON object");
+    else writer.addUnread(line, "is not a valid JSON object");
   };
 }
 
+/** Python writes a missing number as NaN, which JSON lacks. */
+const parseJson = (text: string): unknown =>
+  JSON.parse(
+    text.includes("NaN")
+      ? text.replaceAll(/("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN/g, (_, quoted?: string) => quoted ?? "null")
+      : text,
+  );
+
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }
@@ -50,7 +58,7 @@ function* linesOf(file: InputFile, pieces: Iterable<string>): Generator<[line: n
   }
 }
 
-function readLines(file: InputFile, onRead: OnRead): Sheet {
+export function readJsonLines(file: InputFile, onRead: OnRead): Sheet {
   const writer = new SheetWriter(file, "line");
   const add = recordsInto(file, writer);
   for (const [line, text] of linesOf(file, textOf(file, writer.notes, onRead)))
@@ -64,9 +72,9 @@ function readArray(file: InputFile, onRead: OnRead): Sheet {
   const text = [...textOf(file, writer.notes, onRead)].join("");
   let document: unknown;
   try {
-    document = JSON.parse(text);
+    document = parseJson(text);
   } catch (error) {
-    throw badFile(file, `is not valid JSON: ${messageOf(error)}.`);
+    throw badFile(file, `is not valid JSON: ${messageOf(error).replaceAll(/\s+/g, " ")}.`);
   }
   const lists = (isObject(document) ? Object.values(document) : [document]).filter(Array.isArray);
   if (lists.length !== 1) throw badFile(file, "must hold one list, with an object for each person.");
@@ -81,7 +89,7 @@ export function readJson(file: InputFile, onRead: OnRead): Sheet {
   for (const piece of textOf(file, [], () => undefined)) {
     head += piece;
     if (!/^\s*(\{|$)/.test(head) || head.length > LONGEST_ROW) break;
-    if (/[^\s,[][ \t]*\n+\{/.test(head)) return readLines(file, onRead);
+    if (/[^\s,[][ \t]*\n+\{/.test(head)) return readJsonLines(file, onRead);
   }
   return readArray(file, onRead);
 }

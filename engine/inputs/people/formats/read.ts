@@ -3,7 +3,7 @@ import type { OnRead, Sheet } from "../sheet.ts";
 import { Bytes, chunksOf } from "./bytes.ts";
 import { readDelimited } from "./delimited.ts";
 import { readDta } from "./dta.ts";
-import { readJson } from "./json.ts";
+import { readJson, readJsonLines } from "./json.ts";
 import { readSav } from "./sav.ts";
 import { readXlsx } from "./xlsx.ts";
 
@@ -19,7 +19,7 @@ function headOf(file: InputFile): string {
 /** Before its tags, Stata began with its release, its byte order, a 1 and a 0. */
 const isOldStata = (head: string) => ["\x01\x01\0", "\x02\x01\0"].includes(head.slice(1, 4));
 
-/** A file's first bytes tell its format, whatever it is called. */
+/** A file's first bytes tell its format. Its name counts only for JSON, which may begin wrongly. */
 export async function readSheet(file: InputFile, onRead: OnRead): Promise<Sheet> {
   requireSize(file, LARGEST_FILE_BYTES);
   const head = headOf(file);
@@ -28,6 +28,9 @@ export async function readSheet(file: InputFile, onRead: OnRead): Promise<Sheet>
   if (head.startsWith("PK\x03\x04")) return readXlsx(file);
   if (head.startsWith(OLD_EXCEL))
     throw badFile(file, "is an old or password-protected Excel workbook. Save it as .xlsx or CSV.");
+  if (/\.(jsonl|ndjson)$/i.test(file.name) && !head.trimStart().startsWith("["))
+    return readJsonLines(file, onRead);
+  if (/\.json$/i.test(file.name)) return readJson(file, onRead);
   const printable = head.replaceAll(/[^!-~]/g, "");
   return /^(\[[[{\]]|\{["}])/.test(printable) ? readJson(file, onRead) : readDelimited(file, onRead);
 }
