@@ -57,7 +57,9 @@ export class PeopleImport {
       throw new InputError("bad-call", `${source.description.title} has no mapping. Import its file again.`);
     void this.discard();
     const thread = (this.#thread = new RunThread());
-    const report = (state: State) => void (this.#thread === thread && (this.state = state));
+    const report = (state: State) => {
+      if (this.#thread === thread) this.state = state;
+    };
     report({ status: "working", share: null });
     this.#open(thread, source, (share) => report({ status: "working", share })).then(
       (overview) => {

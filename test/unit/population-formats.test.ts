@@ -4,6 +4,8 @@ import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
 import { InputError } from "../../engine/errors.ts";
 import { frameOf } from "../../engine/inputs/frame.ts";
+import { plainNumberOf } from "../../engine/inputs/people/numbers.ts";
+import { packColumns, PackedColumns } from "../../engine/inputs/people/stored.ts";
 import { newFile, ROOT } from "../support/files.ts";
 import { imported } from "../support/people.ts";
 import { fc } from "../support/properties.ts";
@@ -95,6 +97,44 @@ test("any records read the same from a JSON array, JSON Lines and CSV", async ()
       for (const file of files) expect((await imported(file)).rows).toMatchObject(records);
     }),
     { numRuns: 30 },
+  );
+});
+
+test("the quick reading of a plain number is exact", () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^-?(0|[1-9]\d{0,13})(\.\d{1,18})?$/), (text) => {
+      expect([plainNumberOf(text, "."), plainNumberOf(text.replace(".", ","), ",")]).toEqual([
+        Number(text),
+        Number(text),
+      ]);
+    }),
+    { numRuns: 1000 },
+  );
+  expect(["", "-", "007", "1.5", "1,2,3"].map((text) => plainNumberOf(text, ","))).toEqual(
+    Array(5).fill(NaN),
+  );
+});
+
+test("any numbers come back from storage as they went in", () => {
+  const decimal = fc.tuple(fc.integer(), fc.nat(7)).map(([whole, decimals]) => whole / 10 ** decimals);
+  const number = fc.oneof(
+    decimal,
+    fc.constant(null),
+    fc.integer({ min: -99, max: 99 }).map((whole) => whole / 10),
+  );
+  fc.assert(
+    fc.property(fc.array(number, { maxLength: 4 }), (values) => {
+      const column = {
+        id: "x",
+        list: null,
+        cellBytes: 8 as const,
+        cellAt: (row: number) => values[row] ?? NaN,
+      };
+      const content = packColumns(values.length, { version: 1, leaveOutBadRows: false, columns: [] }, [
+        column,
+      ]);
+      expect([...values.keys()].map(new PackedColumns("", content).reader("x"))).toEqual(values);
+    }),
   );
 });
 

@@ -14,7 +14,7 @@ const PERSONA = "You are {{name}}.{{#facts}} {{title}}: {{label}}.{{/facts}}";
 const ID_COLUMN = "source_id";
 const BAD_ROWS_NAMED = { refusing: 10, leavingOut: 1000 };
 /** The median of a longer column is that of this many rows, evenly spaced. */
-const ROWS_FOR_A_MEDIAN = 20_000;
+const ROWS_FOR_A_MEDIAN = 10_000;
 
 /** The median, unless that is the least or the greatest value, which would leave one side empty. */
 function middleOfNumbers(column: MappedColumn, rows: number[]): number {
@@ -88,7 +88,10 @@ export function buildPopulation(
   const { sheet, mapping, columns, rows, badRows } = table;
   if (badRows.length > 0 && !mapping.leaveOutBadRows) {
     const list = badRowsInWords(table, BAD_ROWS_NAMED.refusing).join("; ");
-    throw badFile(sheet.file, `has bad rows: ${list}. Mend them, or leave them out with --skip-bad-rows.`);
+    throw badFile(
+      sheet.file,
+      `has bad rows: ${list}. Mend them, or leave them out (in a terminal, with --skip-bad-rows).`,
+    );
   }
   const problem = table.problem();
   if (problem) throw problem;

@@ -1,4 +1,4 @@
-import { markShownBy, type DecimalMark } from "./numbers.ts";
+import { markShownBy, plainNumberOf, type DecimalMark } from "./numbers.ts";
 
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
@@ -8,11 +8,6 @@ export const UNLISTED = 1;
 /** Past this many different values, numbers are kept as numbers, since a list of their texts would fill the memory. */
 const MOST_LISTED = 2000;
 const FIRST_CAPACITY = 1024;
-const SPELLINGS = {
-  "": /^-?(0|[1-9]\d{0,14})$/,
-  ".": /^-?(0|[1-9]\d{0,14})(\.\d+)?$/,
-  ",": /^-?(0|[1-9]\d{0,14})(,\d+)?$/,
-};
 
 /** A column's cells: each different text once, and for each row its place in that list. */
 export interface Cells {
@@ -47,7 +42,8 @@ export class CellWriter {
   /** A row that is never set is empty. */
   set(row: number, cell: string | number): void {
     if (row >= this.#codes.length) this.#reserve(2 * row);
-    const code = this.#known.get(cell) ?? this.#add(row, cell);
+    const isUnlisted = this.texts.length > this.#mostListed && this.#setNumber(row, cell);
+    const code = isUnlisted ? UNLISTED : (this.#known.get(cell) ?? this.#add(cell));
     this.#codes[row] = code;
   }
 
@@ -56,13 +52,17 @@ export class CellWriter {
     this.#numbers &&= copyInto(new Float64Array(rows), this.#numbers);
   }
 
-  #add(row: number, cell: string | number): number {
+  /** False for what is not a plain number. */
+  #setNumber(row: number, cell: string | number): boolean {
+    const value = typeof cell === "number" ? cell : plainNumberOf(cell, this.#mark);
+    if (Number.isNaN(value)) return false;
+    this.#numbers ??= new Float64Array(this.#codes.length);
+    this.#numbers[row] = value;
+    return true;
+  }
+
+  #add(cell: string | number): number {
     const isNumber = typeof cell === "number";
-    if (this.texts.length > this.#mostListed && (isNumber || SPELLINGS[this.#mark ?? ""].test(cell))) {
-      this.#numbers ??= new Float64Array(this.#codes.length);
-      this.#numbers[row] = isNumber ? cell : Number(this.#mark === "," ? cell.replace(",", ".") : cell);
-      return UNLISTED;
-    }
     // A slice of a string keeps the whole alive, so this one is copied.
     const own = isNumber ? cell : Buffer.from(cell).toString();
     const text = isNumber ? String(cell).replace(".", this.#mark ?? ".") : String(own).trim().normalize();

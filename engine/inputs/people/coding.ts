@@ -51,6 +51,7 @@ function codesOf(answers: ColumnMapping["answers"], mustAscend: boolean) {
 }
 
 export function missingTest({ missing, negativeIsMissing, decimalMark }: ColumnMapping) {
+  if (missing.length === 0 && !negativeIsMissing) return (text: string) => text === "";
   const codes = new Set(missing.map((code) => keyOf(code, ".").toLowerCase()));
   return (text: string) => {
     const key = keyOf(text, decimalMark).toLowerCase();

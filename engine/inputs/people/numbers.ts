@@ -20,6 +20,8 @@ export function markShownBy(text: string): DecimalMark | undefined {
 
 /** NaN for what is no number. Without a mark, 1.234 is about one, and 1,234 cannot be read. */
 export function numberOf(text: string, mark: DecimalMark | undefined): number {
+  const plain = plainNumberOf(text, mark);
+  if (!Number.isNaN(plain)) return plain;
   const signed = text.replace("−", "-");
   if (isAmbiguous(signed)) {
     if (mark === undefined) return Number(signed);
@@ -29,6 +31,30 @@ export function numberOf(text: string, mark: DecimalMark | undefined): number {
   if (group === undefined && !PLAIN.test(signed)) return NaN;
   const value = Number((group === undefined ? signed : signed.replaceAll(group, "")).replace(",", "."));
   return Number.isFinite(value) ? value : NaN;
+}
+
+const ZERO = 48;
+const EXACT_DIGITS = 15;
+const LONGEST_PLAIN = 40;
+const POWERS_OF_TEN = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+
+/** As `numberOf`, but quick enough for millions of cells, and NaN for all but digits with a sign and a known mark. */
+export function plainNumberOf(text: string, mark: DecimalMark | undefined): number {
+  const first = text[0] === "-" ? 1 : 0;
+  let whole = 0;
+  let markAt = -1;
+  for (let at = first; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit >= 0 && digit <= 9) whole = 10 * whole + digit;
+    else if (text[at] === mark && markAt < 0 && at > first) markAt = at;
+    else return NaN;
+  }
+  const length = text.length - first;
+  if (text.length > LONGEST_PLAIN) return NaN;
+  if (markAt < 0 && (length === 0 || length > EXACT_DIGITS || (length > 1 && text[first] === "0")))
+    return NaN;
+  if (length > EXACT_DIGITS) return Number(text.replace(",", "."));
+  return (first === 1 ? -whole : whole) / POWERS_OF_TEN[markAt < 0 ? 0 : text.length - markAt - 1]!;
 }
 
 export const isCode = (text: string) => CODE.test(text);

@@ -63,7 +63,10 @@ export function proposeColumn(
   const decimalMark = survey?.listsWithCommas ? "." : (column.mark ?? fileMark);
   const labels = new Map([...Object.entries(known.labels ?? {}), ...(column.labels ?? [])]);
   const found = new Set(column.texts.filter(Boolean).map((text) => keyOf(text, decimalMark)));
-  const values = new Set([...found, ...(labels.size <= LONGEST_SCALE ? labels.keys() : [])]);
+  const values = new Set([
+    ...found,
+    ...(labels.size <= LONGEST_SCALE || column.numbers ? labels.keys() : []),
+  ]);
   const answers = [...values].filter(Boolean).map((value) => {
     const { label } = splitCoded(labels.get(value)?.trim() || value);
     return { value, label: survey?.clutter ? label.replaceAll(survey.clutter, "") : label };

@@ -15,6 +15,10 @@ const ALIGNMENT = 8;
 const LARGEST_BYTES = 500e6;
 const ARRAYS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: Float64Array };
 
+const MOST_DECIMALS = 6;
+/** Numbers with few decimals are stored as whole ones, above this. 0 is then none. */
+const WHOLE_ZERO = 2 ** 31;
+
 /** A cell is a place in the list, or in a column with no list the number itself, with NaN for none. */
 export interface StoredColumn {
   id: string;
@@ -27,20 +31,31 @@ interface Header {
   rows: number;
   /** Of the imported columns, which come in this order after the ids. */
   mapping: Mapping;
-  blocks: { id: string; at: number; listBytes: number; cellBytes: keyof typeof ARRAYS }[];
+  blocks: { id: string; at: number; listBytes: number; cellBytes: keyof typeof ARRAYS; scale?: number }[];
+}
+
+/** The power of ten that makes all of a column's numbers whole and small enough for four bytes, if there is one. */
+function scaleOf(column: StoredColumn, rows: number): number | undefined {
+  let scale = 1;
+  let largest = 0;
+  for (let row = 0; row < rows; row++) {
+    const value = column.cellAt(row) || 0;
+    largest = Math.max(largest, Math.abs(value));
+    while (Math.round(value * scale) / scale !== value)
+      if ((scale *= 10) > 10 ** MOST_DECIMALS) return undefined;
+  }
+  return largest * scale < WHOLE_ZERO - 1 ? scale : undefined;
 }
 
 const aligned = (bytes: number) => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 
-export function packColumns(
-  rows: number,
-  mapping: Mapping,
-  columns: StoredColumn[],
-): Uint8Array<ArrayBuffer> {
+export function packColumns(rows: number, mapping: Mapping, columns: StoredColumn[]): Uint8Array {
   const lists = columns.map(({ list }) => Buffer.from(JSON.stringify(list)));
   let end = 0;
-  const blocks = columns.map(({ id, cellBytes }, index) => {
-    const block = { id, at: end, listBytes: lists[index]!.length, cellBytes };
+  const blocks = columns.map((column, index) => {
+    const scale = column.list ? undefined : scaleOf(column, rows);
+    const cellBytes = scale === undefined ? column.cellBytes : 4;
+    const block = { id: column.id, at: end, listBytes: lists[index]!.length, cellBytes, scale };
     end += aligned(block.listBytes) + aligned(rows * cellBytes);
     return block;
   });
@@ -51,16 +66,24 @@ export function packColumns(
       "bad-file",
       `The people would take more than the limit of ${LARGEST_BYTES / 1e6} MB. Import fewer columns.`,
     );
-  const content = Buffer.from(new ArrayBuffer(start + end));
+  // Shared memory leaves the thread without being copied.
+  const content = Buffer.from(new SharedArrayBuffer(start + end));
   content.write(MARK, "latin1");
   content.writeUInt32LE(VERSION, 4);
   content.writeUInt32LE(header.length, 8);
   content.set(header, PREAMBLE_BYTES);
-  for (const [index, { at, listBytes, cellBytes }] of blocks.entries()) {
+  for (const [index, { at, listBytes, cellBytes, scale }] of blocks.entries()) {
     content.set(lists[index]!, start + at);
-    const cells = new ARRAYS[cellBytes](content.buffer, start + at + aligned(listBytes), rows);
+    const cells = new ARRAYS[cellBytes](
+      content.buffer as ArrayBufferLike as ArrayBuffer,
+      start + at + aligned(listBytes),
+      rows,
+    );
     const column = columns[index]!;
-    for (let row = 0; row < rows; row++) cells[row] = column.cellAt(row);
+    for (let row = 0; row < rows; row++) {
+      const cell = column.cellAt(row);
+      cells[row] = scale === undefined ? cell : Math.round(cell * scale) + WHOLE_ZERO || 0;
+    }
   }
   return content;
 }
@@ -88,31 +111,34 @@ export class PackedColumns {
   }
 
   #read(id: string) {
-    const { at, listBytes, cellBytes } = this.#blocks.get(id)!;
+    const { at, listBytes, cellBytes, scale } = this.#blocks.get(id)!;
     const first = this.#start + at;
     const { buffer, byteOffset } = this.#content;
+    const cells = new ARRAYS[cellBytes](buffer, byteOffset + first + aligned(listBytes), this.header.rows);
     return {
       list: JSON.parse(this.#content.toString("utf8", first, first + listBytes)) as StoredColumn["list"],
-      cells: new ARRAYS[cellBytes](buffer, byteOffset + first + aligned(listBytes), this.header.rows),
+      cells,
+      numberAt: (row: number) =>
+        scale === undefined ? cells[row]! : ((cells[row] || NaN) - WHOLE_ZERO) / scale,
     };
   }
 
   reader(id: string): (row: number) => Attribute {
     if (!this.#blocks.has(id)) return () => null;
-    const { list, cells } = this.#read(id);
-    if (list === null) return (row) => (Number.isNaN(cells[row]) ? null : cells[row]!);
+    const { list, cells, numberAt } = this.#read(id);
+    if (list === null) return (row) => (Number.isNaN(numberAt(row)) ? null : numberAt(row));
     const { meanings } = list;
     return (row) => meanings[cells[row]!]!;
   }
 
   /** As the file had them, so that they can be mapped anew. */
   cellsOf(id: string): Cells {
-    const { list, cells } = this.#read(id);
+    const { list, cells, numberAt } = this.#read(id);
     if (list !== null) return { texts: list.texts, codes: cells as Codes };
-    const numbers = cells as Float64Array;
+    const numbers = new Float64Array(cells.length).map((_, row) => numberAt(row));
     return {
       texts: ["", ""],
-      codes: Uint8Array.from(numbers, (value) => (Number.isNaN(value) ? EMPTY : UNLISTED)),
+      codes: new Uint8Array(cells.length).map((_, row) => (Number.isNaN(numbers[row]) ? EMPTY : UNLISTED)),
       numbers,
     };
   }

@@ -9,7 +9,7 @@ import { PlainTable } from "../../widgets/plain-table.tsx";
 
 const ANSWERS_ON_A_PAGE = 30;
 const KINDS_EXPLAINED = {
-  number: "To label these values or to reorder them, make the column an ordered scale.",
+  number: "Labelling a value makes the column an ordered scale.",
   ordered: "From the low end of the scale to the high end. Answers with the same label become one.",
   categories:
     "Answers with the same label become one. Only an ordered scale or numbers can seed an attitude.",
@@ -62,7 +62,7 @@ export function AnswerTable({
         </Box>
       );
       return [
-        ...(kind === "ordered" ? [order] : []),
+        kind === "ordered" && order,
         <Typography key="value" variant="body2" noWrap title={value} sx={{ maxWidth: 110 }}>
           {value}
         </Typography>,
@@ -71,13 +71,18 @@ export function AnswerTable({
           variant="standard"
           fullWidth
           value={label}
-          disabled={kind === "number" || isMissing}
+          disabled={isMissing}
           sx={{ minWidth: 230 }}
           slotProps={{
             htmlInput: { "aria-label": `Label of ${value}` },
             input: { sx: { typography: "body2" } },
           }}
-          onChange={({ target }) => set({ answers: answers.with(index, { value, label: target.value }) })}
+          onChange={({ target }) =>
+            set({
+              kind: kind === "number" ? "ordered" : kind,
+              answers: answers.with(index, { value, label: target.value }),
+            })
+          }
         />,
         <Checkbox
           key="missing"
@@ -94,7 +99,7 @@ export function AnswerTable({
         tally && !isMissing ? percent(tally.share, 1) : "–",
       ];
     });
-  const words = [...(kind === "ordered" ? ["Order"] : []), "In the file", "Label", "Missing"];
+  const words = [kind === "ordered" ? "Order" : "", "In the file", "Label", "Missing"];
   return (
     <>
       <Box sx={{ "& td, & th": { px: 0.75 }, "& td": { py: 0.25 } }}>

@@ -1,7 +1,7 @@
 import { Box, Checkbox, FormControlLabel, Stack, TextField } from "@mui/material";
 import { useState } from "react";
 import { COLUMN_KINDS, COLUMN_ROLES, KIND_OF_ROLE, type ColumnMapping } from "../../../engine/api/shared.ts";
-import { count, measure } from "../../app/format.ts";
+import { count } from "../../app/format.ts";
 import { Heading, Hint, Row } from "../../widgets/layout.tsx";
 import { Select } from "../../widgets/select.tsx";
 import { AnswerTable, type Distribution } from "./answer-table.tsx";
@@ -28,7 +28,8 @@ interface Props {
 
 function summaryOf({ answered, missing, numbers, examples }: Distribution, showsAnswers: boolean): string {
   const counts = `${count(answered)} have a value, and ${count(missing)} have none.`;
-  if (numbers) return `${counts} From ${measure(numbers.least, "")} to ${measure(numbers.most, "")}.`;
+  if (numbers)
+    return `${counts} From ${numbers.least.toLocaleString("en")} to ${numbers.most.toLocaleString("en")}.`;
   return showsAnswers || examples.length === 0 ? counts : `${counts} For example: ${examples.join(" · ")}`;
 }
 

@@ -54,7 +54,7 @@ function BulkChange({ names, change }: { names: string[]; change: Change }) {
   return (
     <Row>
       <Select
-        label={`Use of the ${count(names.length)} ticked`}
+        label={`Use of ${count(names.length)} ticked`}
         sx={{ flex: 1 }}
         value=""
         options={Object.entries(COLUMN_USES)}
