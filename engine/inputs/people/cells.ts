@@ -18,7 +18,7 @@ export interface Cells {
   mark?: DecimalMark;
 }
 
-export function codesFor(texts: number, rows: number): Codes {
+function codesFor(texts: number, rows: number): Codes {
   return new (texts <= 2 ** 8 ? Uint8Array : texts <= 2 ** 16 ? Uint16Array : Uint32Array)(rows);
 }
 

@@ -30,7 +30,7 @@ const ROLES: [Role, RegExp][] = [
 ];
 
 /** A heading in letters, digits and underscores. */
-export function stemOf(heading: string): string {
+function stemOf(heading: string): string {
   const plain = heading.normalize("NFD").replaceAll(/\p{M}/gu, "").toLowerCase();
   return (plain.match(/[a-z0-9]+/g) ?? []).join("_").slice(0, LONGEST_ID);
 }

@@ -8,7 +8,7 @@ export interface GridRow {
 }
 
 /** What R and pandas leave without a heading is called this. */
-export const ROW_NAMES = "Row names";
+const ROW_NAMES = "Row names";
 
 const isFilled = (cell: string | number) => typeof cell === "number" || cell.trim() !== "";
 const textsOf = (row: GridRow | undefined) => row?.cells.map((cell) => String(cell).trim().normalize()) ?? [];
