@@ -4,7 +4,7 @@ import { contrastsOf } from "../study/robustness.ts";
 import type { Study } from "../study/schema.ts";
 import { holm, meanInterval, pValue, type Interval } from "./intervals.ts";
 
-export const INTERVAL_MEANING =
+const INTERVAL_MEANING =
   "Intervals are 95%, from replicates paired by seed. They cover simulation noise, and not uncertainty about people.";
 const OF_A_BRANCH =
   "Intervals are 95%, from futures paired by their luck. They cover simulation noise after one shared past, and not other pasts or uncertainty about people.";

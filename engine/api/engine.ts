@@ -65,7 +65,7 @@ export class Engine {
       this.fieldwork.stopAll(),
       this.checks.close(),
       this.library.downloads.stopAll(),
-      this.imports.discardCity(),
+      this.imports.stopAll(),
     ]);
     await this.slot.close();
     this.workspace.close();

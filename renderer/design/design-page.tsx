@@ -14,6 +14,7 @@ import { HeldOutColumns } from "./held-out.tsx";
 import { LaunchPanel } from "./launch-panel.tsx";
 import { OutcomesEditor } from "./outcomes-editor.tsx";
 import { PilotSection } from "./pilot-section.tsx";
+import { SamplePanel } from "./sample-panel.tsx";
 import { SystemsEditor } from "./systems-editor.tsx";
 import { TimelineEditor } from "./timeline-editor.tsx";
 
@@ -38,7 +39,8 @@ function StudyForm({ study }: { study: Study }) {
     element: (
       <Section key={title} title={title || "Study"} subtitle={description}>
         <FieldGrid fields={fields} />
-        {fields[0]!.path === "population.agents" && <HeldOutColumns />}
+        {title === "People" && <SamplePanel />}
+        {title === "People" && <HeldOutColumns />}
       </Section>
     ),
   }));

@@ -4,7 +4,7 @@ import type { Attribute } from "../../kernel/people.ts";
 import { Random } from "../../kernel/random.ts";
 import { logit, total } from "../../kernel/shares.ts";
 
-export const FOLDS = 5;
+const FOLDS = 5;
 const MOST_TRAINING_ROWS = 20_000;
 /** A column with more values is a quantity, or else free text, which predicts nothing. */
 const MOST_CATEGORIES = 60;
