@@ -157,5 +157,14 @@ export function inputOddities(study: Study, catalogue: Catalogue): string[] {
           "Ties follow from who people are, so the network is the same in every replicate only if the people are too.",
         ]
       : [];
-  return [...homes, ...redrawn, ...networkOddities(study, catalogue)];
+  const carriesWeights =
+    population.draw === "each" &&
+    frameOf(catalogue.get("population", population.source), population).isWeighted;
+  const unweighted =
+    carriesWeights && Object.keys(study.systems).some((id) => id !== "survey")
+      ? [
+          "Agents' weights count in survey shares and subgroups, and not in other metrics. To make those stand for the population, draw a sample by weight.",
+        ]
+      : [];
+  return [...homes, ...redrawn, ...unweighted, ...networkOddities(study, catalogue)];
 }

@@ -12,6 +12,8 @@ import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
 const MOST_DEFAULT_JOBS = 8;
+/** A thread takes longer to start than a small run takes, and a pilot, a study and its replay often follow each other. */
+const RESTING_MILLISECONDS = 5000;
 
 export const defaultJobs = () => Math.min(MOST_DEFAULT_JOBS, availableParallelism());
 
@@ -43,6 +45,7 @@ interface Errand {
 
 /** A worker thread that executes one run or import at a time. The model stays on this side, and is called by message. */
 export class RunThread {
+  static readonly #resting = new Map<RunThread, NodeJS.Timeout>();
   readonly #worker = new Worker(RUN_WORKER_FILE);
   readonly #calls: BirpcReturn<WorkerCalls, HostCalls>;
   #errand: Errand | undefined;
@@ -67,6 +70,28 @@ export class RunThread {
         new PopulaceError("run-crashed", `The work stopped unexpectedly: ${messageOf(error)}`),
       );
     });
+  }
+
+  /** One that is resting, or else a new one. */
+  static take(): RunThread {
+    const [thread] = RunThread.#resting.keys();
+    if (thread === undefined) return new RunThread();
+    clearTimeout(RunThread.#resting.get(thread));
+    RunThread.#resting.delete(thread);
+    thread.#worker.ref();
+    return thread;
+  }
+
+  /** Waits a moment to be taken again, without keeping the program alive. */
+  rest(): void {
+    const end = () => {
+      RunThread.#resting.delete(this);
+      void this.#worker.terminate();
+    };
+    if (this.#calls.$closed) return end();
+    this.#errand = undefined;
+    this.#worker.unref();
+    RunThread.#resting.set(this, setTimeout(end, RESTING_MILLISECONDS).unref());
   }
 
   /** Returns `null` if the signal stopped the run. */
@@ -130,8 +155,12 @@ export async function onThreads<Item>(
 ) {
   const waiting = items.values();
   const drain = async () => {
-    await using thread = new RunThread();
-    for (const item of waiting) await work(thread, item);
+    const thread = RunThread.take();
+    try {
+      for (const item of waiting) await work(thread, item);
+    } finally {
+      thread.rest();
+    }
   };
   await Promise.all(Array.from({ length: Math.min(jobs, items.length) }, drain));
 }

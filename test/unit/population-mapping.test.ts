@@ -7,12 +7,12 @@ import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import { newFile, newFolder, ROOT } from "../support/files.ts";
+import { newFile, newFolder } from "../support/files.ts";
 import { historyOf, openLab, stageOf } from "../support/lab.ts";
 import { imported } from "../support/people.ts";
 import { fc } from "../support/properties.ts";
+import { ANES } from "../support/shared-data.ts";
 
-const ANES = join(process.env.TEST_PEOPLE ?? join(ROOT, "../shared/data/people"), "anes2020_core.csv");
 const TABLE =
   "id,gun.buying,sex,pet,w\na,1. Harder,2,cat,3\nb,2. Easier,1,dog,1\nc,3. Same,2,fish,\nd,9. Unsure,1,dog,1\n";
 

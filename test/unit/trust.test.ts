@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { DAY } from "../../engine/kernel/calendar.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
+import { newFile } from "../support/files.ts";
 import { openLab, smokeOf } from "../support/lab.ts";
 import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
@@ -193,4 +194,32 @@ test("behind a survey's bar are just those who gave that answer", async () => {
   const { total, rows } = await lab.api("behind", { run, metric, time, since, offset: 0, limit: 100 });
   expect(total).toBe(Math.round(30 * value));
   expect(new Set(rows.map(({ did, decisions }) => `${did} ${decisions}`))).toEqual(new Set([`${TRUMP} 1`]));
+});
+
+test("weights apply once, whether agents carry them or are drawn by them", async () => {
+  await using lab = openLab(partisan());
+  // One in four is a Republican, and they weigh nine times as much: three quarters of the population.
+  const rows = Array.from({ length: 40 }, (_, row) =>
+    row % 4 === 0 ? `Republican,${TRUMP},9` : `Democrat,${OTHER},1`,
+  );
+  const file = newFile("people.csv", ["party,votetrump,weight", ...rows].join("\n"));
+  const { id } = await lab.api("importPopulation", { title: "People", file });
+  for (const [draw, agents, tolerance] of [
+    ["each", 40, 1e-9],
+    ["sample", 400, 0.06],
+  ] as const) {
+    const { study, runs } = await lab.run(
+      poll({ ...SCRIPTED_MIND, replicates: 1, population: { source: id, draw, agents } }),
+    );
+    const { overall } = await lab.api("compareWithPeople", {
+      study,
+      arm: "main",
+      wave: "wave",
+      question: "vote",
+    });
+    const { totals } = await lab.api("crossTab", { study, source: "wave", key: "vote", by: "" });
+    expect(overall!.people[0]!.estimate).toBeCloseTo(0.75, 9);
+    for (const share of [runs[0]!.outcomes.trump!, overall!.agents[0]!.estimate, totals[0]!.cells[0]!.share!])
+      expect(Math.abs(share - 0.75)).toBeLessThan(tolerance);
+  }
 });

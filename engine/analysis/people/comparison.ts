@@ -2,6 +2,7 @@ import { InputError } from "../../errors.ts";
 import { surveyData, wavesOf, type SurveyData } from "../../fieldwork/responses.ts";
 import type { Catalogue } from "../../inputs/catalogue.ts";
 import { frameOf, type Frame } from "../../inputs/frame.ts";
+import type { PopulationDescription } from "../../inputs/population.ts";
 import { labelOf, type Column } from "../../kernel/people.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { answersIn, matchAnswers } from "../../study/answer-matching.ts";
@@ -12,11 +13,12 @@ import { asksOf } from "../../systems/survey/questionnaire.ts";
 import { grouping, MOST_GROUPS } from "../groups.ts";
 import { crossValidated, termOf, type Problem } from "./regression.ts";
 import { poweredShares, tally, type Played, type Respondent } from "./tallies.ts";
+import { weightOf } from "./weighted.ts";
 
 const MOST_PREDICTORS = 40;
 const MOST_FITS_KEPT = 20;
-const IN_TRAINING_DATA =
-  "A public survey may be in the model's training data. A close match can then be recall, and says little about new questions.";
+const inTrainingData = ({ survey }: PopulationDescription) =>
+  `${survey ? `These data are from a public survey (${survey}), and` : "A public survey"} may be in the model's training data. A close match can then be recall, and says little about new questions.`;
 const NOT_ONE_STEP =
   "Other systems are on, so answers may depend on what other agents did. Prediction-powered intervals hold only for one-step answers, and are left out.";
 const NARROWED = "The wave is aimed at a subgroup, so the people are only those whom its agents played.";
@@ -151,7 +153,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
   const people = isNarrowed
     ? Array.from(Map.groupBy(played, ({ row }) => row).values(), (times) => ({
         ...times[0]!,
-        weight: times.length * times[0]!.weight,
+        weight: weightOf(times),
       }))
     : answers.map((own, row) => ({ row, own, weight: frame.weights[row]! }));
   const isOneStep = Object.keys(study.systems).length === 1;
@@ -160,7 +162,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     text: item.text,
     column: column.title,
     labels: ask.labels,
-    isWeighted: frame.weights.some((weight) => weight !== frame.weights[0]),
+    isWeighted: frame.isWeighted,
     predictors: titles,
     columns: columns
       .filter(({ id, role = "age" }) => role === "age" && id !== column.id)
@@ -171,7 +173,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     powered: isOneStep ? poweredShares(options, played) : null,
     warnings: [
       study.mind.kind === "model"
-        ? IN_TRAINING_DATA
+        ? inTrainingData(population.description)
         : "Rules cannot read, and answer by the distribution that the questionnaire states.",
       ...(isNarrowed ? [NARROWED] : []),
       ...(!isOneStep && answers.includes(null) ? [NOT_ONE_STEP] : []),

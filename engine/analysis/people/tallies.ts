@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { clamp } from "../../kernel/shares.ts";
 import { meanInterval } from "../intervals.ts";
-import { predictionPowered, scoreOf, weightedMean, weightedShare } from "./weighted.ts";
+import { predictionPowered, scoreOf, weightedMean, weightedShare, weightOf } from "./weighted.ts";
 
 /** With fewer, the normal approximation behind a prediction-powered interval is not to be trusted. */
 const FEWEST = { labelled: 30, unlabelled: 10 };
@@ -73,7 +73,7 @@ export function poweredShares(options: number, played: Played[]) {
   const isEnough = labelled.length >= FEWEST.labelled && unlabelled.length >= FEWEST.unlabelled;
   const shares = Array.from({ length: isEnough ? options : 0 }, (_, option) => {
     const summed = (times: Played[]) => ({
-      weight: times.length * times[0]!.weight,
+      weight: weightOf(times),
       own: Number(times[0]!.own === option),
       predicted: weightedMean(times, ({ answer }) => Number(answer === option)),
     });

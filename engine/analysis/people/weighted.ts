@@ -1,4 +1,5 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { effectiveSize } from "../../inputs/people/raking.ts";
 import { clamp, total } from "../../kernel/shares.ts";
 
 const UPPER_TAIL = 0.975;
@@ -15,15 +16,13 @@ export interface Predicted extends Weighted {
   predicted: number;
 }
 
-const weightOf = (rows: Weighted[]) => total(rows.map(({ weight }) => weight));
+export const weightOf = (rows: Weighted[]) => total(rows.map(({ weight }) => weight));
 
 export function weightedMean<Row extends Weighted>(rows: Row[], valueOf: (row: Row) => number): number {
   return total(rows.map((row) => row.weight * valueOf(row))) / weightOf(rows);
 }
 
-/** Kish's: how many rows of equal weight would be as precise. */
-const effectiveSize = (rows: Weighted[]) =>
-  weightOf(rows) ** 2 / total(rows.map(({ weight }) => weight ** 2));
+const sizeOf = (rows: Weighted[]) => effectiveSize(rows.map(({ weight }) => weight));
 
 /** Of two weighted means, by linearisation. With equal weights it is the sample covariance over n. */
 function covarianceOfMeans<Row extends Weighted>(rows: Row[], a: (row: Row) => number, b = a): number {
@@ -50,9 +49,9 @@ export function weightedShare<Row extends Weighted>(rows: Row[], valueOf: (row: 
 export function predictionPowered(labelled: Predicted[], unlabelled: Omit<Predicted, "own">[]) {
   const predicted = (row: Omit<Predicted, "own">) => row.predicted;
   const everyone = [...labelled, ...unlabelled];
-  const [n, others] = [effectiveSize(labelled), effectiveSize(unlabelled)];
+  const [n, others] = [sizeOf(labelled), sizeOf(unlabelled)];
   const covariance = n * covarianceOfMeans(labelled, ({ own }) => own, predicted);
-  const variance = effectiveSize(everyone) * covarianceOfMeans(everyone, predicted);
+  const variance = sizeOf(everyone) * covarianceOfMeans(everyone, predicted);
   const lambda = variance > 0 ? clamp(covariance / ((1 + n / others) * variance)) : 0;
   const rectified = (row: Predicted) => row.own - lambda * row.predicted;
   const estimate = lambda * weightedMean(unlabelled, predicted) + weightedMean(labelled, rectified);

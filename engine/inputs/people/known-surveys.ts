@@ -151,14 +151,20 @@ const ANES_IN_RCPA3: KnownSurvey = {
   clutter: /\s*(\{|\(if also|\(e\.g| - High school).*$|^R (?=[a-z])/g,
   columns: {
     "wt.post": { role: "weight" },
-    ...each("stateabbr race.ethnicity marital work.status religion.group", {
-      use: "persona",
-      kind: "categories",
-    }),
-    ...each("age gender rural.urban hh.income social.class hh.num.child partyid7 libcon7", {
-      use: "persona",
-    }),
-    education: { use: "persona", missing: ["95"] },
+    stateabbr: trait("State", "categories"),
+    "race.ethnicity": trait("Race and ethnicity", "categories"),
+    marital: trait("Marital status", "categories"),
+    "work.status": trait("Work", "categories"),
+    "religion.group": trait("Religion", "categories"),
+    age: AGE,
+    gender: { ...trait("Gender", "ordered"), role: "gender" },
+    "rural.urban": trait("Place", "ordered"),
+    "hh.income": trait("Household income", "ordered"),
+    "social.class": trait("Social class", "ordered"),
+    "hh.num.child": trait("Children in the household", "ordered"),
+    partyid7: trait("Party", "ordered"),
+    libcon7: trait("Ideology", "ordered"),
+    education: { ...trait("Education", "ordered"), missing: ["95"] },
     "gun.buying": { use: "kept", order: ["1", "3", "2"] },
   },
 };
