@@ -21,6 +21,8 @@ interface Props {
   unit: string;
   /** The bars are differences, which may be below 0. */
   isSigned?: boolean;
+  /** It has the page's whole width, and so room for longer labels. */
+  isWide?: boolean;
   /** What a bar stands for, so that a click can open the agents behind it. */
   pointAt?: (category: number, series: number) => Point | undefined;
 }
@@ -29,10 +31,11 @@ const shortened = (label: string) =>
   label.length > LONGEST_SLANTED_LABEL ? `${label.slice(0, LONGEST_SLANTED_LABEL - 1)}…` : label;
 
 /** A group of bars for each category, with their intervals, beside any published figure. */
-export function ArmBars({ categories, series, published, titles, unit, isSigned, pointAt }: Props) {
+export function ArmBars({ categories, series, published, titles, unit, isSigned, isWide, pointAt }: Props) {
   const drill = useDrill();
   const isSlanted =
-    categories.length * Math.max(...categories.map(({ label }) => label.length)) > LONGEST_UPRIGHT_LABELS;
+    categories.length * Math.max(...categories.map(({ label }) => label.length)) >
+    LONGEST_UPRIGHT_LABELS * (isWide ? 2 : 1);
   const bar = { isAnimationActive: false, maxBarSize: 48 };
   const slanted = {
     interval: 0,

@@ -9,7 +9,7 @@ import { changeDraft, useDraft } from "./draft.ts";
 import { byGroup, FieldGrid } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
 import { FreezeSection } from "./freeze-section.tsx";
-import { Guide } from "./guide.tsx";
+import { GuideEditor } from "./guide-editor.tsx";
 import { HeldOutColumns } from "./held-out.tsx";
 import { LaunchPanel } from "./launch-panel.tsx";
 import { OutcomesEditor } from "./outcomes-editor.tsx";
@@ -72,7 +72,7 @@ function StudyForm({ study }: { study: Study }) {
             <PilotSection />
             {budget.element}
             <FreezeSection />
-            <Guide guide={study.guide} />
+            <GuideEditor />
           </Stack>
           <Stack
             spacing={2}

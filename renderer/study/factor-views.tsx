@@ -90,6 +90,7 @@ export function SweepChart({ results }: { results: Results }) {
       }
     >
       <ArmBars
+        isWide
         categories={levels.map((level) => ({
           label: String(level),
           bars: groups.map((_, group) => meanIn(armAt(level, group))),

@@ -91,6 +91,7 @@ function Question({ results, asked: { arm, wave, question }, version }: Props) {
         rows={tidy(labels, overall)}
       >
         <ArmBars
+          isWide
           categories={categories}
           series={SERIES}
           titles={{ across: "Answer", up: "Share of answers" }}

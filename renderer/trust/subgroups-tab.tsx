@@ -82,6 +82,7 @@ function Subgroups({ results, what, trait, version }: Props) {
         rows={data.rows.map(({ arm: id, group, mean }) => ({ ...labelled, arm: id, group, ...mean }))}
       >
         <ArmBars
+          isWide
           categories={Array.from(
             Map.groupBy(data.rows, ({ group }) => group),
             ([label, rows]) => ({

@@ -140,12 +140,13 @@ test("Parquet gives back any table's cells, in columns of the narrowest type", a
 });
 
 test("hostile titles, wordings, labels and cells stay inert through the report, the exports and a bundle", async () => {
-  const table = Papa.unparse([["note", "weight"], ...HOSTILE.map((cell, index) => [cell, 70 + index])]);
+  const table = Papa.unparse([["note", "kilograms"], ...HOSTILE.map((cell, index) => [cell, 70 + index])]);
   const imported = await lab.api("importPopulation", { title: HOSTILE[0]!, file: newFile("odd.csv", table) });
   // An import tidies the names of columns, but a bundle can bring any.
   const { description, content } = lab.engine.catalogue.get("population", imported.id);
   const columns = [
     ...description.columns,
+    { id: "weight", title: "Body weight" },
     ...HOSTILE.map((text) => ({ id: text, title: text, labels: { 1: text } })),
   ];
   lab.engine.workspace.inputs.add("population", {
@@ -211,7 +212,8 @@ test("hostile titles, wordings, labels and cells stay inert through the report, 
   expect(new Set(agents.valuesOf("note"))).toEqual(new Set(HOSTILE));
   expect(new Set(agents.valuesOf("constructor"))).toEqual(new Set([null]));
   expect(new Set(agents.valuesOf("weight"))).toEqual(new Set([2.5, 1]));
-  expect(agents.valuesOf("trait.weight")).toContain(70);
+  expect(new Set(agents.valuesOf("trait.weight"))).toEqual(new Set([null]));
+  expect(agents.valuesOf("kilograms")).toContain(70);
   expect(new Set((await readParquet(join(parquet.folder, "answers.parquet"))).valuesOf("question"))).toEqual(
     new Set(HOSTILE),
   );
