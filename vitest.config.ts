@@ -1,25 +1,22 @@
 import { defineConfig } from "vitest/config";
 
 const WITH_A_MODEL = ["test/model/*.test.ts", "test/contract/real-model.test.ts"];
-const limits = { testTimeout: 240_000, hookTimeout: 120_000 };
+// Files share a process, so the engine is loaded once and its threads stay warm.
+const shared = {
+  testTimeout: 240_000,
+  hookTimeout: 120_000,
+  maxWorkers: 2,
+  isolate: false,
+  unstubEnvs: true,
+};
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/setup.ts",
     projects: [
-      {
-        test: {
-          ...limits,
-          name: "quick",
-          include: ["test/**/*.test.ts"],
-          exclude: WITH_A_MODEL,
-          maxWorkers: 2,
-        },
-      },
-      // llama.cpp slows several times over when it shares a core, so these come after, one at a time.
-      {
-        test: { ...limits, name: "model", include: WITH_A_MODEL, maxWorkers: 1, sequence: { groupOrder: 1 } },
-      },
+      // llama.cpp keeps to one core, so that the other tests can run beside it.
+      { test: { ...shared, name: "model", include: WITH_A_MODEL, env: { POPULACE_THREADS: "1" } } },
+      { test: { ...shared, name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_A_MODEL } },
     ],
   },
 });

@@ -1,6 +1,6 @@
 import { cpus, totalmem } from "node:os";
 import type { Llama } from "node-llama-cpp";
-import { messageOf, PopulaceError } from "../../errors.ts";
+import { InputError, messageOf, PopulaceError } from "../../errors.ts";
 
 export interface Device {
   /** The graphics card's name, or else the processor's. */
@@ -25,6 +25,14 @@ let started: Promise<Llama> | undefined;
 
 /** Imported on first use, since it takes a second and studies under rules never need it. */
 export const llamaLibrary = () => import("node-llama-cpp");
+
+/** One for each core, unless the user wants some left free. With a thread on a busy core, llama.cpp slows several times over. */
+export function threadsFor({ cpuMathCores }: Llama): number {
+  const wanted = process.env.POPULACE_THREADS;
+  if (wanted === undefined) return cpuMathCores;
+  if (/^[1-9]\d*$/.test(wanted)) return Math.min(cpuMathCores, Number(wanted));
+  throw new InputError("bad-setting", "POPULACE_THREADS must be a whole number from 1 up.");
+}
 
 async function start(): Promise<Llama> {
   const { getLlama, LlamaLogLevel } = await llamaLibrary();

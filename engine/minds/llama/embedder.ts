@@ -1,6 +1,6 @@
 import { messageOf, PopulaceError } from "../../errors.ts";
 import type { LoadedEmbedder } from "../language-model.ts";
-import { llama } from "./device.ts";
+import { llama, threadsFor } from "./device.ts";
 
 /** A memory is a sentence or two. What a longer text is about shows in its beginning. */
 const MOST_TOKENS = 512;
@@ -19,7 +19,7 @@ export async function loadLlamaEmbedder(
     const context = await model.createEmbeddingContext({
       contextSize,
       batchSize: contextSize,
-      threads: backend.cpuMathCores,
+      threads: threadsFor(backend),
     });
     const embedOne = async (text: string) => {
       const { vector } = await context.getEmbeddingFor(

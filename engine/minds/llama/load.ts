@@ -1,7 +1,7 @@
 import type { LlamaContext, LlamaModel } from "node-llama-cpp";
 import { InputError, messageOf, PopulaceError } from "../../errors.ts";
 import type { LoadedModel, TokenMeter, Weighed, Written } from "../language-model.ts";
-import { detectDevice, llama, llamaLibrary, processorName } from "./device.ts";
+import { detectDevice, llama, llamaLibrary, processorName, threadsFor } from "./device.ts";
 import { Lane } from "./lane.ts";
 import { PrefixShelf } from "./prefix-shelf.ts";
 import { PromptTokens } from "./prompt-tokens.ts";
@@ -31,9 +31,7 @@ async function createContext(model: LlamaModel, contextTokens: number): Promise<
     const { cpuRam, gpuVram } = await model.fileInsights.estimateContextResourceRequirementsV2(estimate);
     if (cpuRam <= SHARE_OF_FREE_MEMORY * ram.free && gpuVram <= SHARE_OF_FREE_MEMORY * vram.free) break;
   }
-  return sampleOneAtATime(
-    await model.createContext({ ...options, sequences, threads: backend.cpuMathCores }),
-  );
+  return sampleOneAtATime(await model.createContext({ ...options, sequences, threads: threadsFor(backend) }));
 }
 
 async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedModel> {
