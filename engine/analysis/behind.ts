@@ -14,6 +14,8 @@ export interface BehindQuery {
   limit: number;
 }
 
+type Levels = Map<number, number>;
+
 function respondentsBehind(run: OpenRun, { metric, time }: BehindQuery) {
   const { wave, key, code: wanted } = askedIn(metric)!;
   const { questionnaire } = wavesOf(run.stage.header.study).find(({ id }) => id === wave) ?? {};
@@ -25,7 +27,7 @@ function respondentsBehind(run: OpenRun, { metric, time }: BehindQuery) {
 
 /**
  * The agents behind one run's value of a metric. For a survey they are those who gave that answer. Otherwise they are
- * everyone, led by those whose state moved most, and who did most in the metric's system, since the point before.
+ * all who count in it, led by those whose state moved most, and who did most in the metric's system, since the point before.
  */
 export function agentsBehind(run: OpenRun, query: BehindQuery) {
   const { metric, time, since, offset, limit } = query;
@@ -33,11 +35,15 @@ export function agentsBehind(run: OpenRun, query: BehindQuery) {
   const own = run.systems.filter((each) => each.system.id === system);
   const { people } = run.stage.cast;
   const { kinds } = run.stage.narrator;
-  const variable = variablesOf(own).find((each) => each.variable.partOf === undefined)?.variable;
-  const [before, after] = [since, time].map(
+  const declared = own[0]?.system.behind?.[metric];
+  const variables = variablesOf(own).map((each) => each.variable);
+  const variable =
+    variables.find(({ id }) => id === (declared?.variable ?? metric)) ??
+    variables.find(({ partOf }) => partOf === undefined);
+  const [first, before, after] = [0, since, time].map(
     (moment) =>
       new Map(run.view.everyonesState(variable?.id ?? "", moment).map(([agent, , value]) => [agent, value])),
-  ) as [Map<number, number>, Map<number, number>];
+  ) as [Levels, Levels, Levels];
   const activity = run.view.activity(system, since, time);
   const decisions = run.view.decisionCounts(system, since, time);
   const moved = (agent: number) => Math.abs(after.get(agent)! - before.get(agent)!) || 0;
@@ -50,10 +56,12 @@ export function agentsBehind(run: OpenRun, query: BehindQuery) {
   const agents: { agent: number; did?: string }[] = askedIn(metric)
     ? respondentsBehind(run, query)
     : [...people.members.keys()]
+        .filter((agent) => declared?.counts?.(first.get(agent)!, after.get(agent)!) ?? true)
         .sort((a, b) => moved(b) - moved(a) || acts(b) - acts(a))
         .map((agent) => ({ agent }));
   return {
     total: agents.length,
+    isShare: declared?.counts !== undefined,
     isSurvey: askedIn(metric) !== undefined,
     variable: variable ? { title: variable.title, unit: variable.unit } : null,
     byModel: run.stage.header.model !== null,

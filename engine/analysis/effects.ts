@@ -8,7 +8,7 @@ const INTERVAL_MEANING =
   "Intervals are 95%, from replicates paired by seed. They cover simulation noise, and not uncertainty about people.";
 const OF_A_BRANCH =
   "Intervals are 95%, from futures paired by their luck. They cover simulation noise after one shared past, and not other pasts or uncertainty about people.";
-const WORDING_ONLY = "Not reported: the arms differ only in wording, which rules cannot read.";
+export const WORDING_ONLY = "Not reported: the arms differ only in wording, which rules cannot read.";
 
 export const intervalMeaningOf = ({ branch }: Study) => (branch ? OF_A_BRANCH : INTERVAL_MEANING);
 

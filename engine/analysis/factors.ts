@@ -19,11 +19,17 @@ export function factorEffectsOf(study: Study, runs: Finished[]) {
   const factors = study.robustnessOf === undefined ? crossedFactors(study) : [];
   const levelOf = (arm: Study["arms"][number], factor: string) => String(arm.factors[factor]);
   const versus = study.arms.find(({ id }) => id === versusOf(study))!;
-  const isRead = ({ factor, level }: Step) => {
-    const isNeighbour = (arm: typeof versus) =>
-      factors.every((each) => levelOf(arm, each) === (each === factor ? level : levelOf(versus, each)));
-    const neighbour = study.arms.find(isNeighbour)!;
-    return !rulesCannotTellApart(resolveArm(study, neighbour.id), resolveArm(study, versus.id));
+  const resolved = new Map(
+    factors.length > 0 ? study.arms.map((arm) => [arm, resolveArm(study, arm.id)]) : [],
+  );
+  const isRead = ({ factor, level, base }: Step) => {
+    const atLevel = (wanted: string) => study.arms.filter((arm) => levelOf(arm, factor) === wanted);
+    const othersOf = (arm: typeof versus) =>
+      JSON.stringify(factors.map((each) => each !== factor && levelOf(arm, each)));
+    return atLevel(level).some((arm) => {
+      const neighbour = atLevel(base).find((other) => othersOf(other) === othersOf(arm))!;
+      return !rulesCannotTellApart(resolved.get(arm)!, resolved.get(neighbour)!);
+    });
   };
   const stepsByFactor = factors.map((factor) =>
     [...new Set(study.arms.map((arm) => levelOf(arm, factor)))]

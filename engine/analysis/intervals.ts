@@ -3,6 +3,7 @@ import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 
 const UPPER_TAIL = 0.975;
+const ROUNDING = 1e-9;
 
 const criticalValues: number[] = [];
 
@@ -23,13 +24,17 @@ export function meanInterval(values: number[]): Interval {
   return { estimate, low: estimate - margin, high: estimate + margin, replicates };
 }
 
-/** The two-sided p-value of Student's test that the mean is 0. It is below 0.05 just when the interval excludes 0. */
+/** Shares of a few agents often agree by chance, and then differ by no more than rounding. */
+export function haveSpread(values: number[]): boolean {
+  return values.some((value) => Math.abs(value - values[0]!) > ROUNDING * Math.abs(values[0]!));
+}
+
+/** The two-sided p-value of Student's test that the mean is 0. Equal values other than 0 cannot be tested. */
 export function pValue(values: number[]): number | null {
   if (values.length < 2) return null;
-  const size = Math.abs(mean(values));
-  if (size === 0) return 1;
-  const t = (size * Math.sqrt(values.length)) / sampleStandardDeviation(values);
-  return Number.isFinite(t) ? 2 * tCdf(-t, values.length - 1) : 0;
+  if (!haveSpread(values)) return values[0] === 0 ? 1 : null;
+  const t = (Math.abs(mean(values)) * Math.sqrt(values.length)) / sampleStandardDeviation(values);
+  return 2 * tCdf(-t, values.length - 1);
 }
 
 /** Holm's adjusted p-values, in the order given. What was not tested is no part of the family. */

@@ -3,6 +3,7 @@ import { sampleStandardDeviation } from "simple-statistics";
 import { firstWhere } from "../kernel/search.ts";
 import type { StoredRun, StoredStudy } from "../store/workspace.ts";
 import { effectsOf, pairedDifferences, untouched } from "./effects.ts";
+import { haveSpread } from "./intervals.ts";
 
 const UPPER_TAIL = 0.975;
 const POWER = 0.8;
@@ -25,7 +26,7 @@ export function cautiousSpread(spread: number, pairs: number): number {
   return spread / (1 - variance + LOWEST_FIFTH * Math.sqrt(variance)) ** 1.5;
 }
 
-/** From a pilot's finished runs: for each contrast, the replicates and time that it takes to detect an effect. */
+/** From a pilot's finished runs: for each contrast whose pairs differ, the replicates and time that it takes to detect an effect. */
 export function planFrom(
   { document, spent }: StoredStudy,
   all: StoredRun[],
@@ -38,8 +39,10 @@ export function planFrom(
   const size = (replicates: number) => ({ replicates, seconds: replicates * secondsPerReplicate });
   return effectsOf(document, runs, String)
     .filter((each) => each.outcome === outcome && each.replicates >= FEWEST_REPLICATES)
-    .map(({ arm, versus, estimate, replicates: pairs }) => {
-      const spread = sampleStandardDeviation([...pairedDifferences(runs, arm, versus, outcome).values()]);
+    .flatMap(({ arm, versus, estimate, replicates: pairs }) => {
+      const differences = [...pairedDifferences(runs, arm, versus, outcome).values()];
+      if (!haveSpread(differences)) return [];
+      const spread = sampleStandardDeviation(differences);
       return {
         arm,
         estimate,

@@ -32,6 +32,7 @@ type RunMetrics = Map<string, Sample[]>;
 interface Reading {
   metrics: RunMetrics;
   city: CityDescription | null;
+  modelHash: string | undefined;
 }
 
 export interface SeriesPoint extends Interval {
@@ -88,7 +89,12 @@ export class Results {
     const kept = this.#finished.readings.get(run.id);
     if (kept !== undefined) return kept;
     using file = new RunFile(this.#workspace.runPath(run.id), { mustExist: true });
-    const reading = { metrics: file.view.metrics(), city: file.header()?.city ?? null };
+    const header = file.header();
+    const reading = {
+      metrics: file.view.metrics(),
+      city: header?.city ?? null,
+      modelHash: header?.model?.sha256,
+    };
     if (run.result !== null) this.#finished.readings.set(run.id, reading);
     return reading;
   }
@@ -117,16 +123,24 @@ export class Results {
     return { versus, arms };
   }
 
-  /** What each run that has begun measured last, up to a moment, and when it had measured before that. */
-  point(studyId: string, metric: string, time = Infinity) {
+  /**
+   * What each run that has begun measured last, up to a moment, and when it had measured before that. Given an outcome,
+   * it is each finished run's value of that, over the whole run.
+   */
+  point(
+    studyId: string,
+    { metric, time = Infinity, outcome }: { metric: string; time?: number; outcome?: string },
+  ) {
     const begun = this.#workspace.runs(studyId).filter(({ result, progress }) => result ?? progress);
     return begun.flatMap((run) => {
       const samples = this.#read(run).metrics.get(metric) ?? [];
       const at = samples.findLastIndex((sample) => sample.time <= time);
-      if (at < 0) return [];
+      const value = outcome === undefined ? samples[at]?.value : run.result?.outcomes[outcome];
+      if (at < 0 || typeof value !== "number") return [];
       const { id, arm, replicate } = run;
-      const { time: measured, value } = samples[at]!;
-      return [{ run: id, arm, replicate, time: measured, value, since: samples[at - 1]?.time ?? -1 }];
+      const measured = samples[at]!.time;
+      const since = outcome === undefined ? (samples[at - 1]?.time ?? -1) : Math.min(0, measured - 1);
+      return [{ run: id, arm, replicate, time: measured, value, since }];
     });
   }
 
@@ -163,6 +177,7 @@ export class Results {
         systems: resolved.systems,
         city: readings[0]?.city ?? null,
         finishedRuns: finished.length,
+        modelHashes: [...new Set(readings.flatMap(({ modelHash }) => modelHash ?? []))],
         decisions: sumDecisions(runs),
         validMass: meanQuality(finished, "validMass"),
         orderGap: meanQuality(finished, "orderGap"),
@@ -192,7 +207,10 @@ export class Results {
       variance: varianceOf(study, allRuns),
       factorEffects: factorEffectsOf(study, allRuns),
       robustness: robustnessOf(study, allRuns, this.#nameOf),
-      deviations: deviationsOf(study),
+      deviations: deviationsOf(
+        study,
+        arms.flatMap(({ modelHashes }) => modelHashes),
+      ),
       hasComparisons: study.arms.some(({ id }) => comparedItems(resolveArm(study, id)).length > 0),
       intervalMeaning: intervalMeaningOf(study),
       problems,

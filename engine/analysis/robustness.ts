@@ -1,16 +1,27 @@
 import { mean, sum } from "simple-statistics";
 import { ORIGINAL, PLACEBO, VARIATIONS } from "../study/robustness.ts";
 import type { Study } from "../study/schema.ts";
-import { effectsOf, pairedDifferences, type Effect, type Finished, type ModelNamer } from "./effects.ts";
+import {
+  effectsOf,
+  pairedDifferences,
+  WORDING_ONLY,
+  type Effect,
+  type Finished,
+  type ModelNamer,
+} from "./effects.ts";
 import { excludesZero } from "./intervals.ts";
 
 const FEWEST_REPLICATES = 2;
 
-type Row = Effect & { check: string; title: string };
+type Row = Effect & { check: string; title: string; isSame: boolean };
+
+const isBlind = ({ note }: Row) => note === WORDING_ONLY;
 
 /** By the intervals alone. `original` is missing in a study of one arm, whose rows are changes in its outcome. */
 function verdictOn(row: Row, original: Row | undefined): string {
+  if (isBlind(row)) return "Rules cannot read this";
   if (row.low === null) return "No interval";
+  if (row.isSame) return "Changed no run";
   const isClear = excludesZero(row);
   if (row.check === PLACEBO) return isClear ? "False alarm" : "No effect, as it should be";
   if (original === undefined) return isClear ? "Moves the outcome" : "No clear change";
@@ -55,14 +66,19 @@ function varianceOver(rows: Row[], runs: Finished[], hasOriginal: boolean) {
   return total === 0 ? [] : sources.map(({ source, squares }) => ({ source, share: squares / total }));
 }
 
-function summaryOf(rows: (Row & { verdict: string })[], original: Row | undefined): string {
-  const others = rows.filter(({ check }) => check !== ORIGINAL && check !== PLACEBO);
+/** A variation that changed no run may not have reached the agents at all, so it counts for nothing. */
+function summaryOf(all: (Row & { verdict: string })[], original: Row | undefined): string {
+  const rows = all.filter((row) => !isBlind(row));
+  if (original && isBlind(original)) return WORDING_ONLY;
   if (rows.some(({ replicates }) => replicates < FEWEST_REPLICATES))
     return "Not every row has the two finished replicates that an interval takes.";
-  if (others.length === 0) return "Only the placebo applies to this study.";
+  const varied = rows.filter(({ check }) => check !== ORIGINAL && check !== PLACEBO);
+  const others = varied.filter(({ isSame }) => !isSame);
+  if (varied.length === 0) return "Only the placebo applies to this study.";
+  if (others.length === 0) return "No variation changed any run's result, so this is no test of it.";
   const among = (part: Row[]) =>
-    `${part.length} of ${others.length} variation${others.length === 1 ? "" : "s"}`;
-  if (original === undefined) return `The outcome moves under ${among(others.filter(excludesZero))}.`;
+    `${part.length} of the ${others.length === 1 ? "1 variation" : `${others.length} variations`} that changed a run`;
+  if (original === undefined) return `The outcome clearly moves under ${among(others.filter(excludesZero))}.`;
   if (!excludesZero(original))
     return `As designed there is no clear effect. It is clear under ${among(others.filter(excludesZero))}.`;
   return `The effect holds under ${among(others.filter(({ verdict }) => verdict === "Holds"))}.`;
@@ -72,9 +88,23 @@ function summaryOf(rows: (Row & { verdict: string })[], original: Row | undefine
 export function robustnessOf(study: Study, runs: Finished[], nameOf: ModelNamer) {
   if (study.robustnessOf === undefined) return [];
   const factorsOf = (id: string) => study.arms.find((arm) => arm.id === id)!.factors;
+  const isAsDesigned = (arm: string, outcome: string) => {
+    const twin = study.arms.find(
+      ({ factors }) => factors.check === ORIGINAL && factors.arm === factorsOf(arm).arm,
+    );
+    const differences = twin ? [...pairedDifferences(runs, arm, twin.id, outcome).values()] : [];
+    return differences.length > 0 && differences.every((difference) => difference === 0);
+  };
   const rows = effectsOf(study, runs, nameOf).map((effect): Row => {
     const check = String(factorsOf(effect.arm).check);
-    return { ...effect, check, title: Object.hasOwn(VARIATIONS, check) ? VARIATIONS[check]!.title : check };
+    const isSame =
+      check !== ORIGINAL && [effect.arm, effect.versus].every((arm) => isAsDesigned(arm, effect.outcome));
+    return {
+      ...effect,
+      check,
+      isSame,
+      title: Object.hasOwn(VARIATIONS, check) ? VARIATIONS[check]!.title : check,
+    };
   });
   const originals = study.arms.filter(({ factors }) => factors.check === ORIGINAL);
   const treated = originals.length === 1 ? originals : originals.filter(({ id }) => id !== study.versus);

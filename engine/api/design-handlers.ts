@@ -10,7 +10,7 @@ import type { Study } from "../study/schema.ts";
 import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
-import { checkIn } from "./starting.ts";
+import { checkIn, modelHashesOf } from "./starting.ts";
 
 /** Checked by `parseStudy`, which gives better messages than a bare schema. */
 const document = z.unknown();
@@ -46,13 +46,15 @@ export const designHandlers = {
   templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
 
   /** With what the study's settings can name, unless the document does not fit the schema. */
-  checkStudy: handler({ document }, ({ engine }, input) => {
+  checkStudy: handler({ document }, async ({ engine }, input) => {
     const { catalogue } = engine;
     const checked = checkIn(engine, input.document);
     const { study } = checked;
     return {
       ...checked,
-      deviations: study ? deviationsOf(study) : [],
+      deviations: study?.frozen
+        ? deviationsOf(study, checked.issues.length === 0 ? await modelHashesOf(engine, study) : [])
+        : [],
       names: study && { ...namesIn(study, catalogue), labels: labelsIn(study, catalogue) },
     };
   }),

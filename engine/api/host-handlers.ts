@@ -26,7 +26,7 @@ export const hostHandlers = {
   /** Waits until the study has ended or stopped. */
   awaitStudy: handler(
     { study: identifier },
-    async ({ engine: { workspace, queue, modelName } }, { study }) => {
+    async ({ engine: { workspace, queue, modelName, results } }, { study }) => {
       await queue.ended(study);
       const stored = workspace.study(study);
       const { status, cause, runs } = describeStudy(workspace, stored, undefined);
@@ -36,6 +36,7 @@ export const hostHandlers = {
         cause,
         runs,
         effects: effectsOf(stored.document, untouched(workspace.runs(study)), modelName),
+        deviations: stored.document.frozen ? results.of(study).deviations : [],
         variance: varianceOf(stored.document, untouched(workspace.runs(study))),
       };
     },

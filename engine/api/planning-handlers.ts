@@ -7,12 +7,12 @@ import { answersIn } from "../study/answer-matching.ts";
 import { branchOf, parentOf } from "../study/branch.ts";
 import { parseStudy } from "../study/check.ts";
 import { freeze } from "../study/freeze.ts";
-import { studySchema } from "../study/schema.ts";
+import { MOST_SALT, studySchema } from "../study/schema.ts";
 import { refuseLargeFile } from "../study/study-file.ts";
 import { MOST_OPTIONS } from "../systems/survey/questionnaire.ts";
 import { LONGEST_TITLE } from "../wording.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
-import { startStudy } from "./starting.ts";
+import { modelHashesOf, startStudy } from "./starting.ts";
 
 const document = z.unknown();
 const PILOT_REPLICATES = 5;
@@ -43,21 +43,24 @@ export const planningHandlers = {
   }),
 
   /** The value for the study's `frozen`. */
-  freezeStudy: handler({ document }, ({ engine }, input) =>
-    freeze(parseStudy(input.document, engine.catalogue), new Date()),
-  ),
+  freezeStudy: handler({ document }, async ({ engine }, input) => {
+    const study = parseStudy(input.document, engine.catalogue);
+    return freeze(study, new Date(), await modelHashesOf(engine, study));
+  }),
 
   /** A few replicates at full size, with seeds and luck of their own, so that none of them is in the study itself. */
   startPilot: handler({ document }, ({ engine }, input) => {
     const study = parseStudy(input.document, engine.catalogue);
-    const keepsPeople = study.branch !== undefined || study.population.fixed || study.network.fixed;
+    const keepsPeople = study.branch !== undefined || study.population.fixed;
+    // Each pilot draws anew, or a second would find the first one's answers in the cache, and seem fast.
+    const random = new Random(study.seed, "pilot", engine.workspace.studies().length);
     return startStudy(engine, {
       ...study,
       title: `Pilot of ${study.title}`.slice(0, LONGEST_TITLE),
       replicates: PILOT_REPLICATES,
       ...(keepsPeople
-        ? { salt: study.salt + 1 }
-        : { seed: new Random(study.seed, "pilot").below(SEED_RANGE) }),
+        ? { salt: (study.salt + 1 + random.below(MOST_SALT)) % (MOST_SALT + 1) }
+        : { seed: random.below(SEED_RANGE) }),
       pauseAtHour: 0,
       frozen: undefined,
     });

@@ -18,7 +18,7 @@ export const promptHandlers = {
   promptTemplates: handler({ document, arm: identifier }, ({ engine }, input) => {
     const study = resolveArm(parseStudy(input.document, engine.catalogue), input.arm);
     const population = populationOf(study, engine.catalogue)!;
-    return { ...promptTemplatesOf({ study, population }), leaks: leaksIn(study, engine.catalogue) };
+    return { ...promptTemplatesOf({ study, population }), leaks: leaksIn(study, population) };
   }),
 
   /** The first fault in the wording of any arm. It checks nothing else, so it can run at each keystroke. */

@@ -2,6 +2,7 @@ import { fitnessWarnings } from "../fitness/kept.ts";
 import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
 import { branchIssues } from "../study/branch.ts";
 import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
+import type { Study } from "../study/schema.ts";
 import type { Engine } from "./engine.ts";
 
 /** Checks a study against all that this workspace has: its inputs, its checks of models, and a branch's parent. */
@@ -25,4 +26,10 @@ export async function startStudy(engine: Engine, document: unknown, jobs?: numbe
   );
   engine.queue.enqueue(id, jobs);
   return id;
+}
+
+/** Of the study's models that are here. A file is hashed once, which takes a few seconds. */
+export async function modelHashesOf({ models }: Engine, study: Study): Promise<string[]> {
+  const hashes = await Promise.allSettled(modelsOf(study).map((reference) => models.sha256Of(reference)));
+  return hashes.flatMap((hash) => (hash.status === "fulfilled" ? hash.value : []));
 }

@@ -68,8 +68,9 @@ export const trustHandlers = {
   ),
 
   /** Each run's part in one point of a chart. */
-  point: handler({ study, metric: identifier, time: wholeNumber.optional() }, ({ engine }, input) =>
-    engine.results.point(input.study, input.metric, input.time),
+  point: handler(
+    { study, metric: identifier, time: wholeNumber.optional(), outcome: identifier.optional() },
+    ({ engine }, input) => engine.results.point(input.study, input),
   ),
 
   behind: ofRun({ metric: identifier, time: wholeNumber, since: z.int().min(-1), ...page }, agentsBehind),

@@ -26,9 +26,9 @@ export function isEntryName(name: string): boolean {
 /** What the bundle, the app and `replay` say of a bundle without microdata, in this order. */
 export const WITHHELD = {
   leftOut:
-    "It leaves out the microdata and all that could give them away: the population, any imported network, and each agent's traits, name, prompts, answers, states and history, with the survey rounds and interviews.",
+    "It leaves out the microdata and what was built from them: the population, any imported network, and each agent's traits, name, prompts, answers, states and history, with the survey rounds and interviews.",
   lost: "So no run can be replayed, no digest can be checked, and no single agent can be shown or asked.",
-  kept: "The design, the metrics over time, the outcomes, the effects and the report's survey shares can still be read, and each outcome can be checked against its run's metrics. Whoever has the data can run the study again.",
+  kept: "The design, the metrics over time, the outcomes, the effects and the report's survey shares can still be read, and each outcome can be checked against its run's metrics. Whoever has the data can import them, with the columns and weight that the report names, and run the design again.",
 };
 
 export function badBundle(name: string, problem: string): InputError {

@@ -53,7 +53,7 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
     .filter(({ description }) => description === undefined)
     .map(
       (input) =>
-        `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs do not need it.`,
+        `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs replay without it, but no comparison with people can be made.`,
     );
   const record = {
     id,

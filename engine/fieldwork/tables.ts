@@ -86,8 +86,10 @@ function answersTable(workspace: Workspace, columns: Column[], only?: string): T
       let people: People | undefined;
       for (const row of answersOf(workspace, run, only)) {
         people ??= run.file.cast(run.header).people;
-        for (const column of people.columns)
-          row[`trait.${column.id}`] = labelOf(column, people.attribute(row.agent as number, column.id));
+        for (const column of people.columns) {
+          const value = people.attribute(row.agent as number, column.id);
+          row[`trait.${column.id}`] = column.labels ? labelOf(column, value) : value;
+        }
         yield row;
       }
     },

@@ -18,7 +18,7 @@ export function noteLoaded(records: ModelRecords, reference: string, sha256: str
   records.setLastLoaded(reference, { sha256, stamp: stampOf(reference) });
 }
 
-function reportByHash(records: ModelRecords, sha256: string): FitnessReport | null {
+export function reportByHash(records: ModelRecords, sha256: string): FitnessReport | null {
   const report = records.fitnessOf(sha256);
   return report?.version === REPORT_VERSION ? (report as FitnessReport) : null;
 }

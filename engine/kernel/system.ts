@@ -171,6 +171,11 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   actions: Record<string, Action<Context>["run"]> & { start: Action<Context>["run"] };
   interventions: Record<string, Intervention<Context>>;
   reactions?: Reaction<Context>[];
+  /**
+   * By metric, for going from a chart to its agents: the variable that it sums up, and for a share, who is in it, from
+   * that variable's first and present value. Otherwise a metric has the variable of its own name, or else the first.
+   */
+  behind?: Record<string, { variable: string; counts?: (first: number, now: number) => boolean }>;
   /** It takes no turns, so the study's schedule means nothing to it. */
   ignoresSchedule?: boolean;
   /** For the robustness check: a plausible other answer to who sees what, as values by their paths in `parameters`. */

@@ -101,6 +101,7 @@ export type ModelKind = "chat" | "embedder";
 export interface ModelSource {
   /** Throws, naming the cause, unless the model can be expected to load. */
   check(reference: string, kind?: ModelKind): Promise<void>;
+  sha256Of(reference: string): Promise<string>;
   loadEmbedder(reference: string): Promise<LoadedEmbedder>;
   load(reference: string, contextTokens: number): Promise<LoadedModel>;
 }

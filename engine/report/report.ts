@@ -22,7 +22,7 @@ const DETAILS: Section[] = [methods, odd, prompts, runs, sources];
 
 /** The same record gives the same page on any computer. */
 export async function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): Promise<string> {
-  const comparison = await withPeople(means, study);
+  const comparison = await withPeople(means, study, withoutMicrodata);
   const record = recordOf(means, study, withoutMicrodata);
   return htmlOf({
     title: record.study.title,

@@ -72,17 +72,38 @@ export function matchingIssues(study: Study, catalogue: Catalogue): Issue[] {
     }));
 }
 
+/** Numbers can agree where meanings do not, so the user is told what a rating's ends meet. */
+function howMatched({
+  item,
+  column,
+  answers,
+  match,
+}: ReturnType<typeof matchesIn>[number]): string | undefined {
+  const [first, last] = [answers[0]!, answers.at(-1)!];
+  if (match!.by === "place")
+    return `The answers to “${item.id}” are matched with ${column.title} by their order: ${quoted(answers.map(({ label }) => label))}.`;
+  if (item.type === "single") return undefined;
+  const [low, high] = item.type === "rating" ? [item.min, item.max] : [0, 1];
+  if (item.type === "rating" && (Number(first.code) > low || Number(last.code) < high))
+    return `“${item.id}” runs from ${low} to ${high}, but people's answers in ${column.title} only from ${first.code} to ${last.code}. Check that it is the same scale.`;
+  if (match!.by !== "number" || !column.labels) return undefined;
+  const [own, theirs] = [
+    item.type === "rating" ? [item.minLabel, item.maxLabel] : ["No", "Yes"],
+    [low, high].map((end) => labelOf(column, end)),
+  ];
+  return `“${item.id}” is matched with ${column.title} by number: “${own[0]}” with “${theirs[0]}”, and “${own[1]}” with “${theirs[1]}”. Check that these agree.`;
+}
+
 export function matchingOddities(study: Study, catalogue: Catalogue): string[] {
-  return matchesIn(study, catalogue).flatMap(({ item, column, answers, match }) => [
-    ...(match!.by === "place"
-      ? [
-          `The answers to “${item.id}” are matched with ${column.title} by their order: ${quoted(answers.map(({ label }) => label))}.`,
-        ]
-      : []),
-    ...(match!.unmatched.length > 0
-      ? [
-          `“${item.id}” does not offer ${quoted(match!.unmatched)}, so people who said that count as giving no answer.`,
-        ]
-      : []),
-  ]);
+  return matchesIn(study, catalogue).flatMap((matched) => {
+    const { item, column, match } = matched;
+    return [
+      howMatched(matched),
+      match!.unmatched.length > 0 &&
+        `“${item.id}” does not offer ${quoted(match!.unmatched)}, so people who said that count as giving no answer.`,
+      item.text === column.title &&
+        !/\s/.test(item.text) &&
+        `The question “${item.text}” is only its column's name. Word it as the people read it.`,
+    ].filter((oddity) => typeof oddity === "string");
+  });
 }

@@ -25,13 +25,13 @@ export class Budget {
     this.#spent = spent;
   }
 
-  /** Time counts until the result is disposed of. */
-  startClock(onUsedUp: (cause: Failure) => void): Disposable {
+  /** Time counts while `isWorking`, until the result is disposed of. */
+  startClock(isWorking: () => boolean, onUsedUp: (cause: Failure) => void): Disposable {
     const { minutes } = this.#limits;
     let last = performance.now();
     const tick = () => {
       const now = performance.now();
-      this.#spent.seconds += (now - last) / 1000;
+      if (isWorking()) this.#spent.seconds += (now - last) / 1000;
       last = now;
     };
     const check = () => {

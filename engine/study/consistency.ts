@@ -9,6 +9,7 @@ import { inputIssues, inputOddities } from "./input-issues.ts";
 import { leaksIn } from "./leaks.ts";
 import { namesIn } from "./names.ts";
 import { promptIssues } from "./prompt-issues.ts";
+import { populationOf } from "./prompt-templates.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
 import { endTimeOf } from "./stage.ts";
 
@@ -137,7 +138,7 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
         `The outcome “${title || id}” will be empty, since nothing in the study measures ${metric}.`,
     );
   return [
-    ...leaksIn(study, catalogue),
+    ...leaksIn(study, populationOf(study, catalogue)!),
     ...never,
     ...unmeasured,
     ...ofSystems,

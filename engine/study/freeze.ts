@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { z } from "zod";
 import type { Issue } from "../errors.ts";
 import { fieldsIn } from "./declarations.ts";
 import { differencesOf } from "./differences.ts";
@@ -7,10 +8,11 @@ import { studySchema, type Study } from "./schema.ts";
 /** None of these can change a result. The description stays in, since it may state the hypothesis. */
 const NO_PART_OF_THE_DESIGN = ["title", "guide", "budget", "pauseAtHour", "references", "smoke", "frozen"];
 const NAMES_A_FILE = /(^|\.)(model|embedder)$/;
+const frozenSchema = studySchema.extend({ modelHashes: z.array(z.string()) });
 const LONGEST_VALUE = 300;
 
 /** JSON with sorted keys. A model is named without its folder, which differs between computers. */
-function designOf(study: Study): string {
+function designOf(study: Study & { modelHashes?: string[] }): string {
   const design = Object.entries(study).filter(([key]) => !NO_PART_OF_THE_DESIGN.includes(key));
   return JSON.stringify(Object.fromEntries(design), (key, value: unknown) => {
     if (typeof value === "string" && NAMES_A_FILE.test(key)) return value.split(/[\\/]/).at(-1);
@@ -21,16 +23,16 @@ function designOf(study: Study): string {
   });
 }
 
-export function freeze(study: Study, at: Date): NonNullable<Study["frozen"]> {
-  const design = designOf(study);
+export function freeze(study: Study, at: Date, modelHashes: string[] = []): NonNullable<Study["frozen"]> {
+  const design = designOf({ ...study, modelHashes });
   return { at: at.toISOString(), sha256: hash("sha256", design), design };
 }
 
 /** Settings that are newer than the frozen design take their defaults, and so are no deviations. */
-function thawed({ sha256, design }: NonNullable<Study["frozen"]>): Study | undefined {
+function thawed({ sha256, design }: NonNullable<Study["frozen"]>) {
   if (hash("sha256", design) !== sha256) return undefined;
   try {
-    return studySchema.parse(JSON.parse(design));
+    return frozenSchema.parse(JSON.parse(design));
   } catch {
     return undefined;
   }
@@ -47,16 +49,25 @@ function inWords(value: unknown): string {
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
-/** How the study now differs from its frozen design. */
-export function deviationsOf(study: Study) {
-  const design = study.frozen && thawed(study.frozen);
-  if (design === undefined) return [];
+/** How the study now differs from its frozen design. `used` are the hashes of its models, as far as they are known. */
+export function deviationsOf(study: Study, used: string[] = []) {
+  const frozen = study.frozen && thawed(study.frozen);
+  if (frozen === undefined) return [];
+  const { modelHashes, ...design } = frozen;
+  const isOtherFile = modelHashes.length > 0 && used.some((each) => !modelHashes.includes(each));
+  const ofFiles = {
+    path: "mind.model",
+    title: "The model's file, by its hash",
+    was: modelHashes.join(", "),
+    now: [...new Set(used)].join(", "),
+  };
   const titles = new Map([...fieldsIn(design), ...fieldsIn(study)].map(({ path, title }) => [path, title]));
   const [was, now] = [design, study].map((side) => JSON.parse(designOf(side)) as unknown);
-  return differencesOf(was, now).map((difference) => ({
+  const ofSettings = differencesOf(was, now).map((difference) => ({
     path: difference.path,
     title: titles.get(difference.path) ?? null,
     was: inWords(difference.was),
     now: inWords(difference.now),
   }));
+  return isOtherFile ? [...ofSettings, ofFiles] : ofSettings;
 }

@@ -1,11 +1,11 @@
-import type { Catalogue } from "../inputs/catalogue.ts";
+import type { PopulationDescription } from "../inputs/population.ts";
 import type { Field } from "../kernel/parameters.ts";
 import { variablesIn } from "../minds/templates.ts";
 import { fieldsIn } from "./declarations.ts";
 import { isUsed } from "./fields.ts";
 import { heldOutIn } from "./held-out.ts";
 import { valueAt } from "./paths.ts";
-import { populationOf, promptTemplatesOf } from "./prompt-templates.ts";
+import { promptTemplatesOf } from "./prompt-templates.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
 
 /** The id of what is named, and how a model comes to read it. */
@@ -44,11 +44,16 @@ function routesBySettings(study: Study): Route[] {
 }
 
 /** A warning for each way in which a held-out column reaches the prompts of one arm's study. */
-export function leaksIn(study: Study, catalogue: Catalogue): string[] {
-  const population = populationOf(study, catalogue)!;
+export function leaksIn(study: Study, population: PopulationDescription): string[] {
   const heldOut = heldOutIn(study, population.columns);
   if (heldOut.size === 0) return [];
-  const routes = [...routesByTemplates(promptTemplatesOf({ study, population })), ...routesBySettings(study)];
+  const { nameColumn, femaleColumn, genders } = population;
+  const gender = nameColumn === undefined ? (femaleColumn ?? genders?.column) : undefined;
+  const routes: Route[] = [
+    ...routesByTemplates(promptTemplatesOf({ study, population })),
+    ...routesBySettings(study),
+    [gender ?? "", "agents' names follow from it"],
+  ];
   return population.columns
     .filter(({ id }) => heldOut.has(id))
     .flatMap(({ id, title }) =>

@@ -4,12 +4,11 @@ import { LONGEST_TITLE } from "../wording.ts";
 import { modelOf, resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { activeSystems } from "./declarations.ts";
 import { valueAt } from "./paths.ts";
-import type { Arm, Study } from "./schema.ts";
+import { MOST_SALT, type Arm, type Study } from "./schema.ts";
 
 export const ORIGINAL = "original";
 export const PLACEBO = "placebo";
 const MOST_ARMS = 24;
-const SALTS = 1_000_000;
 
 type Overrides = Arm["overrides"];
 
@@ -20,6 +19,8 @@ interface Variation {
 }
 
 const NO_PROMPTS = "Rules read no prompts.";
+const NOT_ALL_REWORDED =
+  "Texts that you wrote or edited, such as a survey's questions, are not paraphrased. In French and Chinese only the instructions and answer formats are.";
 const ALREADY_REVERSED =
   "Position bias is corrected, so scales and choices of two are already asked both ways. Reversing tests only longer lists of options.";
 
@@ -58,7 +59,7 @@ export const VARIATIONS: Record<string, Variation> = {
     title: "Rule baseline",
     change: (arm) => (modelOf(arm) === null ? "The study already uses rules." : { "mind.kind": "rules" }),
   },
-  [PLACEBO]: { title: "Placebo", change: ({ salt }) => ({ salt: (salt + 1) % SALTS }) },
+  [PLACEBO]: { title: "Placebo", change: ({ salt }) => ({ salt: (salt + 1) % MOST_SALT }) },
 };
 
 /** Which arm is compared with which. In a robustness check, each variation has a control of its own. */
@@ -142,5 +143,11 @@ export function robustnessCheckOf(study: Study, order: Order) {
   const isCorrected = ({ id, factors }: Arm) =>
     factors.check === "reversed" && resolveArm(document, id).mind.correctPositionBias;
   if (document.arms.some(isCorrected)) limits.push(ALREADY_REVERSED);
+  const keepsWording = ({ id, factors }: Arm) => {
+    const { language, instructions, persona, prompts } = resolveArm(document, id).mind;
+    const isEdited = instructions !== "" || persona !== "" || prompts.some(({ text }) => text !== "");
+    return factors.check === "paraphrase" && (language !== "en" || isEdited || "survey" in document.systems);
+  };
+  if (document.arms.some(keepsWording)) limits.push(NOT_ALL_REWORDED);
   return { document: { ...document, guide: { limits } }, variations };
 }

@@ -12,6 +12,7 @@ import { LONGEST_QUESTION } from "../systems/survey/questionnaire.ts";
 export const STUDY_VERSION = 1;
 const MOST_ENTRIES = 200;
 const PROSE_LIMIT = 5000;
+export const MOST_SALT = 1_000_000;
 export const MOST_QUESTIONS = 50;
 
 const listOf = <Item extends z.ZodType>(item: Item) =>
@@ -148,7 +149,7 @@ export const studySchema = z.strictObject(
         "Another number gives the same people and network other luck in all that they decide. An arm that differs only in this is a placebo.",
       advanced: true,
       min: 0,
-      max: 1_000_000,
+      max: MOST_SALT,
       default: 0,
     }),
     durationDays: quantity({

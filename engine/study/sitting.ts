@@ -70,7 +70,10 @@ export class Sitting {
   async work(jobs?: number): Promise<void> {
     const unfinished = this.#runs.filter(({ result }) => result === null);
     try {
-      using _ = this.#budget.startClock((cause) => this.stop("paused", cause));
+      using _ = this.#budget.startClock(
+        () => this.phase === "running",
+        (cause) => this.stop("paused", cause),
+      );
       for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
         if (this.signal.aborted) return;
         if (reference === null) await this.#runAll(runs, jobs ?? defaultJobs());

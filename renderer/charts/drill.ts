@@ -6,6 +6,8 @@ export interface Point {
   metric: string;
   time?: number;
   arm?: string;
+  /** Where the point is a summary of the metric over the run. */
+  outcome?: string;
 }
 
 /** Opens the agents and decisions behind a point. */

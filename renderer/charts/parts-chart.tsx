@@ -4,13 +4,23 @@ import { ChartCard } from "./chart-card.tsx";
 import { armLegend, partsOf, provenance, type Results } from "../study/results.ts";
 import { publishedFor } from "./references.ts";
 
+interface Props {
+  results: Results;
+  metric: Metric;
+  /** Narrows it to the parts whose ids start so, and whose titles start with this one. */
+  only?: { prefix: string; title: string };
+}
+
 /** The last value of each part of a metric, by arm, beside any published figures. */
-export function PartsChart({ results, metric }: { results: Results; metric: Metric }) {
+export function PartsChart({ results, metric, only }: Props) {
+  const parts = partsOf(results, metric).filter((part) => part.startsWith(only?.prefix ?? ""));
   const published = publishedFor(results, metric.id);
-  const data = partsOf(results, metric).map((part) => ({
+  const data = parts.map((part) => ({
     label: metric.by!.parts
       ? part
-      : (results.titles[partId(metric.id, part)]?.slice(`${metric.title}: `.length) ?? part),
+      : (results.titles[partId(metric.id, part)]?.slice(
+          (only ? `${only.title} › ` : `${metric.title}: `).length,
+        ) ?? part),
     published: published?.figures[part] ?? null,
     bars: results.arms.map(({ series }) => series[partId(metric.id, part)]?.at(-1)),
   }));
@@ -34,7 +44,7 @@ export function PartsChart({ results, metric }: { results: Results; metric: Metr
 
   return (
     <ChartCard
-      title={metric.title}
+      title={only?.title ?? metric.title}
       caption={[
         metric.description,
         hasIntervals && "Whiskers are 95% intervals.",
@@ -56,7 +66,7 @@ export function PartsChart({ results, metric }: { results: Results; metric: Metr
         }}
         unit={metric.unit}
         pointAt={(part, arm) => ({
-          metric: partId(metric.id, partsOf(results, metric)[part]!),
+          metric: partId(metric.id, parts[part]!),
           arm: results.arms[arm]!.id,
         })}
       />

@@ -8,6 +8,7 @@ import { Hint, Row, Section, Swatch } from "../widgets/layout.tsx";
 import { RemoveButton } from "../widgets/remove-button.tsx";
 import { Select } from "../widgets/select.tsx";
 import { changeDraft, unusedId } from "./draft.ts";
+import { withOverride } from "./factors.ts";
 import { FactorsDialog } from "./factors-dialog.tsx";
 import { FieldInput } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
@@ -68,7 +69,7 @@ function Overrides({ index }: { index: number }) {
                   label={`${groupOf(field)} › ${field.title}`}
                   value={value}
                   error={errorAt(`arms.${index}.overrides.${path}`)}
-                  onChange={(next) => replace({ ...overrides, [path]: next })}
+                  onChange={(next) => set(`arms.${index}`, withOverride(study.arms[index]!, path, next))}
                 />
               ) : (
                 <Hint>

@@ -31,7 +31,18 @@ export function changeDraft(change: (study: Study) => Study): void {
 
 /** Keeps the form in step with a change made in the list of drafts. `null` is a deletion. */
 export function draftChanged(id: string, study: Study | null): void {
+  if (study === null) localStorage.removeItem(notesKey(id));
   if (id === openDraftId()) setDraft(study);
+}
+
+const notesKey = (id = openDraftId()) => `draft-notes ${id}`;
+const notes = () => JSON.parse(localStorage.getItem(notesKey()) ?? "{}") as Record<string, unknown>;
+
+/** What the form remembers beside the open draft, and is no part of the study: its pilot, and systems that were switched off. */
+export const noteOf = (name: string) => notes()[name];
+
+export function setNote(name: string, value: unknown): void {
+  localStorage.setItem(notesKey(), JSON.stringify({ ...notes(), [name]: value }));
 }
 
 export function useDraft(): Study | null {
@@ -47,6 +58,9 @@ export function useOpenDraft(): (study: Study, id?: string) => void {
     void navigate("/design");
   };
 }
+
+/** A copy of a robustness check is a study like any other, and no longer that check. */
+export const copyOf = (study: Study): Study => ({ ...study, robustnessOf: undefined });
 
 export function unusedId(stem: string, taken: { id?: string }[]): string {
   let number = taken.length + 1;

@@ -1,5 +1,5 @@
 import AddIcon from "@mui/icons-material/Add";
-import { Autocomplete, Box, Button, Stack, TextField } from "@mui/material";
+import { Alert, Autocomplete, Box, Button, Stack, TextField } from "@mui/material";
 import { useState } from "react";
 import { isUsed, type Field } from "../../engine/api/shared.ts";
 import { plural } from "../app/format.ts";
@@ -9,6 +9,7 @@ import { RemoveButton } from "../widgets/remove-button.tsx";
 import {
   armCount,
   crossed,
+  droppedBy,
   factorsIn,
   firstLevels,
   MOST_ARMS,
@@ -17,7 +18,7 @@ import {
   type Factor,
 } from "./factors.ts";
 import { FieldInput, isProse } from "./field-input.tsx";
-import { useForm } from "./form-context.ts";
+import { titleAt, useForm } from "./form-context.ts";
 import { BY_GROUP_OR_TITLE, groupOf, variableFields } from "./variable-fields.ts";
 
 const FEWEST_LEVELS = 2;
@@ -110,9 +111,10 @@ export function FactorsDialog({ onClose }: { onClose: () => void }) {
   const fields = variableFields(form).filter((field) => isUsed(field, study) && !field.draws);
   const [factors, setFactors] = useState(() => {
     const present = factorsIn(study, fields);
-    return present.length > 0 ? present : [NO_FACTOR];
+    return present.length > 0 && droppedBy(present, study).length === 0 ? present : [NO_FACTOR];
   });
   const problem = problemWith(factors);
+  const dropped = droppedBy(factors, study).map((path) => titleAt(form, path) ?? path);
   const apply = () => {
     // Published figures belong to the arms that are replaced.
     const references = study.references.map((reference) => ({ ...reference, values: {}, effects: {} }));
@@ -130,6 +132,11 @@ export function FactorsDialog({ onClose }: { onClose: () => void }) {
       onSubmit={apply}
       onClose={onClose}
     >
+      {dropped.length > 0 && (
+        <Alert severity="warning">
+          The present arms' changes to these would be lost: {dropped.join(", ")}.
+        </Alert>
+      )}
       {factors.map((factor, index) => {
         const update = (changes: Partial<Factor>) =>
           setFactors(factors.with(index, { ...factor, ...changes }));

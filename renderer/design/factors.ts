@@ -123,3 +123,29 @@ export function factorsIn(study: Study, fields: Field[]): Factor[] {
     return field ? { name, field, levels: byLevel.map(([arm]) => valueIn(arm!, field)) } : [];
   });
 }
+
+/** The settings in which the present arms differ from the study, and which arms made from these factors would not have. */
+export function droppedBy(factors: Factor[], study: Study): string[] {
+  const varied = new Set(factors.map(({ field }) => field?.path));
+  const changes = study.arms.flatMap(({ overrides }) => Object.entries(overrides));
+  const lost = changes.filter(
+    ([path, value]) => !varied.has(path) && JSON.stringify(value) !== JSON.stringify(valueAt(study, path)),
+  );
+  return [...new Set(lost.map(([path]) => path))];
+}
+
+/** Where a factor's level is the value that an arm gives a setting, it and the arm's name follow that value. */
+export function withOverride(
+  arm: Study["arms"][number],
+  path: string,
+  value: unknown,
+): Study["arms"][number] {
+  const changed = { ...arm, overrides: { ...arm.overrides, [path]: value } };
+  const [factor, ...others] = Object.keys(arm.factors).filter(
+    (name) => arm.factors[name] === arm.overrides[path],
+  );
+  if (factor === undefined || others.length > 0 || (typeof value !== "number" && typeof value !== "string"))
+    return changed;
+  const title = arm.title.replace(`${factor}: ${arm.factors[factor]}`, () => `${factor}: ${value}`);
+  return { ...changed, title, factors: { ...arm.factors, [factor]: value } };
+}

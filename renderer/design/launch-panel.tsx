@@ -2,10 +2,10 @@ import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Button, Divider, Link } from "@mui/material";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import type { Issue } from "../../engine/api/shared.ts";
+import type { Issue, Study } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
-import { plural } from "../app/format.ts";
+import { count, plural } from "../app/format.ts";
 import { Row, Section } from "../widgets/layout.tsx";
 import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
@@ -41,6 +41,14 @@ function Problem({ issue: { path, message } }: { issue: Issue }) {
   );
 }
 
+function agentsIn({ arms, population: { agents, characters } }: Study): string {
+  const sizes = arms.map(
+    ({ overrides }) => Number(overrides["population.agents"] ?? agents) + characters.length,
+  );
+  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  return (fewest < most ? `${count(fewest)} to ` : "") + plural(most, "agent");
+}
+
 export function LaunchPanel() {
   const { study, issues, checked } = useForm();
   const navigate = useNavigate();
@@ -59,7 +67,7 @@ export function LaunchPanel() {
     void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
   const size =
     valid &&
-    `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${plural(valid.population.agents + valid.population.characters.length, "agent")} each.`;
+    `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${agentsIn(valid)} each.`;
 
   return (
     <Section title="Run" subtitle={size}>

@@ -8,6 +8,7 @@ import { isLive } from "../study/status-chip.tsx";
 import { Hint, Row, Section, Waiting } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { Select } from "../widgets/select.tsx";
+import { noteOf, setNote } from "./draft.ts";
 import { useForm } from "./form-context.ts";
 
 const POLL_MILLISECONDS = 1000;
@@ -65,7 +66,10 @@ function Plan({ pilot }: { pilot: Output<"studies">[number] }) {
         )}
       </Row>
       {plans.length === 0 ? (
-        <Alert severity="info">The pilot has no effect with an interval on this outcome.</Alert>
+        <Alert severity="info">
+          The pilot's pairs do not differ on this outcome, or too few have finished, so it tells nothing of
+          the spread. Try more agents.
+        </Alert>
       ) : (
         <PlainTable
           label="Replicates needed"
@@ -103,10 +107,7 @@ export function PilotSection() {
   const { study, issues } = useForm();
   const start = useAction("startPilot");
   const studies = useEngine("studies", {}, { poll: (all) => all.some(isLive) && POLL_MILLISECONDS }).data;
-  // The title finds the pilot again after a restart.
-  const pilot = studies?.find(({ id, title }) =>
-    start.data ? id === start.data : title === `Pilot of ${study.title}`,
-  );
+  const pilot = studies?.find(({ id }) => id === (start.data ?? noteOf("pilot")));
   const canRun = issues.length === 0 && study.arms.length > 1 && study.outcomes.length > 0;
   return (
     <Section
@@ -117,7 +118,7 @@ export function PilotSection() {
           variant="outlined"
           disabled={!canRun}
           loading={start.isPending || (pilot !== undefined && isLive(pilot))}
-          onClick={() => start.mutate({ document: study })}
+          onClick={() => start.mutate({ document: study }, { onSuccess: (id) => setNote("pilot", id) })}
         >
           Run a pilot
         </Button>

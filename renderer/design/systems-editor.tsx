@@ -2,7 +2,7 @@ import { Divider, FormControlLabel, Switch } from "@mui/material";
 import { Fragment } from "react";
 import { withValues } from "../../engine/api/shared.ts";
 import { Heading, Section } from "../widgets/layout.tsx";
-import { changeDraft } from "./draft.ts";
+import { changeDraft, noteOf, setNote } from "./draft.ts";
 import { byGroup, FieldGrid } from "./field-grid.tsx";
 import { useForm, type Form } from "./form-context.ts";
 
@@ -11,8 +11,13 @@ export function SystemsEditor({ systems }: Pick<Form["declared"], "systems">) {
   return systems.map(({ id, title, description, fields }) => {
     const isOn = id in study.systems;
     const defaults = Object.fromEntries(fields.map((field) => [field.path, field.default]));
-    const toggle = () =>
-      isOn ? set(`systems.${id}`, null) : changeDraft((draft) => withValues(draft, defaults));
+    const path = `systems.${id}`;
+    const toggle = () => {
+      const earlier = noteOf(path);
+      if (!isOn) return changeDraft((draft) => withValues(draft, earlier ? { [path]: earlier } : defaults));
+      setNote(path, study.systems[id]);
+      set(path, null);
+    };
     return (
       <Section
         key={id}

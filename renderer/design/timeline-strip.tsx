@@ -9,13 +9,15 @@ import { useForm } from "./form-context.ts";
 const MOST_MARKS = 120;
 /** A drag moves by the first of these, in hours, that leaves few enough positions. */
 const STEPS = [0.25, 1, 6, 24, 730];
+/** An end at hour 0 would mean no end. */
+const JUST_AFTER_THE_START = 0.01;
 const MOST_POSITIONS = 200;
 const COLUMNS = {
   display: "grid",
   gridTemplateColumns: "190px minmax(0, 1fr)",
   columnGap: 2,
   alignItems: "center",
-  pr: 2,
+  pr: 5,
 };
 
 function Lane({
@@ -42,7 +44,12 @@ function Lane({
   const inWords = (hour: number) => momentIn(endHour * HOUR, Math.round(hour * HOUR));
   const commit = ([atHour, untilHour]: number[]) => {
     const until =
-      untilHour === undefined ? {} : { [`timeline.${id}.untilHour`]: untilHour >= endHour ? 0 : untilHour };
+      untilHour === undefined
+        ? {}
+        : {
+            [`timeline.${id}.untilHour`]:
+              untilHour >= endHour ? 0 : Math.max(untilHour, JUST_AFTER_THE_START),
+          };
     change((before) => withValues(before, { [`timeline.${id}.atHour`]: atHour, ...until }));
     setDragged(undefined);
   };

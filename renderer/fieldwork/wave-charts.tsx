@@ -1,6 +1,8 @@
 import { useEngine } from "../api/queries.ts";
 import { MetricChart } from "../charts/metric-chart.tsx";
+import { PartsChart } from "../charts/parts-chart.tsx";
 import { chartables, type Results } from "../study/results.ts";
+import { useWithheld } from "../study/withheld.tsx";
 import { Columns, Hint, Waiting } from "../widgets/layout.tsx";
 import { AnswerChart } from "./answer-chart.tsx";
 import { audienceInWords } from "./audience.ts";
@@ -31,9 +33,28 @@ function WaveChart({
   );
 }
 
+/** Every closed question from the metrics alone, which is all that a bundle without microdata has. */
+function SharesFromMetrics({ results }: { results: Results }) {
+  const shares = chartables(results).filter(({ metric }) => metric.id === "survey.share");
+  const byQuestion = Map.groupBy(shares, ({ id }) => id.slice(id.indexOf(":") + 1, id.lastIndexOf("/") + 1));
+  return (
+    <Columns minWidth={480}>
+      {Array.from(byQuestion, ([prefix, [first]]) => (
+        <PartsChart
+          key={prefix}
+          results={results}
+          metric={{ ...first!.metric, by: { title: "Answer" } }}
+          only={{ prefix, title: first!.title.slice(0, first!.title.lastIndexOf(" › ")) }}
+        />
+      ))}
+    </Columns>
+  );
+}
+
 /** The first closed questions of the study's last wave. */
 export function WaveCharts({ results }: { results: Results }) {
   const wave = useFieldwork(results.id).data?.waves.at(-1);
+  if (useWithheld(results.id) !== null) return <SharesFromMetrics results={results} />;
   if (wave === undefined) return null;
   const ofWave = chartables(results).filter(({ id }) => id.includes(`:${wave.source}/`));
   const overTime =

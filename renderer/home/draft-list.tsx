@@ -4,7 +4,7 @@ import type { Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { dateAndTime, plural } from "../app/format.ts";
-import { draftChanged, useOpenDraft } from "../design/draft.ts";
+import { copyOf, draftChanged, useOpenDraft } from "../design/draft.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { DuplicateButton } from "../widgets/duplicate-button.tsx";
 import { NameLink } from "../widgets/name-link.tsx";
@@ -15,7 +15,10 @@ import { RenameButton } from "../widgets/rename-button.tsx";
 export function useDuplicate() {
   const save = useAction("saveDraft");
   return (study: Study) =>
-    save.mutate({ draft: crypto.randomUUID(), document: { ...study, title: `Copy of ${study.title}` } });
+    save.mutate({
+      draft: crypto.randomUUID(),
+      document: { ...copyOf(study), title: `Copy of ${study.title}` },
+    });
 }
 
 function DraftRow({ id, study, changedAt }: { id: string; study: Study; changedAt: string }) {

@@ -9,7 +9,7 @@ import { NameLink } from "../widgets/name-link.tsx";
 import { usePages } from "../widgets/pages.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { Select } from "../widgets/select.tsx";
-import { chartEnd, type AgentChoice, type Results } from "./results.ts";
+import { chartEnd, outcomeOf, type AgentChoice, type Results } from "./results.ts";
 
 const PAGE_SIZE = 10;
 
@@ -29,13 +29,13 @@ function Agents({
   const { page, pager } = usePages(PAGE_SIZE, run);
   const { data, error } = useEngine("behind", { run, metric, time, since, ...page });
   if (!data || error) return <Waiting error={error} />;
-  const { variable, byModel, total, isSurvey } = data;
+  const { variable, byModel, total, isSurvey, isShare } = data;
   return (
     <>
       <Hint>
         {isSurvey
           ? `${plural(total, "agent")} answered so in this run.`
-          : `All ${count(total)} agents of this run, led by those who moved or did most since the point before.`}{" "}
+          : `${isShare ? `The ${plural(total, "agent")} in this share` : `All ${count(total)} agents of this run`}, led by those who moved or did most since ${since > 0 ? "the point before" : "the start"}.`}{" "}
         Choose one to read their decisions and memories as of this moment.
       </Hint>
       <PlainTable
@@ -63,8 +63,8 @@ function Agents({
 
 /** From a point of a chart, through its runs, to their agents. */
 export function BehindDialog({ results, point, onOpen, onClose }: Props) {
-  const { metric, time } = point;
-  const { data: parts, error } = useEngine("point", { study: results.id, metric, time });
+  const { metric, time, outcome } = point;
+  const { data: parts, error } = useEngine("point", { study: results.id, metric, time, outcome });
   const [picked, setPicked] = useState<{ arm?: string; replicate?: number }>({ arm: point.arm });
   const arms = results.arms.filter(({ id }) => parts?.some(({ arm }) => arm === id));
   const arm = arms.find(({ id }) => id === picked.arm) ?? arms[0];
@@ -74,8 +74,8 @@ export function BehindDialog({ results, point, onOpen, onClose }: Props) {
   return (
     <Dialog open onClose={onClose} maxWidth="md" fullWidth>
       <DialogTitle>
-        {results.titles[metric] ?? title}
-        {part && ` · ${momentIn(chartEnd(results), part.time)}`}
+        {outcome ? outcomeOf(results, outcome).title : (results.titles[metric] ?? title)}
+        {part && !outcome && ` · ${momentIn(chartEnd(results), part.time)}`}
       </DialogTitle>
       <DialogContent sx={{ minHeight: 360 }}>
         {!parts ? (

@@ -8,6 +8,7 @@ import { EffectsTable } from "./effects-table.tsx";
 import { FactorEffects, SweepChart } from "./factor-views.tsx";
 import type { Results } from "./results.ts";
 import { VarianceChart } from "./variance-chart.tsx";
+import { useWithheld } from "./withheld.tsx";
 
 /** From here on, reordering the options moves more than half of the probability. */
 const LARGE_ORDER_GAP = 0.5;
@@ -32,6 +33,7 @@ function warningsAbout({ arms, problems }: Results): string[] {
 }
 
 export const Dashboard = memo(function Dashboard({ results }: { results: Results }) {
+  const hasAgents = useWithheld(results.id) === null;
   const hasData = results.arms.some(({ series }) =>
     Object.values(series).some((points) => points.length > 0),
   );
@@ -58,9 +60,12 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
           {warning}
         </Alert>
       ))}
-      <Hint>
-        Click a point or a bar in a chart, or a mean in the table, to see the agents and decisions behind it.
-      </Hint>
+      {hasAgents && (
+        <Hint>
+          Click a point or a bar in a chart, or a mean in the table, to see the agents and decisions behind
+          it.
+        </Hint>
+      )}
       {leadsWithEffects && effects}
       {systems.map((id) => {
         const View = SYSTEM_VIEWS[id]?.dashboard;

@@ -58,7 +58,7 @@ function OutcomeRows({
             component="button"
             underline="hover"
             sx={{ font: "inherit" }}
-            onClick={() => drill({ metric: outcome.metric, arm: arm.id })}
+            onClick={() => drill({ metric: outcome.metric, arm: arm.id, outcome: outcome.id })}
           >
             {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
           </Link>
@@ -158,6 +158,9 @@ export function EffectsTable({ results }: { results: Results }) {
           provenance(results),
           ...(versus ? [intervalMeaning] : []),
           ...withheld,
+          ...(effects.some(({ low, p }) => low !== null && p === null)
+            ? ["Where all pairs differ alike, there is no spread to test against, and no p."]
+            : []),
           ...[...new Set([...withValues(results), ...withEffects(results)])].map(
             ({ label, note }) => note && `${label}: ${note}`,
           ),

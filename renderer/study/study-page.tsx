@@ -5,7 +5,7 @@ import { AgentPanel } from "../agent/agent-panel.tsx";
 import { HOUR, percent } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
 import { DrillContext, type Point } from "../charts/drill.ts";
-import { useOpenDraft } from "../design/draft.ts";
+import { copyOf, useOpenDraft } from "../design/draft.ts";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
 import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
@@ -76,7 +76,7 @@ function StudyScreen({ study }: { study: string }) {
     <>
       {isCompact && <RunControls status={status} results={results} />}
       {!isCompact && !isWithheld && <BranchButton status={status} results={results} />}
-      <Button onClick={() => openDraft(results.study)}>Edit a copy</Button>
+      <Button onClick={() => openDraft(copyOf(results.study))}>Edit a copy</Button>
       <StudyExport status={status} />
     </>
   );

@@ -1,4 +1,3 @@
-import { mean } from "simple-statistics";
 import type { Output } from "../../engine/api/shared.ts";
 import { count, interval, measure } from "../app/format.ts";
 import { Hint } from "../widgets/layout.tsx";
@@ -53,10 +52,6 @@ export function SubgroupTable({
   subgroups: NonNullable<Comparison["subgroups"]>;
 }) {
   const { rows, leftOut } = subgroups;
-  const meanScore = (side: keyof Tally["scores"]) => {
-    const scores = rows.flatMap((row) => row.scores[side] ?? []);
-    return score(scores.length > 0 ? mean(scores) : null);
-  };
   return (
     <>
       <PlainTable
@@ -74,9 +69,9 @@ export function SubgroupTable({
         ])}
       />
       <Hint>
-        Each cell has the people, then the agents. Over the groups, agents score {meanScore("agents")} and the
-        regression {meanScore("regression")}. The regression gives chances while an agent gives one answer, so
-        a few agents score low by chance alone.
+        Each cell has the people, then the agents. Over the groups, by their size, agents score{" "}
+        {score(subgroups.scores.agents)} and the regression {score(subgroups.scores.regression)}. The
+        regression gives chances while an agent gives one answer, so a few agents score low by chance alone.
         {leftOut > 0 && ` Groups that are not shown, for lack of agents, answers or room: ${count(leftOut)}.`}
       </Hint>
     </>
@@ -104,7 +99,7 @@ export function PoweredTable({
         label="Prediction-powered shares"
         headings={[
           "Answer",
-          "Those with an answer",
+          "Played, with an answer",
           "95% interval",
           "With the agents' predictions",
           "95% interval",
@@ -122,7 +117,8 @@ export function PoweredTable({
       />
       <Hint>
         {sizes} λ is how much the agents are relied on, from 0 to 1. The intervals assume that answers are
-        missing at random.
+        missing completely at random. They rest on the respondents who were played, so they can be narrower
+        than the people's own above only with one agent per respondent.
       </Hint>
     </>
   );

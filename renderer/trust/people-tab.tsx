@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Output } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
-import { count, plural } from "../app/format.ts";
+import { plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
@@ -86,7 +86,7 @@ function Question({ results, asked: { arm, wave, question }, version }: Props) {
       ))}
       <ChartCard
         title={data.text}
-        caption={`${plural(overall.answers, "answer")} by ${mind}, beside those of ${count(overall.respondents)} people in ${data.column}${data.isWeighted ? ", weighted" : ""}. Whiskers are 95% intervals, from the sample for people and from replicates for agents.`}
+        caption={`${plural(overall.answers, "answer")} by ${mind}, beside those of ${plural(overall.respondents, "person", "people")} in ${data.column}${data.isWeighted ? ", weighted" : ""}. Whiskers are 95% intervals, from the sample for people and from replicates for agents.`}
         legend={SERIES}
         rows={tidy(labels, overall)}
       >
@@ -105,8 +105,9 @@ function Question({ results, asked: { arm, wave, question }, version }: Props) {
         <SharesTable labels={labels} tally={overall} />
         <Hint>
           The regression is a five-fold cross-validated multinomial logit on{" "}
-          {predictors.join(", ") || "no column"}. It has seen other people's answers and the agents have not,
-          so its overall shares are near by design. Subgroups and single answers are the harder test.
+          {predictors.map(({ title }) => title).join(", ") || "no column"}. It has seen other people's answers
+          and the agents have not, so its overall shares are near by design. Subgroups and single answers are
+          the harder test.
         </Hint>
       </Section>
       <Section

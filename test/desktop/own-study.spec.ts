@@ -90,7 +90,7 @@ test("a researcher imports a survey, polls its agents on a held-out question, an
       await expect(page.getByRole("alert").filter({ hasText: "training data" })).toBeVisible();
       await shoot(page, "own-comparison");
       await choose(page, "Split by", "Party");
-      await expect(region("By subgroup")).toContainText(/Exploratory.*Over the groups, agents score/);
+      await expect(region("By subgroup")).toContainText(/Exploratory.*by their size, agents score/);
       await shoot(region("By subgroup"), "own-subgroups");
     });
 

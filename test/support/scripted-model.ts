@@ -62,6 +62,7 @@ export function scriptedModel(
 export function sourceOf(model: LoadedModel): ModelSource {
   return {
     check: async () => undefined,
+    sha256Of: async () => model.identity.sha256,
     load: async () => model,
     loadEmbedder: () => Promise.reject(new Error("There is no scripted embedder")),
   };

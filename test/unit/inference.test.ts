@@ -88,7 +88,6 @@ test("the replicates needed are within one of TTestPower's", () => {
     [2, 5],
   ] as const)
     expect(Math.abs(replicatesNeeded(3 * effect, 3) - exact)).toBeLessThanOrEqual(1);
-  expect(replicatesNeeded(1, 0)).toBe(2);
   expect(cautiousSpread(1, 5)).toBeCloseTo(1.5576, 1);
 });
 
@@ -194,7 +193,8 @@ test("p is below 0.05 just when the interval excludes zero, and Holm's lies betw
       const raw = outcomes.map(pValue);
       const tested = raw.filter((p) => p !== null).length;
       for (const [index, adjusted] of holm(raw).entries()) {
-        expect((raw[index] ?? 1) < 0.05).toBe(excludesZero(meanInterval(outcomes[index]!)));
+        if (raw[index] !== null)
+          expect(raw[index]! < 0.05).toBe(excludesZero(meanInterval(outcomes[index]!)));
         if (adjusted === null) expect(raw[index]).toBeNull();
         else
           expect([adjusted >= raw[index]!, adjusted <= Math.min(1, tested * raw[index]!)]).toEqual([
@@ -248,4 +248,14 @@ test("in 400 placebo studies, 3 to 8% of the intervals exclude zero", async () =
   console.log(`${alarms} of 400 placebo intervals exclude zero.`);
   expect(alarms / 400).toBeGreaterThanOrEqual(0.03);
   expect(alarms / 400).toBeLessThanOrEqual(0.08);
+});
+
+test("pairs that all differ alike have no p-value, and nothing is significant for lack of spread", () => {
+  expect(
+    [
+      [1 / 6, 3 / 6 - 2 / 6],
+      [0, 0],
+      [0, 0.1],
+    ].map(pValue),
+  ).toEqual([null, 1, near(0.5)]);
 });

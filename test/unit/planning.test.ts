@@ -8,7 +8,14 @@ import { deviationsOf, freeze } from "../../engine/study/freeze.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import type { Study } from "../../engine/study/schema.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
-import { crossed, factorsIn, problemWith, sweep } from "../../renderer/design/factors.ts";
+import {
+  crossed,
+  droppedBy,
+  factorsIn,
+  problemWith,
+  sweep,
+  withOverride,
+} from "../../renderer/design/factors.ts";
 import { fieldsIn } from "../../engine/study/declarations.ts";
 import { newFolder } from "../support/files.ts";
 import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
@@ -175,6 +182,12 @@ test("edits to a frozen design are deviations, unless they cannot change a resul
   ]);
   expect(after({ arms: study.arms.toReversed() }).map(({ path }) => path)).toEqual(["arms"]);
 
+  const onFile = parseStudy({ ...study, frozen: freeze(study, new Date(), ["aa"]) });
+  expect([["aa"], ["bb"]].map((used) => deviationsOf(onFile, used).map(({ now }) => now))).toEqual([
+    [],
+    ["bb"],
+  ]);
+
   const forged = withValues(frozen, {
     "frozen.design": frozen.frozen.design.replace('"seed":1', '"seed":2'),
   });
@@ -216,6 +229,14 @@ test("crossed factors give a valid arm for each combination, from which they are
   expect(designed.arms.map(({ id }) => id).slice(0, 3)).toEqual(["off-1-8", "off-1-16-5", "off-2-8"]);
   expect(designed.arms).toHaveLength(12);
   expect(factorsIn(designed, [...fields, happens])).toEqual(factors);
+  expect([droppedBy(factors, designed), droppedBy(factors.slice(1), designed)]).toEqual([
+    [],
+    ["timeline.persuader"],
+  ]);
+  expect(withOverride(designed.arms[0]!, voices.path, 7)).toMatchObject({
+    title: "campaign: off, voices: 7, hour: 8",
+    factors: { voices: 7 },
+  });
   expect(problemWith([{ ...factors[1]!, levels: [2, 2] }])).toContain("are the same");
   expect(sweep(fieldAt("schedule.activeShare"), 0.1, 0.4, 4)).toEqual([0.1, 0.2, 0.3, 0.4]);
 });

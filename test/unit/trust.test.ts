@@ -1,6 +1,7 @@
 import { mean } from "simple-statistics";
 import { expect, test } from "vitest";
 import { DAY } from "../../engine/kernel/calendar.ts";
+import { reportOf } from "../../engine/report/report.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { newFile } from "../support/files.ts";
@@ -43,7 +44,7 @@ test("under rules, a check repeats the effect and varies what rules can feel", a
     "placebo-0 - original-0",
   ]);
   expect(new Set(rows.map(({ estimate }) => estimate)).size).toBe(4);
-  expect(summary).toBe("The effect holds under 2 of 2 variations.");
+  expect(summary).toBe("The effect holds under 2 of the 2 variations that changed a run.");
   expect(variance.map(({ source }) => source)).toEqual([
     "Another schedule",
     "Other exposure",
@@ -111,8 +112,9 @@ test("a model that follows the persona matches people by subgroup, and even chan
   };
   const [byModel, byChance] = [await compare(poll(SCRIPTED_MIND)), await compare(poll())];
   expect(model.requests.filter(({ prompt }) => prompt.context.includes("you voted for"))).toEqual([]);
-  expect(byModel.predictors).toContain("Party");
-  expect(byModel.predictors).not.toContain("Vote in 2016");
+  const predictors = byModel.predictors.map(({ title }) => title);
+  expect(predictors).toContain("Party");
+  expect(predictors).not.toContain("Vote in 2016");
   expect(byModel.warnings[0]).toContain("training data");
 
   const { agreement, people, regression } = byModel.overall!;
@@ -149,12 +151,12 @@ test("a check under a model runs every variation, and shows a result that rests 
   );
   const [{ rows }] = (await checked(lab, study, "another")) as [Awaited<ReturnType<typeof checked>>[number]];
   expect(Object.fromEntries(rows.map(({ check, verdict }) => [check, verdict]))).toEqual({
-    paraphrase: "No clear change",
-    reversed: "No clear change",
-    model: "No clear change",
+    paraphrase: "Changed no run",
+    reversed: "Changed no run",
+    model: "Changed no run",
     personas: "Moves the outcome",
     rules: "Moves the outcome",
-    placebo: "No effect, as it should be",
+    placebo: "Changed no run",
   });
 });
 
@@ -222,4 +224,52 @@ test("weights apply once, whether agents carry them or are drawn by them", async
     for (const share of [runs[0]!.outcomes.trump!, overall!.agents[0]!.estimate, totals[0]!.cells[0]!.share!])
       expect(Math.abs(share - 0.75)).toBeLessThan(tolerance);
   }
+});
+
+test("a rating on another scale, or with labelled ends, is not compared in silence", () => {
+  const warningsOf = (rating: object) =>
+    checkStudy(
+      poll({ [QUESTION]: { id: "vote", type: "rating", text: "How so?", ...rating } }),
+    ).warnings.join();
+  expect(warningsOf({ column: "ideo", min: 0, max: 10 })).toContain("only from 1 to 5");
+  expect(warningsOf({ column: "ideo" })).toContain("“not at all” with “very liberal”");
+  expect(warningsOf({ column: "female", type: "yesNo" })).toMatch(/names follow from it.*“Yes” with “woman”/);
+});
+
+test("the report owns up to a leak, gives the regression what the persona tells, and publishes no single answer", async () => {
+  await using lab = openLab(partisan());
+  const { study } = await lab.run(
+    poll({
+      ...SCRIPTED_MIND,
+      "mind.persona": "You are {{age}}, and voted for {{votetrump}}.",
+      "population.agents": 8,
+      "timeline.wave.who.agents": [0, 1, 2],
+    }),
+  );
+  const report = await reportOf(lab.engine, study);
+  for (const words of [
+    "leaks into prompts: the persona names it",
+    "The regression uses Age.",
+    "no survey weight",
+  ])
+    expect(report).toContain(words);
+  const restricted = await reportOf(lab.engine, study, true);
+  expect([restricted.includes("The agents score"), restricted.includes("fewer than 30 people")]).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test("behind an outcome are its own values, and behind a share of views just those in it", async () => {
+  await using lab = openLab();
+  const { study, runs } = await lab.run(
+    smokeOf("polarization", { "population.agents": 40, durationDays: 2 }),
+  );
+  const changes = await lab.api("point", { study, metric: "opinion.extremity", outcome: "extremity" });
+  expect(changes.map(({ value }) => value)).toEqual(runs.map(({ outcomes }) => outcomes.extremity));
+  for (const metric of ["opinion.morePolarized", "opinion.unchanged", "opinion.at7"])
+    for (const { run, time, since, value } of await lab.api("point", { study, metric }))
+      expect((await lab.api("behind", { run, metric, time, since, offset: 0, limit: 1 })).total).toBe(
+        Math.round(40 * value),
+      );
 });

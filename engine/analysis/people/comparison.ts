@@ -4,16 +4,18 @@ import type { Catalogue } from "../../inputs/catalogue.ts";
 import { frameOf, type Frame } from "../../inputs/frame.ts";
 import type { PopulationDescription } from "../../inputs/population.ts";
 import { labelOf, type Column } from "../../kernel/people.ts";
+import { variablesIn } from "../../minds/templates.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { answersIn, matchAnswers } from "../../study/answer-matching.ts";
+import { answersIn, matchAnswers, matchingOddities } from "../../study/answer-matching.ts";
 import { resolveArm } from "../../study/arms.ts";
 import { comparedItems, heldOutIn } from "../../study/held-out.ts";
+import { leaksIn } from "../../study/leaks.ts";
 import type { Study } from "../../study/schema.ts";
 import { asksOf } from "../../systems/survey/questionnaire.ts";
 import { grouping, MOST_GROUPS } from "../groups.ts";
 import { crossValidated, termOf, type Problem } from "./regression.ts";
 import { poweredShares, tally, type Played, type Respondent } from "./tallies.ts";
-import { weightOf } from "./weighted.ts";
+import { weightedMean, weightOf } from "./weighted.ts";
 
 const MOST_PREDICTORS = 40;
 const MOST_FITS_KEPT = 20;
@@ -52,10 +54,14 @@ export function comparedQuestions(study: Study) {
 /** The regression is given what the model was: the columns of the persona. */
 function predictorsIn(study: Study, columns: Column[], frame: Frame) {
   const heldOut = heldOutIn(study, columns);
+  const named = variablesIn(study.mind.persona);
+  const hasFacts = study.mind.persona === "" || named.includes("facts");
+  const isTold = ({ id, use, role = "age" }: Column) =>
+    named.includes(id) || named.includes(`is.${id}`) || (hasFacts && use === undefined && role === "age");
   return columns
     .values()
-    .filter(({ id, use, role = "age" }) => use === undefined && role === "age" && !heldOut.has(id))
-    .map(({ id, title, middle }) => ({ title, term: termOf(frame.valuesOf(id), middle !== undefined) }))
+    .filter((column) => isTold(column) && !heldOut.has(column.id))
+    .map(({ id, title, middle }) => ({ id, title, term: termOf(frame.valuesOf(id), middle !== undefined) }))
     .filter(({ term }) => term !== undefined)
     .take(MOST_PREDICTORS)
     .toArray();
@@ -95,7 +101,14 @@ function subgroupsOf(column: Column, frame: Frame, options: number, played: Play
     return tallied ? { group, ...tallied } : [];
   });
   const shown = rows.slice(0, MOST_GROUPS);
-  return { rows: shown, leftOut: peopleIn.size - shown.length };
+  const meanScore = (side: "agents" | "regression") => {
+    const scored = rows.flatMap(({ scores, respondents }) =>
+      scores[side] === null ? [] : { score: scores[side], weight: respondents },
+    );
+    return scored.length > 0 ? weightedMean(scored, ({ score }) => score) : null;
+  };
+  const scores = { agents: meanScore("agents"), regression: meanScore("regression") };
+  return { rows: shown, scores, leftOut: peopleIn.size - shown.length };
 }
 
 /** One arm's finished answers to one question, beside the people's own and a regression's. */
@@ -126,8 +139,8 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
   const answers = cells.map((cell) => match.options.get(cell) ?? null);
   const options = ask.labels.length;
   const predictors = predictorsIn(study, columns, frame);
-  const titles = predictors.map(({ title }) => title);
-  const chancesOf = await fitOnce([study.population, column.id, options, [...match.options], titles], {
+  const ids = predictors.map(({ id }) => id);
+  const chancesOf = await fitOnce([study.population, column.id, options, [...match.options], ids], {
     terms: predictors.map(({ term }) => term!),
     answers,
     options,
@@ -163,7 +176,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     column: column.title,
     labels: ask.labels,
     isWeighted: frame.isWeighted,
-    predictors: titles,
+    predictors: predictors.map(({ id, title }) => ({ id, title })),
     columns: columns
       .filter(({ id, role = "age" }) => role === "age" && id !== column.id)
       .map(({ id, title }) => ({ id, title })),
@@ -172,6 +185,8 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     withoutAnswer: people.filter(({ own }) => own === null).length,
     powered: isOneStep ? poweredShares(options, played) : null,
     warnings: [
+      ...leaksIn(study, population.description),
+      ...matchingOddities(study, means.catalogue),
       study.mind.kind === "model"
         ? inTrainingData(population.description)
         : "Rules cannot read, and answer by the distribution that the questionnaire states.",

@@ -5,10 +5,13 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-export function hours(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError("It must be a number of hours.");
+const numberOf = (unit: string) => (text: string) => {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError(`It must be a number of ${unit}.`);
   return Number(text);
-}
+};
+
+export const hours = numberOf("hours");
+export const minutes = numberOf("minutes");
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];

@@ -1,12 +1,11 @@
 import { Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
-import { checkStudy } from "../../study/check.ts";
 import { embedderOf, fieldsIn } from "../../study/declarations.ts";
 import { valueAt, withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
-import { assignment, repeated, wholeNumber } from "./arguments.ts";
+import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
@@ -56,7 +55,10 @@ async function follow(session: Session, study: string): Promise<void> {
   const { cause, ...ended } = await waitFor(session, study);
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
-  session.print({ json: ended, text: describeRuns(ended), failure });
+  const deviations = ended.deviations.map(
+    ({ path, was, now }) => `Deviation from the frozen design: ${path} was ${was}, and is ${now}.`,
+  );
+  session.print({ json: ended, text: [...deviations, describeRuns(ended)].join("\n\n"), failure });
 }
 
 /** The latest study that is unfinished, or else the latest that is done, which then only prints. */
@@ -105,9 +107,9 @@ export function addStudyCommands(program: Command): void {
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
-        for (const warning of checkStudy(study, catalogue).warnings)
-          console.error(printable(`Warning: ${warning}`));
         const document = await withModelsAdded(session, study);
+        for (const warning of (await session.api("checkStudy", { document })).warnings)
+          console.error(printable(`Warning: ${warning}`));
         await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
       }),
     );
@@ -116,17 +118,20 @@ export function addStudyCommands(program: Command): void {
     .command("resume")
     .description("finish a study that was interrupted or paused")
     .argument("[study]", "default: the latest such study")
-    .option("--minutes <n>", "first set the budget of time, 0 for none", wholeNumber)
+    .option("--minutes <n>", "first set the budget of time, 0 for none", minutes)
     .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
     .addOption(jobsOption())
-    .action((id: string | undefined, { jobs, minutes, calls }: ResumeFlags, command: Command) =>
+    .action((id: string | undefined, { jobs, ...limits }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
         const { budget } = await session.api("status", { study });
-        if (minutes !== undefined || calls !== undefined)
+        if (Object.keys(limits).length > 0)
           await session.api("setBudget", {
             study,
-            budget: { minutes: minutes ?? budget.minutes, modelCalls: calls ?? budget.modelCalls },
+            budget: {
+              minutes: limits.minutes ?? budget.minutes,
+              modelCalls: limits.calls ?? budget.modelCalls,
+            },
           });
         await session.api("resumeStudy", { study, jobs });
         await follow(session, study);

@@ -132,6 +132,10 @@ export class ModelLibrary implements ModelSource {
   }
 
   /** Hashing takes seconds per gigabyte, so it is repeated only when the file changes. */
+  async sha256Of(reference: string): Promise<string> {
+    return this.#hashOf(this.#requirePath(reference));
+  }
+
   async #hashOf(path: string): Promise<string> {
     const stats = partsOf(path).map((part) => statSync(part));
     const stamp = JSON.stringify([path, ...stats.map(({ size, mtimeMs }) => [size, mtimeMs])]);

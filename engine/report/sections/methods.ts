@@ -1,10 +1,16 @@
 import { sum } from "simple-statistics";
 import { MAP_CREDIT } from "../../analysis/map/legend.ts";
 import { WITHHELD } from "../../bundle/format.ts";
+import { reportByHash } from "../../fitness/kept.ts";
+import type { Catalogue } from "../../inputs/catalogue.ts";
+import { frameOf } from "../../inputs/frame.ts";
+import { effectiveSize } from "../../inputs/people/raking.ts";
+import type { PopulationDescription } from "../../inputs/population.ts";
 import { totalDecisions } from "../../kernel/question.ts";
 import { LANGUAGES } from "../../minds/settings.ts";
 import { fieldsIn } from "../../study/declarations.ts";
 import { isUsed } from "../../study/fields.ts";
+import { leaksIn } from "../../study/leaks.ts";
 import { valueAt } from "../../study/paths.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
@@ -27,7 +33,20 @@ function named(ids: string[]): string {
   return joined([...ids.slice(0, MOST_NAMED_RUNS), ...(more > 0 ? [`${count(more)} more`] : [])]);
 }
 
-function people({ study, runs }: ReportedArm): string {
+/** Only the weight's name is on record. The rest needs the population itself. */
+function weighting(
+  { study }: ReportedArm,
+  { id, weight }: PopulationDescription,
+  catalogue: Catalogue,
+): string {
+  const named = weight ? `The survey weight is “${weight.title}”.` : "The data have no survey weight.";
+  if (!catalogue.list("population").some((each) => each.id === id)) return named;
+  const { ids, leftOut, weights } = frameOf(catalogue.get("population", id), study.population);
+  return `${named} ${counted(ids.length, "respondent")} could be drawn, with an effective sample size of ${count(effectiveSize(weights))}. ${count(leftOut.byFilter)} were left out by a filter, and ${count(leftOut.withoutWeight)} for having no weight.`;
+}
+
+function people(arm: ReportedArm, catalogue: Catalogue): string {
+  const { study, runs } = arm;
   const { agents, fixed, characters } = study.population;
   const population = runs[0]?.header.population;
   if (population === undefined) return "";
@@ -38,9 +57,11 @@ function people({ study, runs }: ReportedArm): string {
   return [
     `Each run has ${counted(agents, "agent")}, who play respondents of “${population.title}”.`,
     fixed ? "They are the same in every replicate." : "They are drawn anew for each replicate.",
+    weighting(arm, population, catalogue),
     drawing.length > 0 && `${settingsInWords(drawing, study)}.`,
     characters.length > 0 && `The researcher added ${counted(characters.length, "written character")}.`,
-    heldOut.length > 0 && `Held out of the persona: ${joined(heldOut)}.`,
+    heldOut.length > 0 && `Marked as held out of the persona: ${joined(heldOut)}.`,
+    ...leaksIn(study, population),
     `Source of the data: ${population.credit}`,
   ]
     .filter(Boolean)
@@ -182,6 +203,19 @@ function answerQuality({ arms }: StudyRecord): Block[] {
   );
 }
 
+/** As the workspace that writes the report knows them. */
+function checksOfModels({ arms, means }: StudyRecord): string[] {
+  return [...new Set(arms.flatMap(({ modelHashes }) => modelHashes))].flatMap((sha256) => {
+    const check = reportByHash(means.workspace.models, sha256);
+    return check
+      ? [
+          `A ${check.size} check found ${check.model.name} ${check.verdict} for studies.`,
+          ...check.reasons,
+        ].join(" ")
+      : [];
+  });
+}
+
 export function methods(record: StudyRecord): Block[] {
   const { study, arms, base, withoutMicrodata } = record;
   const hasModel = arms.some(usesModel);
@@ -190,7 +224,7 @@ export function methods(record: StudyRecord): Block[] {
     heading(2, "Methods"),
     paragraph(
       "Population",
-      byArm(record, people),
+      byArm(record, (arm) => people(arm, record.means.catalogue)),
       cities.length > 0 && `They live in ${joined(cities)} (${MAP_CREDIT}).`,
     ),
     paragraph(
@@ -230,6 +264,7 @@ export function methods(record: StudyRecord): Block[] {
       "Intervals cover simulation noise only, and more replicates make them as narrow as one likes.",
       "They leave out uncertainty about people, and about the model, its prompts and its parameters.",
     ),
+    ...list(checksOfModels(record)),
     ...list(study.guide.limits ?? []),
   ];
 }

@@ -1,11 +1,15 @@
-import { comparedQuestions, compareWithPeople } from "../../analysis/people/comparison.ts";
+import {
+  comparedQuestions,
+  compareWithPeople,
+  type ComparisonQuery,
+} from "../../analysis/people/comparison.ts";
 import { InputError } from "../../errors.ts";
-import { count } from "../../wording.ts";
 import { figure, heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { bars } from "../figures.ts";
 import { counted, inUnit, joined, number, percent, range, type Estimate } from "../numbers.ts";
 import type { ReportMeans } from "../record.ts";
 
+const FEWEST_TO_PUBLISH = 30;
 const COLOURS = { People: "#7d8590", Agents: "#2186c4", Regression: "#e69f00" };
 
 type Comparison = Awaited<ReturnType<typeof compareWithPeople>>;
@@ -34,21 +38,21 @@ function blocksOf(
     heading(3, text),
     paragraph(
       "",
-      `${counted(overall.answers, "answer")} in ${where} are compared with those of ${count(overall.respondents)} people in “${column}”${isWeighted ? ", weighted" : ""}.`,
+      `${counted(overall.answers, "answer")} in ${where} are compared with those of ${counted(overall.respondents, "respondent")} in “${column}”${isWeighted ? ", weighted" : ""}.`,
       `The agents score ${number(scores.agents)}, and the regression ${number(scores.regression)}.`,
       agreement &&
         `An agent gives its respondent's own answer ${percent(agreement.agents)} of the time, the regression ${percent(agreement.regression)}, and a blind guess ${percent(agreement.guess)}.`,
-      `The regression uses ${joined(predictors) || "no column"}.`,
+      `The regression uses ${joined(predictors.map(({ title }) => title)) || "no column"}.`,
     ),
     ...figure(
       "Shares of answers, with 95% intervals: from the sample for people, and from replicates for agents.",
       bars(rows, "Share of answers (%)"),
     ),
     ...table(
-      `Prediction-powered shares with 95% intervals, from ${powered?.labelled} respondents with an answer and ${powered?.unlabelled} without. They assume that answers are missing at random.`,
+      `Prediction-powered shares with 95% intervals, from ${powered?.labelled} respondents with an answer and ${powered?.unlabelled} without. They assume that answers are missing completely at random, and use only the respondents whom agents played.`,
       [
         ["Answer"],
-        ["Those with an answer", "number"],
+        ["Played, with an answer", "number"],
         ["With the agents' predictions", "number"],
         ["λ", "number"],
       ],
@@ -62,8 +66,31 @@ function blocksOf(
   ];
 }
 
-/** Only shares over everyone, so it may go where the microdata may not. It waits for its regressions, unlike the other sections. */
-export async function withPeople(means: ReportMeans, study: string): Promise<Block[]> {
+/** Scores only, so that no group is named. */
+async function subgroupScores(
+  means: ReportMeans,
+  query: Omit<ComparisonQuery, "by">,
+  { predictors }: Comparison,
+): Promise<Block[]> {
+  const rows: string[][] = [];
+  for (const { id, title } of predictors) {
+    const { rows: groups, scores } = (await compareWithPeople(means, { ...query, by: id })).subgroups!;
+    if (groups.length > 1)
+      rows.push([title, String(groups.length), number(scores.agents), number(scores.regression)]);
+  }
+  return table(
+    "Exploratory: scores within the subgroups of each column of the persona, as means by the groups' size. Few agents in a group score low by chance alone.",
+    [["Split by"], ["Groups", "number"], ["Agents", "number"], ["Regression", "number"]],
+    rows,
+  );
+}
+
+/** It waits for its regressions, unlike the other sections. */
+export async function withPeople(
+  means: ReportMeans,
+  study: string,
+  withoutMicrodata: boolean,
+): Promise<Block[]> {
   const { document } = means.workspace.study(study);
   const asked = document.robustnessOf === undefined ? comparedQuestions(document) : [];
   if (asked.length === 0) return [];
@@ -72,10 +99,17 @@ export async function withPeople(means: ReportMeans, study: string): Promise<Blo
   for (const { arm, wave, question } of asked) {
     try {
       const comparison = await compareWithPeople(means, { study, arm, wave, question, by: "" });
+      if (withoutMicrodata && (comparison.overall?.respondents ?? 0) < FEWEST_TO_PUBLISH) {
+        warnings.add(
+          `Comparisons with fewer than ${FEWEST_TO_PUBLISH} people are left out, since they could give single answers away.`,
+        );
+        continue;
+      }
       const title = document.arms.find(({ id }) => id === arm)!.title || arm;
       blocks.push(
         ...blocksOf(comparison, `the wave “${wave}”${document.arms.length > 1 ? ` of “${title}”` : ""}`),
       );
+      blocks.push(...(await subgroupScores(means, { study, arm, wave, question }, comparison)));
       for (const warning of comparison.warnings) warnings.add(warning);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -86,7 +120,7 @@ export async function withPeople(means: ReportMeans, study: string): Promise<Blo
     heading(2, "Comparison with people"),
     paragraph(
       "",
-      "The people's answers were held out of the personas. A score is 100 × (1 − d(shares, people) ÷ d(even shares, people)), where d is the total variation distance.",
+      "A score is 100 × (1 − d(shares, people) ÷ d(even shares, people)), where d is the total variation distance.",
       "The baseline is a weighted multinomial logit on the persona's columns, cross-validated in five folds. It has seen other people's answers, and the agents have not.",
     ),
     ...list([...warnings]),

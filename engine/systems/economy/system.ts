@@ -66,6 +66,15 @@ function* warnings(_: Parameters, { endTime, systems, timeline }: Outline) {
 
 export const economy: System<Parameters, State, Economy> = {
   id: "economy",
+  behind: {
+    "economy.consumption": { variable: "economy.spending" },
+    "economy.eligibleSpending": { variable: "economy.spending" },
+    "economy.eligibleHours": { variable: "economy.hours" },
+    "economy.eligibleDepression": { variable: "economy.depression" },
+    "economy.atRisk": { variable: "economy.depression" },
+    "economy.gini": { variable: "economy.income" },
+    "economy.poverty": { variable: "economy.income" },
+  },
   parameters,
   questions: [howMuchWork, howMuchToSpend, howToSplit, howOften],
   events: [events.paid, events.jobChanged, events.fortuneTurned, events.enrolled, events.announced],

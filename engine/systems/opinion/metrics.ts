@@ -2,6 +2,7 @@ import { mean, standardDeviation } from "simple-statistics";
 import type { Metric } from "../../kernel/metric.ts";
 import { assortativity } from "../../kernel/network-measures.ts";
 import type { World } from "../../kernel/world.ts";
+import { attitude } from "./events.ts";
 import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
 import type { State } from "./state.ts";
 
@@ -109,3 +110,13 @@ export function measureViews(world: World, baselines: readonly number[], views: 
 export function measureDrift(world: World, assigned: readonly number[], baselines: readonly number[]): void {
   world.measure(drift, mean(assigned.map((view, agent) => Math.abs(view - baselines[agent]!))));
 }
+
+const shareOf = ({ id }: Metric, counts: (baseline: number, view: number) => boolean) =>
+  [id, { variable: attitude.id, counts }] as const;
+
+export const BEHIND = Object.fromEntries([
+  ...Object.entries(shifts).map(([name, share]) =>
+    shareOf(share, (baseline, view) => shiftBetween(baseline, view) === name),
+  ),
+  ...points.map((share, point) => shareOf(share, (_, view) => wholePoint(view) === point)),
+]);

@@ -4,7 +4,7 @@ import { type Outline, reaction, type Step, type System } from "../../kernel/sys
 import { stateSet } from "../agents/events.ts";
 import { banned, viewMet } from "../social/events.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
-import { measureDrift, measureEchoes, measureViews, METRICS } from "./metrics.ts";
+import { BEHIND, measureDrift, measureEchoes, measureViews, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
 import { persuade } from "./persuade.ts";
 import { campaign, tellAFriend, whereDoYouStand } from "./questions.ts";
@@ -76,6 +76,7 @@ export const opinion: System<Parameters, State> = {
   questions: [whereDoYouStand, tellAFriend, campaign],
   events: [assigned, wrote, heard, moved],
   metrics: METRICS,
+  behind: BEHIND,
   variables: () => [attitude],
   initialState,
   actions: { start, tick },

@@ -120,6 +120,10 @@ function warnings(
 
 export const social: System<Parameters, State, Social> = {
   id: "social",
+  behind: {
+    "social.intensity": { variable: "social.arousal" },
+    "social.passedOn": { variable: "social.storiesShared" },
+  },
   otherExposure: ({ exposure }) => ({
     "exposure.scope": exposure.scope === "neighbours" ? "everyone" : "neighbours",
   }),
