@@ -6,6 +6,9 @@ import { answered } from "../systems/survey/events.ts";
 import { meanAnswer, share } from "../systems/survey/wave.ts";
 import type { OpenRun } from "./open-run.ts";
 
+/** After a state's id, it stands for the end minus the start. */
+const CHANGE = ":change";
+
 /** The question behind a survey's metric. A share also has the code of its answer. */
 export function askedIn(metric: string) {
   const [id, part = ""] = metric.split(":");
@@ -17,7 +20,10 @@ export function askedIn(metric: string) {
 /** What one arm's study knows of each agent: states, and answers to surveys. */
 export function agentMeasuresIn(study: Study) {
   return [
-    ...variablesOf(activeSystems(study)).map(({ variable: { id, title, unit } }) => ({ id, title, unit })),
+    ...variablesOf(activeSystems(study)).flatMap(({ variable: { id, title, unit } }) => [
+      { id, title, unit },
+      { id: id + CHANGE, title: `${title} (change)`, unit },
+    ]),
     ...measurables(study).flatMap(([id, title]) => {
       const asked = askedIn(id);
       return asked ? { id, title, unit: asked.code === undefined ? meanAnswer.unit : share.unit } : [];
@@ -46,11 +52,14 @@ export function finalValues(run: OpenRun, measure: string): Map<number, number> 
       codes.map(([agent, code]) => [agent, asked.code === undefined ? code : Number(code === asked.code)]),
     );
   }
+  const id = measure.replace(CHANGE, "");
+  const atStart = measure.endsWith(CHANGE) ? run.societyAt(0).level : () => 0;
   const { people, level } = run.societyAt(run.latestTime);
   return new Map(
     [...people.members.keys()].flatMap((agent) => {
-      const value = people.isPerson(agent) ? level({ id: measure }, agent) : undefined;
-      return value === undefined ? [] : [[agent, value] as const];
+      const value = people.isPerson(agent) ? level({ id }, agent) : undefined;
+      const start = atStart({ id }, agent);
+      return value === undefined || start === undefined ? [] : [[agent, value - start] as const];
     }),
   );
 }

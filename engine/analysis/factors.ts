@@ -15,7 +15,7 @@ interface Step {
  * Where factors are crossed: each level against the comparison arm's, averaged over the other factors, and for two
  * factors of two levels, how much one effect changes with the other factor.
  */
-export function factorEffectsOf(study: Study, runs: Finished[]) {
+export function termsOf(study: Study) {
   const factors = study.robustnessOf === undefined ? crossedFactors(study) : [];
   const levelOf = (arm: Study["arms"][number], factor: string) => String(arm.factors[factor]);
   const versus = study.arms.find(({ id }) => id === versusOf(study))!;
@@ -42,7 +42,7 @@ export function factorEffectsOf(study: Study, runs: Finished[]) {
     ...twoLevelled.flatMap((first, index) => twoLevelled.slice(index + 1).map((second) => [first, second])),
   ];
 
-  return terms.flatMap((steps) => {
+  return terms.map((steps) => {
     const signOf = (arm: typeof versus) =>
       steps.reduce(
         (sign, { factor, level, base }) =>
@@ -50,24 +50,27 @@ export function factorEffectsOf(study: Study, runs: Finished[]) {
         1,
       );
     const arms = study.arms.filter((arm) => signOf(arm) !== 0);
-    const contrastsIn = (outcome: string) => {
+    const byReplicate = (runs: Finished[], outcome: string) => {
       const values = arms.map(({ id }) => outcomeValues(runs, id, outcome));
       const complete = [...values[0]!.keys()].filter((replicate) =>
         values.every((own) => own.has(replicate)),
       );
-      return complete.map(
-        (replicate) =>
-          2 ** steps.length * mean(arms.map((arm, index) => signOf(arm) * values[index]!.get(replicate)!)),
-      );
+      const contrastIn = (replicate: number) =>
+        2 ** steps.length * mean(arms.map((arm, index) => signOf(arm) * values[index]!.get(replicate)!));
+      return new Map(complete.map((replicate) => [replicate, contrastIn(replicate)]));
     };
     const term =
       steps.length === 1
         ? `${steps[0]!.factor}: ${steps[0]!.level} minus ${steps[0]!.base}`
         : steps.map(({ factor }) => factor).join(" × ");
-    return overOutcomes(study, contrastsIn).map(({ outcome, ...estimate }) => ({
-      outcome,
-      term,
-      ...estimate,
-    }));
+    return { term, byReplicate };
   });
+}
+
+export function factorEffectsOf(study: Study, runs: Finished[]) {
+  return termsOf(study).flatMap(({ term, byReplicate }) =>
+    overOutcomes(study, (outcome) => [...byReplicate(runs, outcome).values()]).map(
+      ({ outcome, ...estimate }) => ({ outcome, term, ...estimate }),
+    ),
+  );
 }

@@ -1,8 +1,9 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
-import { sampleStandardDeviation } from "simple-statistics";
+import { mean, sampleStandardDeviation } from "simple-statistics";
 import { firstWhere } from "../kernel/search.ts";
 import type { StoredRun, StoredStudy } from "../store/workspace.ts";
 import { effectsOf, pairedDifferences, untouched } from "./effects.ts";
+import { termsOf } from "./factors.ts";
 import { haveSpread } from "./intervals.ts";
 
 const UPPER_TAIL = 0.975;
@@ -37,19 +38,26 @@ export function planFrom(
   const finished = all.filter(({ result }) => result !== null).length;
   const secondsPerReplicate = (spent.seconds / finished) * document.arms.length;
   const size = (replicates: number) => ({ replicates, seconds: replicates * secondsPerReplicate });
-  return effectsOf(document, runs, String)
-    .filter((each) => each.outcome === outcome && each.replicates >= FEWEST_REPLICATES)
-    .flatMap(({ arm, versus, estimate, replicates: pairs }) => {
-      const differences = [...pairedDifferences(runs, arm, versus, outcome).values()];
-      if (!haveSpread(differences)) return [];
-      const spread = sampleStandardDeviation(differences);
-      return {
-        arm,
-        estimate,
-        pairs,
-        spread,
-        likely: size(replicatesNeeded(effect, spread)),
-        cautious: size(replicatesNeeded(effect, cautiousSpread(spread, pairs))),
-      };
-    });
+  const ofArms = effectsOf(document, runs, String)
+    .filter((each) => each.outcome === outcome && each.replicates > 0)
+    .map(({ arm, versus }) => ({
+      contrast: document.arms.find(({ id }) => id === arm)!.title || arm,
+      values: pairedDifferences(runs, arm, versus, outcome),
+    }));
+  const ofTerms = termsOf(document).map(({ term, byReplicate }) => ({
+    contrast: term,
+    values: byReplicate(runs, outcome),
+  }));
+  return [...ofArms, ...ofTerms].flatMap(({ contrast, values }) => {
+    const differences = [...values.values()];
+    if (!haveSpread(differences)) return [];
+    const spread = sampleStandardDeviation(differences);
+    return {
+      contrast,
+      estimate: mean(differences),
+      spread,
+      likely: size(replicatesNeeded(effect, spread)),
+      cautious: size(replicatesNeeded(effect, cautiousSpread(spread, differences.length))),
+    };
+  });
 }

@@ -206,7 +206,7 @@ export class Results {
       effects,
       variance: varianceOf(study, allRuns),
       factorEffects: factorEffectsOf(study, allRuns),
-      robustness: robustnessOf(study, allRuns, this.#nameOf),
+      robustness: robustnessOf(study, allRuns),
       deviations: deviationsOf(
         study,
         arms.flatMap(({ modelHashes }) => modelHashes),

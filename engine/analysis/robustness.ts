@@ -1,25 +1,26 @@
 import { mean, sum } from "simple-statistics";
-import { ORIGINAL, PLACEBO, VARIATIONS } from "../study/robustness.ts";
-import type { Study } from "../study/schema.ts";
-import {
-  effectsOf,
-  pairedDifferences,
-  WORDING_ONLY,
-  type Effect,
-  type Finished,
-  type ModelNamer,
-} from "./effects.ts";
-import { excludesZero } from "./intervals.ts";
+import { ORIGINAL, PLACEBO, variationIn, VARIATIONS } from "../study/robustness.ts";
+import type { Arm, Study } from "../study/schema.ts";
+import { effectsOf, pairedDifferences, WORDING_ONLY, type Finished } from "./effects.ts";
+import { termsOf } from "./factors.ts";
+import { excludesZero, meanInterval, type Interval } from "./intervals.ts";
 
 const FEWEST_REPLICATES = 2;
 
-type Row = Effect & { check: string; title: string; isSame: boolean };
-
-const isBlind = ({ note }: Row) => note === WORDING_ONLY;
+/** One contrast under one variation. */
+interface Row extends Interval {
+  check: string;
+  title: string;
+  byReplicate: Map<number, number>;
+  /** Its arms differ only in wording, under rules. */
+  isBlind: boolean;
+  /** Each of its runs has the outcome that it has as designed. */
+  isSame: boolean;
+}
 
 /** By the intervals alone. `original` is missing in a study of one arm, whose rows are changes in its outcome. */
 function verdictOn(row: Row, original: Row | undefined): string {
-  if (isBlind(row)) return "Rules cannot read this";
+  if (row.isBlind) return "Rules cannot read this";
   if (row.low === null) return "No interval";
   if (row.isSame) return "Changed no run";
   const isClear = excludesZero(row);
@@ -45,9 +46,9 @@ export function squaresBySource(differences: number[][]) {
   };
 }
 
-function varianceOver(rows: Row[], runs: Finished[], hasOriginal: boolean) {
+function varianceOver(rows: Row[], hasOriginal: boolean) {
   const measured = rows.filter(({ check, replicates }) => check !== PLACEBO && replicates > 0);
-  const paired = measured.map(({ arm, versus, outcome }) => pairedDifferences(runs, arm, versus, outcome));
+  const paired = measured.map(({ byReplicate }) => byReplicate);
   const complete = [...(paired[0]?.keys() ?? [])].filter((seed) => paired.every((own) => own.has(seed)));
   const differences = paired.map((own) => complete.map((seed) => own.get(seed)!));
   if (!hasOriginal) differences.unshift(complete.map(() => 0));
@@ -68,8 +69,8 @@ function varianceOver(rows: Row[], runs: Finished[], hasOriginal: boolean) {
 
 /** A variation that changed no run may not have reached the agents at all, so it counts for nothing. */
 function summaryOf(all: (Row & { verdict: string })[], original: Row | undefined): string {
-  const rows = all.filter((row) => !isBlind(row));
-  if (original && isBlind(original)) return WORDING_ONLY;
+  const rows = all.filter((row) => !row.isBlind);
+  if (original && original.isBlind) return WORDING_ONLY;
   if (rows.some(({ replicates }) => replicates < FEWEST_REPLICATES))
     return "Not every row has the two finished replicates that an interval takes.";
   const varied = rows.filter(({ check }) => check !== ORIGINAL && check !== PLACEBO);
@@ -84,48 +85,82 @@ function summaryOf(all: (Row & { verdict: string })[], original: Row | undefined
   return `The effect holds under ${among(others.filter(({ verdict }) => verdict === "Holds"))}.`;
 }
 
-/** A forest plot's rows for each outcome and each arm of the study that was checked. */
-export function robustnessOf(study: Study, runs: Finished[], nameOf: ModelNamer) {
+function plotOf(outcome: string, contrast: string, rows: Row[]) {
+  const original = rows.find(({ check }) => check === ORIGINAL);
+  const judged = rows.map((row) => ({ ...row, verdict: verdictOn(row, original) }));
+  return {
+    outcome,
+    contrast,
+    rows: judged.map(({ check, title, estimate, low, high, replicates, verdict }) => ({
+      check,
+      title,
+      estimate,
+      low,
+      high,
+      replicates,
+      verdict,
+    })),
+    summary: summaryOf(judged, original),
+    variance: varianceOver(rows, original !== undefined),
+  };
+}
+
+/** A forest plot for each outcome, and each factor, interaction and arm of the study that was checked. */
+export function robustnessOf(study: Study, runs: Finished[]) {
   if (study.robustnessOf === undefined) return [];
   const factorsOf = (id: string) => study.arms.find((arm) => arm.id === id)!.factors;
-  const isAsDesigned = (arm: string, outcome: string) => {
-    const twin = study.arms.find(
-      ({ factors }) => factors.check === ORIGINAL && factors.arm === factorsOf(arm).arm,
-    );
-    const differences = twin ? [...pairedDifferences(runs, arm, twin.id, outcome).values()] : [];
-    return differences.length > 0 && differences.every((difference) => difference === 0);
-  };
-  const rows = effectsOf(study, runs, nameOf).map((effect): Row => {
-    const check = String(factorsOf(effect.arm).check);
-    const isSame =
-      check !== ORIGINAL && [effect.arm, effect.versus].every((arm) => isAsDesigned(arm, effect.outcome));
-    return {
-      ...effect,
-      check,
-      isSame,
-      title: Object.hasOwn(VARIATIONS, check) ? VARIATIONS[check]!.title : check,
-    };
-  });
   const originals = study.arms.filter(({ factors }) => factors.check === ORIGINAL);
   const treated = originals.length === 1 ? originals : originals.filter(({ id }) => id !== study.versus);
   const nameIn = (id: string | undefined) =>
     study.arms.find((arm) => arm.id === id)?.title.replace(`${VARIATIONS[ORIGINAL]!.title}: `, "");
+  const effects = effectsOf(study, runs, String);
+  const checks = [...new Set(study.arms.map(({ factors }) => String(factors.check)))];
+  const terms = checks.flatMap((check) => {
+    const variation = variationIn(study, check);
+    return termsOf(variation).map((term) => ({ ...term, check, arms: variation.arms.map(({ id }) => id) }));
+  });
 
-  return study.outcomes.flatMap(({ id: outcome }) =>
-    treated.map(({ id, factors }) => {
-      const own = rows.filter(
-        (row) => row.outcome === outcome && (row.check === PLACEBO || factorsOf(row.arm).arm === factors.arm),
-      );
-      const original = own.find(({ check }) => check === ORIGINAL);
-      const judged = own.map((row) => ({ ...row, verdict: verdictOn(row, original) }));
-      return {
+  return study.outcomes.flatMap(({ id: outcome }) => {
+    const isAsDesigned = (arm: string) => {
+      const twin = originals.find(({ factors }) => factors.arm === factorsOf(arm).arm);
+      const differences = twin ? [...pairedDifferences(runs, arm, twin.id, outcome).values()] : [];
+      return differences.length > 0 && differences.every((difference) => difference === 0);
+    };
+    const rowOf = (check: string, arms: string[], byReplicate: Row["byReplicate"], isBlind = false): Row => ({
+      ...meanInterval(isBlind ? [] : [...byReplicate.values()]),
+      check,
+      title: Object.hasOwn(VARIATIONS, check) ? VARIATIONS[check]!.title : check,
+      byReplicate,
+      isBlind,
+      isSame: check !== ORIGINAL && arms.every(isAsDesigned),
+    });
+    const rowsWhere = (isWanted: (factors: Arm["factors"]) => boolean) =>
+      effects
+        .filter((effect) => effect.outcome === outcome && isWanted(factorsOf(effect.arm)))
+        .map(({ arm, versus, note }) =>
+          rowOf(
+            String(factorsOf(arm).check),
+            [arm, versus],
+            pairedDifferences(runs, arm, versus, outcome),
+            note === WORDING_ONLY,
+          ),
+        );
+    const placebo = rowsWhere(({ check }) => check === PLACEBO);
+    const ofTerms = Array.from(
+      Map.groupBy(terms, ({ term }) => term),
+      ([term, all]) =>
+        plotOf(outcome, term, [
+          ...all.map(({ check, arms, byReplicate }) => rowOf(check, arms, byReplicate(runs, outcome))),
+          ...placebo,
+        ]),
+    );
+    const ofArms = treated.map(({ id, factors }) =>
+      plotOf(
         outcome,
-        arm: String(factors.arm),
-        contrast: original ? `“${nameIn(id)}” minus “${nameIn(study.versus)}”` : "Change from the design",
-        rows: judged,
-        summary: summaryOf(judged, original),
-        variance: varianceOver(own, runs, original !== undefined),
-      };
-    }),
-  );
+        originals.length > 1 ? `“${nameIn(id)}” minus “${nameIn(study.versus)}”` : "Change from the design",
+        [...rowsWhere(({ check, arm }) => check !== PLACEBO && arm === factors.arm), ...placebo],
+      ),
+    );
+    return [...ofTerms, ...ofArms];
+  });
 }

@@ -99,7 +99,7 @@ function varied(study: Study, check: string, { secondModel, issuesOf }: Order): 
   const arms = kept.map((arm) => ({
     id: `${check}-${study.arms.indexOf(arm)}`,
     title: `${title}: ${arm.title || arm.id}`.slice(0, LONGEST_TITLE),
-    factors: { check, arm: arm.id },
+    factors: { ...arm.factors, check, arm: arm.id },
     overrides: { ...arm.overrides, ...first },
   }));
   const versus = arms.find(({ factors }) => factors.arm === versusOf(study))!.id;
@@ -150,4 +150,16 @@ export function robustnessCheckOf(study: Study, order: Order) {
   };
   if (document.arms.some(keepsWording)) limits.push(NOT_ALL_REWORDED);
   return { document: { ...document, guide: { limits } }, variations };
+}
+
+/** One variation's arms of a check, as the study that they would be by themselves. */
+export function variationIn(study: Study, wanted: string): Study {
+  const control = study.arms.find(({ id }) => id === versusOf(study))!;
+  const own = study.arms.filter(({ factors }) => factors.check === wanted);
+  const arms = own.map((arm) => {
+    const levels = Object.entries(arm.factors).filter(([name]) => name !== "check" && name !== "arm");
+    return { ...arm, factors: Object.fromEntries(levels) };
+  });
+  const versus = own.find(({ factors }) => factors.arm === control.factors.arm)?.id;
+  return { ...study, arms, versus, robustnessOf: undefined };
 }

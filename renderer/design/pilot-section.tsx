@@ -74,7 +74,7 @@ function Plan({ pilot }: { pilot: Output<"studies">[number] }) {
         <PlainTable
           label="Replicates needed"
           headings={[
-            "Arm",
+            "Arm or factor",
             "Pilot's effect",
             "Spread of a pair",
             "Replicates, likely",
@@ -82,7 +82,7 @@ function Plan({ pilot }: { pilot: Output<"studies">[number] }) {
           ]}
           wordColumns={1}
           rows={plans.map((plan) => [
-            design.arms.find(({ id }) => id === plan.arm)!.title || plan.arm,
+            plan.contrast,
             signed(plan.estimate, unit),
             signed(plan.spread, unit).replace("+", ""),
             inWords(plan.likely),

@@ -139,7 +139,9 @@ export function PromptEditor({ study: checked, arm, template, ...offered }: Prop
         value={shown}
         inputRef={input}
         error={problem !== null}
-        helperText={problem === null ? status : `Not applied. The text ${problem}.`}
+        helperText={
+          problem === null ? status : `Not applied, and lost if you leave it so. The text ${problem}.`
+        }
         onChange={({ target: field }) => void type(field.value)}
         slotProps={{ htmlInput: { spellCheck: false, sx: { fontFamily: "monospace", fontSize: 12 } } }}
       />

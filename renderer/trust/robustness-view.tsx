@@ -34,7 +34,7 @@ export function RobustnessView({ results }: { results: Results }) {
         title={`Robustness of ${title}`}
         caption={`${contrast}, with 95% intervals. An effect holds where its interval excludes zero on the same side. The placebo is the control against itself, with other luck, and raises a false alarm one time in twenty. ${results.intervalMeaning} ${leftOut}`}
         legend={[]}
-        rows={rows.map((row) => ({ ...row }))}
+        rows={rows.map((row) => ({ outcome, contrast, ...row }))}
         controls={choice}
       >
         <Typography variant="h3" component="p" role="status">

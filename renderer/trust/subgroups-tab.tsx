@@ -35,7 +35,7 @@ function Subgroups({ results, what, trait, version }: Props) {
     ({ id }) => id === results.effects.find((each) => each.arm === arm?.id)?.versus,
   );
   const more = data.groupsLeftOut > 0 ? ` ${count(data.groupsLeftOut)} more groups are left out.` : "";
-  const caption = `${EXPLORATORY} States are as of the end, answers as of their last wave, and groups as people were drawn.${more} ${provenance(results)}`;
+  const caption = `${EXPLORATORY} States are as of the end, changes from the start, answers as of their last wave, and groups as people were drawn.${more} ${provenance(results)}`;
   const labelled = { measure: what.id, split_by: trait.id, status: "exploratory" };
   return (
     <>

@@ -33,16 +33,9 @@ test("under rules, a check repeats the effect and varies what rules can feel", a
 
   const plots = await checked(lab, study);
   expect(plots.map(({ rows }) => rows[0]!.estimate)).toEqual(effects.map(({ estimate }) => estimate));
-  const { rows, variance, summary, contrast } = plots.find(
-    ({ outcome, arm }) => outcome === "extremity" && arm === "like-minded",
-  )!;
+  const { rows, variance, summary, contrast } = plots.find((plot) => plot.outcome === "extremity")!;
   expect(contrast).toBe("“Like-minded” minus “Control”");
-  expect(rows.map(({ arm, versus }) => `${arm} - ${versus}`)).toEqual([
-    "original-1 - original-0",
-    "schedule-1 - schedule-0",
-    "exposure-1 - exposure-0",
-    "placebo-0 - original-0",
-  ]);
+  expect(rows.map(({ check }) => check)).toEqual(["original", "schedule", "exposure", "placebo"]);
   expect(new Set(rows.map(({ estimate }) => estimate)).size).toBe(4);
   expect(summary).toBe("The effect holds under 2 of the 2 variations that changed a run.");
   expect(variance.map(({ source }) => source)).toEqual([
@@ -179,6 +172,13 @@ test("subgroups' effects average to the whole, and a point's agents to its value
     9,
   );
 
+  // Arms start alike, so the effect on the change is the same, while its mean is not.
+  const [, changed] = (
+    await lab.api("subgroups", { study, measure: "opinion.attitude:change", by: "female" })
+  ).rows;
+  expect(changed!.effect!.estimate).toBeCloseTo(treated[0]!.effect!.estimate!, 9);
+  expect(Math.abs(changed!.mean.estimate!)).toBeLessThan(treated[0]!.mean.estimate! / 2);
+
   const parts = await lab.api("point", { study, metric: "opinion.mean", time: DAY });
   const { run, time, since, value } = parts.at(-1)!;
   const behind = await lab.api("behind", { run, metric: "opinion.mean", time, since, offset: 0, limit: 100 });
@@ -272,4 +272,24 @@ test("behind an outcome are its own values, and behind a share of views just tho
       expect((await lab.api("behind", { run, metric, time, since, offset: 0, limit: 1 })).total).toBe(
         Math.round(40 * value),
       );
+});
+
+test("a check of crossed factors tests each factor and their interaction", async () => {
+  await using lab = openLab();
+  const arms = ["same", "opposite"].flatMap((side) =>
+    [1, 3].map((voices) => ({
+      id: `${side}-${voices}`,
+      factors: { side, voices },
+      overrides: { "timeline.persuader.settings.side": side, "systems.opinion.voices": voices },
+    })),
+  );
+  const outcomes = [{ id: "extremity", metric: "opinion.extremity" }];
+  const { study } = await lab.run(
+    smokeOf("polarization", { arms, outcomes, replicates: 2, "population.agents": 20 }),
+  );
+  const { factorEffects } = await lab.api("results", { study });
+  const plots = (await checked(lab, study)).slice(0, 3);
+  expect(plots.map(({ contrast, rows }) => [contrast, rows[0]!.estimate, rows.length])).toEqual(
+    factorEffects.map(({ term, estimate }) => [term, estimate, 4]),
+  );
 });

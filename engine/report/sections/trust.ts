@@ -66,7 +66,7 @@ export function robustness({ id, means: { workspace }, outcomeOf }: StudyRecord)
   const checks = all.filter((each) => each.id === id || each.document.robustnessOf === id);
   const [latest] = checks;
   if (latest === undefined) return [];
-  const plots = robustnessOf(latest.document, untouched(workspace.runs(latest.id)), String);
+  const plots = robustnessOf(latest.document, untouched(workspace.runs(latest.id)));
   return [
     heading(2, "Robustness"),
     paragraph(
