@@ -15,6 +15,7 @@ import { handler, identifier } from "./handler.ts";
 export const title = z.string().trim().min(1, "must not be empty").max(100);
 export const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 export const countProperty = z.string().trim().max(200).optional();
+export const sheet = z.string().min(1, "must not be empty").max(200);
 const uploaded = z.strictObject({ upload: identifier, name: z.string().max(300) });
 
 /** Runs that have begun hold their own copies. Those still to come would fail. */
@@ -50,11 +51,6 @@ export const inputHandlers = {
     engine.imports.upload(upload, Buffer.from(base64, "base64")),
   ),
 
-  /** Imports at once, under the proposed mapping. */
-  addPopulation: handler({ title, file: uploaded }, ({ engine: { imports } }, input) =>
-    imports.people.add(imports.uploaded(input.file), input.title),
-  ),
-
   /** The source is an upload, or the id of an imported population. `peopleImport` tells how the reading goes. */
   startPeopleImport: handler({ source: z.union([uploaded, identifier]) }, ({ engine }, { source }) => {
     const { imports, catalogue } = engine;
@@ -62,6 +58,11 @@ export const inputHandlers = {
       typeof source === "string" ? catalogue.get("population", source) : imports.uploaded(source),
     );
   }),
+
+  /** Reads another sheet of the workbook that is open. */
+  choosePeopleSheet: handler({ sheet }, ({ engine }, input) =>
+    engine.imports.people.chooseSheet(input.sheet),
+  ),
 
   peopleImport: handler({}, ({ engine }) => engine.imports.people.state),
 

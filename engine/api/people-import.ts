@@ -12,6 +12,7 @@ import {
   type Mapping,
 } from "../inputs/people/mapping.ts";
 import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
+import type { TableFile } from "../inputs/people/sheet.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
 import { RunThread } from "../study/run-thread.ts";
 import { count } from "../wording.ts";
@@ -32,23 +33,13 @@ export class PeopleImport {
   readonly #onRead: (file: InputFile) => void;
   #thread: RunThread | undefined;
   #overview: ReturnType<OpenTable["overview"]> | undefined;
+  /** Kept while its table is open, so that another of its sheets can be read. */
+  #workbook: InputFile | undefined;
 
   /** `onRead` is called with a file that is no longer needed. */
   constructor(workspace: Workspace, onRead: (file: InputFile) => void) {
     this.#workspace = workspace;
     this.#onRead = onRead;
-  }
-
-  async #open(
-    thread: RunThread,
-    source: TableSource,
-    onProgress: (share: number | null) => void = () => undefined,
-  ) {
-    try {
-      return await thread.openTable(source, ({ share }) => onProgress(share));
-    } finally {
-      if ("path" in source) this.#onRead(source);
-    }
   }
 
   /** Returns at once, and drops any table that was open. `state` tells how it goes. */
@@ -61,16 +52,30 @@ export class PeopleImport {
       if (this.#thread === thread) this.state = state;
     };
     report({ status: "working", share: null });
-    this.#open(thread, source, (share) => report({ status: "working", share })).then(
-      (overview) => {
-        if (this.#thread === thread) this.#overview = overview;
-        report({ status: "ready", table: randomUUID() });
-      },
-      (error: unknown) => {
-        report({ status: "failed", failure: toFailure(error) });
-        return thread[Symbol.asyncDispose]();
-      },
-    );
+    const file = "path" in source ? source : undefined;
+    thread
+      .openTable(source, ({ share }) => report({ status: "working", share }))
+      .then(
+        (overview) => {
+          if (this.#thread === thread) this.#overview = overview;
+          if (this.#thread === thread && overview.workbook) this.#workbook = file;
+          else if (file) this.#onRead(file);
+          report({ status: "ready", table: randomUUID() });
+        },
+        (error: unknown) => {
+          if (file) this.#onRead(file);
+          report({ status: "failed", failure: toFailure(error) });
+          return thread[Symbol.asyncDispose]();
+        },
+      );
+  }
+
+  /** As `start`, with another sheet of the workbook that is open. */
+  chooseSheet(sheet: string): void {
+    const workbook = this.#workbook;
+    if (workbook === undefined) throw new InputError("bad-call", "No workbook is open.");
+    this.#workbook = undefined;
+    this.start({ ...workbook, sheet });
   }
 
   /** `null` unless a table is open. */
@@ -106,26 +111,28 @@ export class PeopleImport {
 
   async discard(): Promise<void> {
     const thread = this.#thread;
+    if (this.#workbook) this.#onRead(this.#workbook);
+    this.#workbook = undefined;
     [this.#thread, this.#overview, this.state] = [undefined, undefined, { status: "idle" }];
     thread?.cancelImport();
     await thread?.[Symbol.asyncDispose]();
   }
 
-  async propose(file: InputFile) {
+  async propose(file: TableFile) {
     await using thread = new RunThread();
-    const { mapping, notes } = await this.#open(thread, file);
+    const { mapping, notes } = await thread.openTable(file, () => undefined);
     return { mapping, notes };
   }
 
-  async #build(file: InputFile, title: string, mapping: GivenMapping) {
+  async #build(file: TableFile, title: string, mapping: GivenMapping) {
     await using thread = new RunThread();
-    const { notes } = await this.#open(thread, file);
+    const { notes } = await thread.openTable(file, () => undefined);
     const built = await thread.buildPopulation(mapping, title);
     return { ...built, warnings: [...notes, ...built.warnings] };
   }
 
   /** All in one step, apart from any table that is open. */
-  async add(file: InputFile, title: string, mapping = AS_PROPOSED) {
+  async add(file: TableFile, title: string, mapping = AS_PROPOSED) {
     return this.#store(await this.#build(file, title, mapping));
   }
 

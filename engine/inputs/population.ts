@@ -78,6 +78,8 @@ export interface PopulationDescription {
   weight?: { column: string; title: string };
   /** The published survey that the file was recognised as. */
   survey?: string;
+  /** The file that it was imported from: its name, with no folder, and the hash of its bytes. */
+  source?: { name: string; sha256: string };
   /** Only for content that is stored by column. Other content is CSV. */
   packed?: { people: number; sha256: string };
   /** A Mustache template over the columns' labels. */

@@ -29,6 +29,17 @@ function drawStandIns({ members }: People, seed: number): Map<string, Person> {
   return new Map(cycle.map((agent, place) => [identityOf(sampled[agent]!), sampled[cycle.at(place - 1)!]!]));
 }
 
+type Values = { name: string; facts: { title: string; label: string }[] };
+
+/** “Tina M.” ends its own sentence, and so may an answer. */
+function fillWithSingleStops(template: string, values: Values): string {
+  const facts = template.includes("{{label}}.")
+    ? values.facts.map(({ title, label }) => ({ title, label: label.replace(/\.$/, "") }))
+    : values.facts;
+  const own = values.name.endsWith(".") ? template.replaceAll("{{name}}.", "{{name}}") : template;
+  return fill(own, { ...values, facts });
+}
+
 /** Tells a model whom it plays. */
 export class Personas {
   readonly #people: People;
@@ -54,7 +65,7 @@ export class Personas {
   }
 
   /** Columns that are kept out of the persona have values only for a template that the user wrote. */
-  values(person: Person, changedTraits: readonly string[], isForUser: boolean): object {
+  values(person: Person, changedTraits: readonly string[], isForUser: boolean): Values {
     const { population, heldOut } = this.#plan;
     const isTranslated = this.#phrasing.translatesLabelsOf(population);
     const say = (kind: string, text: string) => (isTranslated ? this.#phrasing.say(kind, text) : text);
@@ -77,7 +88,8 @@ export class Personas {
     const { population, template } = this.#plan;
     const phrasing = this.#phrasing;
     const values = this.values(person, changedTraits, template !== "");
-    if (person.character === undefined) return fill(template || phrasing.builtInPersona(population), values);
+    if (person.character === undefined)
+      return fillWithSingleStops(template || phrasing.builtInPersona(population), values);
     const description = phrasing.say("own", person.character.persona);
     return fill(phrasing.shared.character, { ...values, description });
   }

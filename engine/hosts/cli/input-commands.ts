@@ -16,6 +16,7 @@ interface ImportFlags {
   box?: Bounds;
   nodes?: string;
   directed?: boolean;
+  sheet?: string;
   mapping?: string;
   saveMapping?: string;
   skipBadRows?: boolean;
@@ -40,14 +41,25 @@ async function boxOf({ api }: Session, name: string): Promise<Bounds> {
 async function importCity(
   session: Session,
   file: string | undefined,
-  { title, place, box: given, nodes, directed, mapping, saveMapping, skipBadRows, ...files }: ImportFlags,
+  {
+    title,
+    place,
+    box: given,
+    nodes,
+    directed,
+    sheet,
+    mapping,
+    saveMapping,
+    skipBadRows,
+    ...files
+  }: ImportFlags,
 ) {
   if (nodes !== undefined || directed)
     throw new InputError("bad-arguments", "--nodes and --directed are for a network.");
-  if ((mapping ?? saveMapping ?? skipBadRows) !== undefined)
+  if ((sheet ?? mapping ?? saveMapping ?? skipBadRows) !== undefined)
     throw new InputError(
       "bad-arguments",
-      "--mapping, --save-mapping and --skip-bad-rows are for a population.",
+      "--sheet, --mapping, --save-mapping and --skip-bad-rows are for a population.",
     );
   if ([file, place, given].filter((source) => source !== undefined).length !== 1) {
     throw new InputError("bad-arguments", "Give one of a map file, --place and --box.");
@@ -77,21 +89,24 @@ function requireOneFile(
 function importPopulation(
   { api }: Session,
   file: string | undefined,
-  { title, mapping, skipBadRows, ...others }: ImportFlags,
+  { title, sheet, mapping, skipBadRows, ...others }: ImportFlags,
 ) {
-  requireOneFile("A population", file, others, "--title, --mapping and --skip-bad-rows");
-  return api("importPopulation", { file, mapping, skipBadRows, title: title ?? titleFrom(file) });
+  requireOneFile("A population", file, others, "--title, --sheet, --mapping and --skip-bad-rows");
+  return api("importPopulation", { file, sheet, mapping, skipBadRows, title: title ?? titleFrom(file) });
 }
 
 /** An existing file may hold the user's edits, so it is never replaced. */
 async function saveProposal(
   session: Session,
   file: string | undefined,
-  { saveMapping: path, ...others }: ImportFlags,
+  { saveMapping: path, sheet, ...others }: ImportFlags,
 ) {
   if (file === undefined || Object.keys(others).length > 0)
-    throw new InputError("bad-arguments", "--save-mapping takes a population's file, and no other option.");
-  const { mapping, notes } = await session.api("proposeMapping", { file });
+    throw new InputError(
+      "bad-arguments",
+      "--save-mapping takes a population's file, and no option but --sheet.",
+    );
+  const { mapping, notes } = await session.api("proposeMapping", { file, sheet });
   try {
     writeFileSync(path!, `${JSON.stringify(mapping, null, 2)}\n`, { flag: "wx" });
   } catch (error) {
@@ -99,7 +114,7 @@ async function saveProposal(
   }
   const text = [
     ...notes,
-    `Nothing is imported yet. Edit the mapping, then import with --mapping ${path}`,
+    `Nothing is imported yet. Edit the mapping, then import with --mapping ${path}${sheet ? " and the same --sheet" : ""}`,
   ].join("\n");
   session.print({ json: { mapping: path, warnings: notes }, text });
 }
@@ -140,6 +155,7 @@ export function addInputCommands(program: Command): void {
     .option("--count-property <name>", "the zones' property that counts residents")
     .option("--nodes <file>", "a table of a network's nodes, to go with its table of edges")
     .option("--directed", "in edges that do not say, the source follows the target")
+    .option("--sheet <name>", "the sheet of a workbook that holds a population")
     .option("--mapping <file>", "what a population's columns mean, where that is not as proposed")
     .option(
       "--save-mapping <file>",

@@ -4,6 +4,7 @@ import type { Column } from "../../kernel/people.ts";
 import { count } from "../../wording.ts";
 import { badFile } from "../files.ts";
 import type { PopulationDescription } from "../population.ts";
+import { EMPTY, textAt } from "./cells.ts";
 import { gendersIn } from "./genders.ts";
 import { isTrait } from "./legend.ts";
 import type { MappedColumn, MappedTable } from "./mapped-table.ts";
@@ -52,10 +53,25 @@ function describe(column: MappedColumn, rows: number[]): Column[] {
   ];
 }
 
+function missingIn(column: MappedColumn, rows: number[]): StoredColumn["missing"] {
+  const { cells, mapping } = column;
+  if (mapping.missing.length === 0 && !mapping.negativeIsMissing) return undefined;
+  const places = rows
+    .keys()
+    .filter((place) => cells.codes[rows[place]!] !== EMPTY && column.at(rows[place]!) === null);
+  return [...Map.groupBy(places, (place) => textAt(cells, rows[place]!))];
+}
+
 function stored(column: MappedColumn, rows: number[]): StoredColumn {
   const { id, cells, meanings } = column;
   if (cells.numbers)
-    return { id, list: null, cellBytes: 8, cellAt: (row) => Number(column.at(rows[row]!) ?? NaN) };
+    return {
+      id,
+      list: null,
+      cellBytes: 8,
+      cellAt: (row) => Number(column.at(rows[row]!) ?? NaN),
+      missing: missingIn(column, rows),
+    };
   return {
     id,
     list: { texts: cells.texts, meanings: meanings.map((meaning) => meaning ?? null) },
@@ -83,7 +99,7 @@ function friendships(table: MappedTable): string | undefined {
 
 export function buildPopulation(
   table: MappedTable,
-  about: Pick<PopulationDescription, "title" | "credit" | "survey">,
+  about: Pick<PopulationDescription, "title" | "credit" | "survey" | "source">,
 ) {
   const { sheet, mapping, columns, rows, badRows } = table;
   if (badRows.length > 0 && !mapping.leaveOutBadRows) {

@@ -14,11 +14,13 @@ export interface Cells {
   texts: string[];
   codes: Codes;
   numbers?: Float64Array;
+  /** How many digits each of `numbers` had after its mark, since 1.200 can be read anew and 1.2 cannot. */
+  decimals?: Uint8Array;
   /** The first that one of its numbers showed. */
   mark?: DecimalMark;
 }
 
-function codesFor(texts: number, rows: number): Codes {
+export function codesFor(texts: number, rows: number): Codes {
   return new (texts <= 2 ** 8 ? Uint8Array : texts <= 2 ** 16 ? Uint16Array : Uint32Array)(rows);
 }
 
@@ -33,6 +35,7 @@ export class CellWriter {
   readonly #mostListed: number;
   #codes = codesFor(0, FIRST_CAPACITY);
   #numbers: Float64Array | undefined;
+  #decimals: Uint8Array | undefined;
   #mark: DecimalMark | undefined;
 
   constructor(mostListed = MOST_LISTED) {
@@ -50,6 +53,7 @@ export class CellWriter {
   #reserve(rows: number): void {
     this.#codes = copyInto(codesFor(this.texts.length, rows), this.#codes);
     this.#numbers &&= copyInto(new Float64Array(rows), this.#numbers);
+    this.#decimals &&= copyInto(new Uint8Array(rows), this.#decimals);
   }
 
   /** False for what is not a plain number. */
@@ -57,7 +61,10 @@ export class CellWriter {
     const value = typeof cell === "number" ? cell : plainNumberOf(cell, this.#mark);
     if (Number.isNaN(value)) return false;
     this.#numbers ??= new Float64Array(this.#codes.length);
+    this.#decimals ??= new Uint8Array(this.#codes.length);
     this.#numbers[row] = value;
+    const markAt = typeof cell === "number" ? -1 : cell.indexOf(this.#mark ?? ".");
+    if (markAt >= 0) this.#decimals[row] = String(cell).length - markAt - 1;
     return true;
   }
 
@@ -76,12 +83,20 @@ export class CellWriter {
   finish(rows: number): Cells {
     if (rows > this.#codes.length) this.#reserve(rows);
     const [codes, numbers] = [this.#codes.subarray(0, rows), this.#numbers?.subarray(0, rows)];
-    return { texts: this.texts, codes, numbers, mark: this.#mark };
+    return {
+      texts: this.texts,
+      codes,
+      numbers,
+      decimals: this.#decimals?.subarray(0, rows),
+      mark: this.#mark,
+    };
   }
 }
 
-export function textAt({ texts, codes, numbers }: Cells, row: number): string {
-  return codes[row] === UNLISTED ? String(numbers![row]) : texts[codes[row]!]!;
+export function textAt({ texts, codes, numbers, decimals, mark }: Cells, row: number): string {
+  if (codes[row] !== UNLISTED) return texts[codes[row]!]!;
+  const text = decimals?.[row] ? numbers![row]!.toFixed(decimals[row]) : String(numbers![row]);
+  return text.replace(".", mark ?? ".");
 }
 
 /** The same cells, with every value in the list of texts. */

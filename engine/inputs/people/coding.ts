@@ -1,5 +1,5 @@
 import type { Attribute } from "../../kernel/people.ts";
-import { allListed, UNLISTED, type Cells } from "./cells.ts";
+import { allListed, textAt, UNLISTED, type Cells } from "./cells.ts";
 import { KIND_OF_ROLE } from "./legend.ts";
 import type { ColumnMapping, Role } from "./mapping.ts";
 import { keyOf, numberOf } from "./numbers.ts";
@@ -60,6 +60,11 @@ export function missingTest({ missing, negativeIsMissing, decimalMark }: ColumnM
   };
 }
 
+export function givenTexts({ texts }: Cells, mapping: ColumnMapping): string[] {
+  const isMissing = missingTest(mapping);
+  return texts.filter((text) => !isMissing(text));
+}
+
 function asNumbers(cells: Cells, mapping: ColumnMapping): Omit<Coded, "kind"> {
   const isMissing = missingTest(mapping);
   const limits = LIMITS[mapping.role];
@@ -70,15 +75,17 @@ function asNumbers(cells: Cells, mapping: ColumnMapping): Omit<Coded, "kind"> {
   );
   const missing = new Set(mapping.missing.map((code) => numberOf(code, ".")));
   const { codes, numbers } = cells;
+  const isReadAnew =
+    cells.decimals !== undefined && cells.mark !== undefined && cells.mark !== mapping.decimalMark;
   return {
     mapping,
     cells,
     meanings,
-    isSound: !meanings.includes(undefined) && !(numbers && limits),
+    isSound: !meanings.includes(undefined) && !(numbers && limits) && !isReadAnew,
     expected: limits ? `a number from ${low} ${mapping.role === "weight" ? "up" : `to ${high}`}` : "a number",
     at(row) {
       if (codes[row] !== UNLISTED) return meanings[codes[row]!];
-      const value = numbers![row]!;
+      const value = isReadAnew ? numberOf(textAt(cells, row), mapping.decimalMark) : numbers![row]!;
       return missing.has(value) || (mapping.negativeIsMissing && value < 0) ? null : checked(value);
     },
   };

@@ -17,7 +17,10 @@ const RESERVED_IDS = [
 const LONGEST_ID = 60;
 
 const ROLES: [Role, RegExp][] = [
-  ["id", /^((respondent|resp|response|person|case|source|agent)_?)?id$|^uid$/],
+  [
+    "id",
+    /^((respondent|resp|response|person|participant|case|source|agent)_?)?id$|^uid$|^id_?(no|num|number)$/,
+  ],
   ["id", /^row_names$/],
   ["name", /^(full_?)?name$/],
   ["age", /^age(_years)?$/],
@@ -25,6 +28,8 @@ const ROLES: [Role, RegExp][] = [
   ["household", /^(household|hh)(_?id)?$/],
   ["longitude", /^(home_?)?(lon|lng|long|longitude)$/],
   ["latitude", /^(home_?)?(lat|latitude)$/],
+  ["weight", /^anweight$/],
+  ["weight", /^(pspwght|wtssall|wtssps|weight_?final)$/],
   ["weight", /^((survey|sample|sampling|person|final|post|common|p)_?)?(weight|wt|wgt)$/],
   ["friends", /^friends$/],
 ];
@@ -55,6 +60,24 @@ export function rolesSuggested(headings: string[]): [column: number, role: Role]
     stems.flatMap((stem, column): [number, Role][] => (pattern.test(stem) ? [[column, role]] : [])),
   );
 }
+
+/** Such a heading fits kilograms as well as a survey's weights. */
+export const namesBareWeight = (words: string) => /^(weight|wt|wgt)$/.test(stemOf(words));
+
+export function namesWeight(words: string): boolean {
+  const stem = stemOf(words);
+  const isOfBody =
+    /birth|body|loss|gain|(over|under)_?weight|(^|_)(kgs?|kilos?|lbs?|pounds|g|grams)($|_)/.test(stem);
+  return !isOfBody && /weight|wght|wgt|^w$|^wt|wt\d*($|_)/.test(stem);
+}
+
+export const namesRecordNumber = (words: string) =>
+  /(^|_)(id|pid|uuid|guid|serial)$/.test(stemOf(words)) && !/party|pol|gender|^pid$/.test(stemOf(words));
+
+export const namesPersonalDetail = (words: string) =>
+  /^((respondent|contact|home|work|your)_?)?(e_?mail(_?address)?|(tele|cell_?|mobile_?)?phone(_?(no|number))?|tel|mobile(_?number)?|(first|last|middle|given|family|sur|fore|user)_?name|(street_?|postal_?|ip_?)?address|ip|ssn)$/.test(
+    stemOf(words),
+  );
 
 export const namesUnorderedAnswers = (words: string) =>
   /(^|_)(race|ethnic\w*|religion|denomination|marital|country|state|region|occupation|employment|language)($|_)/.test(

@@ -14,7 +14,7 @@ export interface KnownSurvey {
   /** Whether its answers are published, and so may be in a model's training data. */
   isPublic: boolean;
   note: string;
-  /** A file has all of these columns. Names are in lower case. */
+  /** A file has all of these columns. Names are in lower case, with no spaces. */
   signs: string[];
   columns: Record<string, KnownColumn>;
   /** For the columns that are not listed. */
@@ -179,17 +179,27 @@ const QUALTRICS: KnownSurvey = {
   listsWithCommas: true,
   columns: {
     responseid: { role: "id" },
-    ...each("status progress finished userlanguage distributionchannel", { use: "kept" }),
-    "duration (in seconds)": { use: "kept" },
+    ...each("status responsetype progress finished userlanguage distributionchannel", { use: "kept" }),
+    "duration(inseconds)": { use: "kept" },
     ...each("startdate enddate recordeddate ipaddress locationlatitude locationlongitude", {
       use: "skipped",
     }),
-    ...each("recipientlastname recipientfirstname recipientemail externalreference", { use: "skipped" }),
+    ...each("recipientlastname recipientfirstname recipientemail externalreference externaldatareference", {
+      use: "skipped",
+    }),
   },
 };
 
+/** Qualtrics has both StartDate and Start Date. */
+const keyOf = (name: string) => name.toLowerCase().replaceAll(" ", "");
+
+export function knownOf(survey: KnownSurvey | undefined, name: string): KnownColumn {
+  const key = keyOf(name);
+  return (survey && Object.hasOwn(survey.columns, key) ? survey.columns[key] : survey?.others) ?? {};
+}
+
 export function surveyWith(names: string[]): KnownSurvey | undefined {
-  const own = new Set(names.map((name) => name.toLowerCase()));
+  const own = new Set(names.map(keyOf));
   return [WORLD_VALUES, ANES, ANES_IN_RCPA3, QUALTRICS].find(({ signs }) =>
     signs.every((sign) => own.has(sign)),
   );

@@ -104,12 +104,18 @@ export class MappedTable {
     const roles = Map.groupBy(this.columns, ({ mapping }) => mapping.role);
     const [role, same] = [...roles].find(([each, { length }]) => each !== "none" && length > 1) ?? [];
     const weightOf = this.weightReader();
+    const unwritten = this.mapping.columns.find(({ decimalMark, use }, index) => {
+      const { numbers, decimals, mark } = this.sheet.columns[index]!;
+      return use !== "skipped" && numbers && !decimals && mark !== decimalMark;
+    });
     const problem = [
       role &&
         `has two columns with the role ${COLUMN_ROLES[role]}: ${same![0]!.mapping.name} and ${same![1]!.mapping.name}.`,
       roles.has("longitude") !== roles.has("latitude") &&
         "needs both a longitude and a latitude column, or neither.",
       roles.has("friends") && !roles.has("id") && "needs a column of ids, for its friends to refer to.",
+      unwritten &&
+        `holds the numbers of ${unwritten.name}, and not how they were written. To change its decimal mark, import the file again.`,
       this.rows.length < 2 && "has fewer than two good rows.",
       !this.rows.some((row) => weightOf(row) > 0) && "gives nobody a weight above 0.",
       this.#householdProblem(),

@@ -7,6 +7,9 @@ const AMBIGUOUS = /^[-+−]?[1-9]\d{0,2}[.,]\d{3}$/;
 /** Postcodes and long ids, which would lose digits. */
 const CODE = /^(0\d+|\d{16,})$/;
 
+/** What programs write for an empty cell. */
+export const NO_VALUE = /^(na|n\/a|#n\/a|#(null|div\/0|value|ref|num)!|#name\?|null|nan|\.)$/i;
+
 export const isAmbiguous = (text: string) => AMBIGUOUS.test(text);
 
 /** The decimal mark that a number shows its writer to use, if it shows one. */

@@ -1,15 +1,17 @@
+import { createHash } from "node:crypto";
 import { LONGEST_TITLE, titleOf } from "../../wording.ts";
 import type { InputFile } from "../files.ts";
 import type { Input } from "../input.ts";
 import type { PopulationDescription } from "../population.ts";
 import { buildPopulation } from "./build.ts";
 import { textAt } from "./cells.ts";
+import { chunksOf } from "./formats/bytes.ts";
 import { readSheet } from "./formats/read.ts";
 import { MappedTable } from "./mapped-table.ts";
 import { completed, type GivenMapping, type Mapping } from "./mapping.ts";
 import { propose } from "./propose.ts";
 import { countsOf, distributionOf, warningsAbout } from "./review.ts";
-import type { OnRead, Sheet } from "./sheet.ts";
+import type { OnRead, Sheet, TableFile } from "./sheet.ts";
 import { PackedColumns } from "./stored.ts";
 
 const ROWS_PREVIEWED = 20;
@@ -17,9 +19,15 @@ const LONGEST_PREVIEWED_CELL = 120;
 const BAD_ROWS_SHOWN = 1000;
 
 /** A file of the user's, or a population that was imported before. */
-export type TableSource = InputFile | Input<PopulationDescription>;
+export type TableSource = TableFile | Input<PopulationDescription>;
 
-type Origin = Pick<PopulationDescription, "credit" | "survey">;
+type Origin = Pick<PopulationDescription, "credit" | "survey" | "source">;
+
+function sourceOf(file: InputFile): Origin["source"] {
+  const hash = createHash("sha256");
+  for (const chunk of chunksOf(file)) hash.update(chunk);
+  return { name: file.name.replace(/^.*[/\\]/s, ""), sha256: hash.digest("hex") };
+}
 
 /** A table that has been read, and waits for its mapping. */
 export class OpenTable {
@@ -43,12 +51,16 @@ export class OpenTable {
       { ...sheet, notes: [...notes, ...sheet.notes], survey: survey?.title },
       mapping,
       titleOf(source.name),
-      { credit: `${source.name}, as imported.`, survey: survey?.isPublic ? survey.title : undefined },
+      {
+        credit: `${source.name}, as imported.`,
+        survey: survey?.isPublic ? survey.title : undefined,
+        source: sourceOf(source),
+      },
     );
   }
 
   static #reopen({
-    description: { title, credit, survey },
+    description: { title, credit, survey, source },
     content,
   }: Input<PopulationDescription>): OpenTable {
     const packed = new PackedColumns(title, content);
@@ -56,7 +68,10 @@ export class OpenTable {
     const sheet: Sheet = {
       file: { name: title },
       unit: "row",
-      columns: mapping.columns.map(({ name }, index) => ({ name, ...packed.cellsOf(blocks[index + 1]!.id) })),
+      columns: mapping.columns.map(({ name, decimalMark }, index) => ({
+        name,
+        ...packed.cellsOf(blocks[index + 1]!.id, decimalMark),
+      })),
       lines: Array.from({ length: rows }, (_, row) => row + 1),
       unread: [],
       notes: [],
@@ -65,12 +80,12 @@ export class OpenTable {
       sheet,
       { ...mapping, leaveOutBadRows: false },
       `${title}, edited`.slice(0, LONGEST_TITLE),
-      { credit, survey },
+      { credit, survey, source },
     );
   }
 
   overview() {
-    const { file, unit, columns, lines, unread, notes, survey } = this.#sheet;
+    const { file, unit, columns, lines, unread, notes, survey, workbook } = this.#sheet;
     const preview = lines.slice(0, ROWS_PREVIEWED).map((line, row) => ({
       line,
       cells: columns.map((column) => textAt(column, row).slice(0, LONGEST_PREVIEWED_CELL)),
@@ -82,6 +97,7 @@ export class OpenTable {
       rows: lines.length + unread.length,
       notes,
       survey,
+      workbook,
       preview,
       mapping: this.#proposed,
     };

@@ -1,17 +1,18 @@
 import { missingTest, splitCoded } from "./coding.ts";
+import type { Notation } from "./decimal-marks.ts";
 import { namesUnorderedAnswers } from "./headings.ts";
 import type { KnownColumn, KnownSurvey } from "./known-surveys.ts";
 import type { ColumnMapping } from "./mapping.ts";
-import { isCode, keyOf, type DecimalMark } from "./numbers.ts";
+import { isCode, keyOf, NO_VALUE } from "./numbers.ts";
 import { LONGEST_HEADING, type SheetColumn } from "./sheet.ts";
+import { specialCodesAmong } from "./special-codes.ts";
 
-const NO_VALUE = /^(na|n\/a|#n\/a|#(null|div\/0|value|ref|num)!|#name\?|null|nan|\.)$/i;
 const NO_ANSWER =
   /^(refused|refusal|no answer|not asked|not applicable|inapplicable|missing|(do not|don.?t) know|dk|prefer not to (say|answer))$/i;
 /** Answers are listed for labelling and ordering up to these numbers, and always where the file labels them. */
 const MOST_LISTED = { texts: 200, numbers: 30 };
 /** Labels that no row has belong to a scale this short, and not to a list of all the world's regions. */
-const LONGEST_SCALE = 12;
+export const LONGEST_SCALE = 12;
 
 /** Common scales, from low to high. A column whose answers are all on one is ordered by it. */
 const SCALES = [
@@ -52,15 +53,42 @@ function kindOf(column: SheetColumn, valid: Answer[], isOnScale: boolean): Colum
   return isOnScale ? "ordered" : "categories";
 }
 
+const regions = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
+
+/** DK and NA, where they stand among other countries' codes, for Denmark and Namibia. */
+export function countriesLikeMissing(texts: string[]): string[] {
+  const given = texts.filter(Boolean);
+  const found = given.filter((text) => text === "DK" || text === "NA");
+  const isCountry = (text: string) => /^[A-Z]{2}$/.test(text) && regions.of(text) !== undefined;
+  return found.length > 0 && given.length > found.length && given.every(isCountry) ? found : [];
+}
+
+/** Such as 998 for “Not working”, among hours that have no labels. */
+function labelledCodes(answers: Answer[]): string[] {
+  const labelled = answers.filter(({ value, label }) => label !== value);
+  if (labelled.length === 0 || !answers.every((answer) => Number.isFinite(codeIn(answer)))) return [];
+  const special = specialCodesAmong(answers.map(codeIn));
+  const codes = labelled.filter((answer) => special.includes(codeIn(answer)));
+  const isMostlyBare = labelled.length - codes.length < (answers.length - codes.length) / 2;
+  return isMostlyBare ? codes.map(({ value }) => value) : [];
+}
+
+/** Answers that differ only in their capitals get one spelling, at best as in Labour, and so become one. */
+function spelledAlike(answers: Answer[]): Answer[] {
+  const groups = Map.groupBy(answers, ({ label }) => label.toLowerCase());
+  return answers.map(({ value, label }) => {
+    const same = groups.get(label.toLowerCase())!;
+    return { value, label: (same.find((each) => /^\p{Lu}\p{Ll}/u.test(each.label)) ?? same[0]!).label };
+  });
+}
+
 /** A column's kind, answers and missing codes, from its values and from what is known of its survey. */
 export function proposeColumn(
   column: SheetColumn,
-  fileMark: DecimalMark | undefined,
+  { mark: decimalMark, isText }: Notation,
   known: KnownColumn,
   survey: KnownSurvey | undefined,
 ): ColumnMapping {
-  const isList = survey?.listsWithCommas && column.texts.some((text) => /^\d+(,\d+)+$/.test(text));
-  const decimalMark = survey?.listsWithCommas ? "." : (column.mark ?? fileMark);
   const labels = new Map([...Object.entries(known.labels ?? {}), ...(column.labels ?? [])]);
   const found = new Set(column.texts.filter(Boolean).map((text) => keyOf(text, decimalMark)));
   const values = new Set([
@@ -72,8 +100,10 @@ export function proposeColumn(
     return { value, label: survey?.clutter ? label.replaceAll(survey.clutter, "") : label };
   });
   const declared = new Set([...(column.missing ?? []), ...(known.missing ?? [])]);
+  const countries = countriesLikeMissing(column.texts);
   const isNoAnswer = ({ value, label }: Answer) =>
-    declared.has(splitCoded(value).code) || NO_VALUE.test(value) || NO_ANSWER.test(label);
+    declared.has(splitCoded(value).code) ||
+    (!countries.includes(value) && (NO_VALUE.test(value) || NO_ANSWER.test(label)));
   const proposed: ColumnMapping = {
     name: column.name,
     title: known.title ?? (column.question?.slice(0, LONGEST_HEADING) || column.name),
@@ -84,6 +114,7 @@ export function proposeColumn(
     missing: [
       ...new Set([
         ...answers.filter(isNoAnswer).map(({ value }) => value),
+        ...labelledCodes(answers.filter((answer) => !isNoAnswer(answer))),
         ...(column.numbers ? declared : []),
       ]),
     ],
@@ -91,7 +122,7 @@ export function proposeColumn(
     ...(decimalMark && { decimalMark }),
   };
 
-  if (isList) return proposed;
+  if (isText) return proposed;
 
   const isMissing = missingTest(proposed);
   const valid = answers.filter(({ value }) => !isMissing(value));
@@ -105,6 +136,6 @@ export function proposeColumn(
   return {
     ...proposed,
     kind,
-    answers: isListed ? [...inOrder(valid, scale), ...inOrder(missing, undefined)] : [],
+    answers: isListed ? [...inOrder(spelledAlike(valid), scale), ...inOrder(missing, undefined)] : [],
   };
 }

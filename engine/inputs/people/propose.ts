@@ -1,20 +1,27 @@
-import { codedColumn, missingTest } from "./coding.ts";
-import { namesDemographic, rolesSuggested } from "./headings.ts";
-import { surveyWith, type KnownSurvey } from "./known-surveys.ts";
+import { median } from "simple-statistics";
+import { givenTexts } from "./coding.ts";
+import { notationsOf } from "./decimal-marks.ts";
+import {
+  namesBareWeight,
+  namesDemographic,
+  namesPersonalDetail,
+  namesRecordNumber,
+  namesWeight,
+  rolesSuggested,
+} from "./headings.ts";
+import { knownOf, surveyWith, type KnownSurvey } from "./known-surveys.ts";
 import { COLUMN_ROLES, isTrait, KIND_OF_ROLE } from "./legend.ts";
 import { MAPPING_VERSION, type ColumnMapping, type Mapping, type Role } from "./mapping.ts";
-import { isAmbiguous, numberOf } from "./numbers.ts";
-import { proposeColumn } from "./propose-column.ts";
+import { numberOf } from "./numbers.ts";
+import { notesOnValues, someOf } from "./proposal-notes.ts";
+import { LONGEST_SCALE, proposeColumn } from "./propose-column.ts";
 import type { Sheet, SheetColumn } from "./sheet.ts";
 
 /** A persona of more facts than this is slow to read, and buries what matters. */
 export const MOST_PERSONA_COLUMNS = 40;
-/** A column named just “weight” whose values lie here is likelier to hold kilograms or pounds. */
-const BODY_WEIGHT = { low: 20, high: 500 };
-const MOSTLY = 0.5;
-const MOST_NAMED = 5;
-const MOST_DOUBTS = 50;
-const TOP_OF_A_SCALE = 20;
+/** A column named just “weight” whose median lies here is likelier to hold kilograms or pounds. */
+const BODY_WEIGHT = { low: 5, high: 500 };
+const EMAIL = /^[^\s@]+@[^\s@.]+\.[^\s@]+$/;
 
 export interface Proposal {
   mapping: Mapping;
@@ -22,17 +29,13 @@ export interface Proposal {
   notes: string[];
 }
 
-const someOf = (names: string[]) =>
-  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? " and more" : "");
-
-function knownOf(survey: KnownSurvey | undefined, name: string) {
-  const key = name.toLowerCase();
-  return (survey && Object.hasOwn(survey.columns, key) ? survey.columns[key] : survey?.others) ?? {};
-}
-
-function givenTexts(column: SheetColumn, mapping: ColumnMapping): string[] {
-  const isMissing = missingTest(mapping);
-  return column.texts.filter((text) => !isMissing(text));
+function isBodyWeight(column: SheetColumn, mapping: ColumnMapping): boolean {
+  if (!namesBareWeight(column.name)) return false;
+  const numbers = givenTexts(column, mapping)
+    .map((text) => numberOf(text, mapping.decimalMark))
+    .filter(Number.isFinite);
+  const middle = numbers.length > 0 ? median(numbers) : 0;
+  return middle > BODY_WEIGHT.low && middle < BODY_WEIGHT.high;
 }
 
 /** Whether the values bear out what the heading suggests. A few that do not are reported as bad rows. */
@@ -43,8 +46,7 @@ function fits(role: Role, column: SheetColumn, mapping: ColumnMapping): boolean 
   if (KIND_OF_ROLE[role] !== "number") return true;
   const isBanded = mapping.kind !== "number" && mapping.answers.some(({ value, label }) => label !== value);
   const numbers = texts.map((text) => numberOf(text, mapping.decimalMark ?? ","));
-  if (role === "weight" && numbers.every((value) => value > BODY_WEIGHT.low && value < BODY_WEIGHT.high))
-    return false;
+  if (role === "weight" && isBodyWeight(column, mapping)) return false;
   return (
     mapping.kind === "number" || (!isBanded && numbers.filter(Number.isFinite).length > texts.length / 2)
   );
@@ -62,9 +64,11 @@ function assignRoles(
   const notes: string[] = [];
   const suggested = rolesSuggested(columns.map(({ name }) => name)).filter(([index, role]) => {
     const isFit = fits(role, columns[index]!, mappings[index]!);
+    const isOfBody = isBodyWeight(columns[index]!, mappings[index]!);
+    const why = isOfBody ? "look like kilograms or pounds" : "do not fit it";
     if (!isFit)
       notes.push(
-        `“${columns[index]!.name}” is not given the role ${COLUMN_ROLES[role]}, since its values do not fit it.`,
+        `“${columns[index]!.name}” is not given the role ${COLUMN_ROLES[role]}, since its values ${why}.`,
       );
     return isFit;
   });
@@ -82,48 +86,46 @@ function assignRoles(
   return notes;
 }
 
-/** Why a column that is mostly numbers is not proposed as such. */
-function doubtAbout(column: SheetColumn, mapping: ColumnMapping, { lines, unit }: Sheet): string[] {
-  if (mapping.kind === "number" || mapping.role !== "none" || mapping.use === "skipped") return [];
+/** What a column is, if it has no place in a persona. */
+function unsuitedAs(column: SheetColumn, mapping: ColumnMapping) {
   const texts = givenTexts(column, mapping);
-  const odd = texts.filter((text) => Number.isNaN(numberOf(text, mapping.decimalMark)));
-  const [first] = odd;
-  if (first === undefined || odd.filter((text) => !isAmbiguous(text)).length > (1 - MOSTLY) * texts.length)
-    return [];
-  const place = `${unit} ${lines[column.codes.indexOf(column.texts.indexOf(first))]}`;
-  return [
-    isAmbiguous(first)
-      ? `“${column.name}” is proposed as text, since the comma in “${first}” (${place}) may mark decimals or thousands. To read it as numbers, set its kind and decimal mark.`
-      : `“${column.name}” is proposed as text, since “${first}” (${place}) is no number. To read it as numbers, set its kind and make that a missing code.`,
-  ];
+  // Two answers in many rows tell whether people have a phone, and not its number.
+  const isVaried =
+    column.numbers !== undefined || texts.length > Math.min(LONGEST_SCALE, column.codes.length / 2);
+  const isEmail = texts.filter((text) => EMAIL.test(text)).length > texts.length / 2;
+  if (isEmail || (isVaried && namesPersonalDetail(column.name))) return "personal";
+  if (isVaried && namesRecordNumber(column.name)) return "id";
+  const hasFractions = texts.some((text) => /\d[.,]\d/.test(text));
+  const isWeight = namesWeight(column.name) && mapping.kind === "number" && (hasFractions || isVaried);
+  return isWeight && !isBodyWeight(column, mapping) ? "weight" : undefined;
 }
 
-/** Codes such as −9 and 999 in a column of numbers are often missing values that nobody declared. */
-function undeclaredCodes(column: SheetColumn, mapping: ColumnMapping): boolean {
-  if (mapping.kind !== "number" || mapping.role !== "none" || column.numbers) return false;
-  const values = codedColumn(column, mapping).meanings.filter((value) => typeof value === "number");
-  const isSuspect = (value: number) => /^(-9+|9{2,})$/.test(String(value));
-  const others = values.filter((value) => !isSuspect(value));
-  return others.length < values.length && others.every((value) => value >= 0 && value <= TOP_OF_A_SCALE);
-}
+const UNSUITED = {
+  personal: { use: "skipped", note: "Not imported, since they seem to identify people" },
+  id: { use: "kept", note: "Kept out of the persona, since they seem to be ids" },
+  weight: { use: "kept", note: "Kept out of the persona, since they seem to be survey weights" },
+} as const;
 
-function missingInWords(columns: ColumnMapping[]): string[] {
-  const labels = columns.flatMap(({ answers, missing }) =>
-    missing.map((code) => answers.find(({ value }) => value === code)?.label ?? code),
+function setAside({ columns }: Sheet, mappings: ColumnMapping[]): string[] {
+  const reasons = mappings.map((mapping, index) =>
+    mapping.use === "persona" && mapping.role === "none" ? unsuitedAs(columns[index]!, mapping) : undefined,
   );
-  return labels.length > 0 ? [`Proposed as missing values: ${someOf([...new Set(labels)])}.`] : [];
+  return Object.entries(UNSUITED).flatMap(([reason, { use, note }]) => {
+    const found = mappings.filter((_, index) => reasons[index] === reason);
+    for (const mapping of found) mapping.use = use;
+    return found.length > 0 ? `${note}: ${someOf(found.map(({ name }) => name))}.` : [];
+  });
 }
 
 export function propose(sheet: Sheet): Proposal {
   const survey = surveyWith(sheet.columns.map(({ name }) => name));
-  const marks = new Set(sheet.columns.flatMap(({ mark }) => mark ?? []));
-  const fileMark = marks.size === 1 ? [...marks][0] : undefined;
-  const columns = sheet.columns.map((column) => {
-    const mapping = proposeColumn(column, fileMark, knownOf(survey, column.name), survey);
+  const notations = notationsOf(sheet, survey?.listsWithCommas);
+  const columns = sheet.columns.map((column, index) => {
+    const mapping = proposeColumn(column, notations[index]!, knownOf(survey, column.name), survey);
     const isBlank = /^(Column \d+|Row names)$/.test(column.name) && !column.texts.some(Boolean);
     return isBlank ? { ...mapping, use: "skipped" as const } : mapping;
   });
-  const notes = assignRoles(sheet, columns, survey);
+  const notes = [...assignRoles(sheet, columns, survey), ...setAside(sheet, columns)];
   const inPersona = columns.filter(({ use }) => use === "persona");
   if (inPersona.length > MOST_PERSONA_COLUMNS) {
     const chosen = inPersona.filter(({ name, role }) => role !== "none" || namesDemographic(name));
@@ -133,19 +135,7 @@ export function propose(sheet: Sheet): Proposal {
       "The table has too many columns for a persona, so only the demographic ones are proposed for it.",
     );
   }
-  notes.push(
-    ...sheet.columns
-      .flatMap((column, index) => doubtAbout(column, columns[index]!, sheet))
-      .slice(0, MOST_DOUBTS),
-  );
-  const suspect = columns.filter((mapping, index) => undeclaredCodes(sheet.columns[index]!, mapping));
-  if (suspect.length > 0) {
-    const names = someOf(suspect.map(({ name }) => name));
-    notes.push(
-      `Values such as 99 or -9 may be missing codes in ${names}. They count as numbers unless you mark them.`,
-    );
-  }
-  notes.push(...missingInWords(columns));
+  notes.push(...notesOnValues(sheet, columns, notations));
   if (survey) notes.unshift(`Recognised as ${survey.title}. ${survey.note}`);
   return { mapping: { version: MAPPING_VERSION, leaveOutBadRows: false, columns }, survey, notes };
 }

@@ -3,9 +3,11 @@ import { count } from "../../wording.ts";
 import { textAt } from "./cells.ts";
 import { missingTest } from "./coding.ts";
 import { gendersIn } from "./genders.ts";
+import { namesWeight } from "./headings.ts";
 import { isTrait } from "./legend.ts";
 import type { MappedTable } from "./mapped-table.ts";
 import { keyOf } from "./numbers.ts";
+import { someOf } from "./proposal-notes.ts";
 import { MOST_PERSONA_COLUMNS } from "./propose.ts";
 import { placesOf } from "./sheet.ts";
 
@@ -39,7 +41,13 @@ export function warningsAbout(table: MappedTable): string[] {
   const persona = columns.filter(({ mapping }) => mapping.use === "persona" && isTrait(mapping.role));
   const unread = persona.filter(({ id }) => UNREAD_BY_THE_WORLD.test(id)).map(({ mapping }) => mapping.title);
   const weightless = rows.filter((row) => weight && !weight.at(row)).map((row) => sheet.lines[row]!);
+  const unusedWeights = columns
+    .filter(({ kind, mapping }) => kind === "number" && mapping.use === "kept" && namesWeight(mapping.name))
+    .map(({ mapping }) => mapping.name);
   return [
+    !weight &&
+      unusedWeights.length > 0 &&
+      `No column has the role Weight, so everyone counts alike. These may be survey weights: ${someOf(unusedWeights)}.`,
     withoutWeight > 0 &&
       `People with no weight in ${weight!.mapping.name}, or 0, whom studies leave out: ${count(withoutWeight)} (${placesOf(sheet.unit, weightless)}).`,
     persona.length === 0 && "No column is in the persona, so a model will know agents only by name.",

@@ -41,7 +41,14 @@ export interface Sheet {
   notes: string[];
   /** The kind of survey that it was recognised as. */
   survey?: string;
+  /** Of delimited text. */
+  separator?: string;
+  /** Of a workbook, the sheet that was read and all that hold a table. */
+  workbook?: { sheet: string; sheets: string[] };
 }
+
+/** `sheet` names one of a workbook's. */
+export type TableFile = InputFile & { sheet?: string };
 
 /** Called with the share of the file that has been read. */
 export type OnRead = (share: number) => void;
@@ -105,6 +112,10 @@ export class SheetWriter {
     return { file, unit, columns, lines, unread, notes };
   }
 }
+
+/** For example "line 4", for the first row with one of a column's texts. */
+export const placeOfText = ({ unit, lines }: Sheet, { codes, texts }: Cells, text: string) =>
+  `${unit} ${lines[codes.indexOf(texts.indexOf(text))]}`;
 
 const LINES_NAMED = 10;
 

@@ -1,11 +1,13 @@
 import { InputError } from "../../errors.ts";
 import type { Attribute } from "../../kernel/people.ts";
-import { EMPTY, UNLISTED, type Cells, type Codes } from "./cells.ts";
+import { codesFor, EMPTY, UNLISTED, type Cells, type Codes } from "./cells.ts";
 import type { Mapping } from "./mapping.ts";
+import type { DecimalMark } from "./numbers.ts";
 
 /**
  * A population is stored by column, so that a few people or one column can be read without the rest: this mark, the
- * version, the header's length, the header as JSON, and then for each column its list of values as JSON and its cells.
+ * version, the header's length, the header as JSON, and then for each column its list of values as JSON, its cells,
+ * and any missing codes that the cells cannot hold, as JSON.
  */
 const MARK = "\0PPL";
 const VERSION = 1;
@@ -25,13 +27,22 @@ export interface StoredColumn {
   list: { texts: string[]; meanings: Attribute[] } | null;
   cellBytes: keyof typeof ARRAYS;
   cellAt(row: number): number;
+  /** In a column with no list, what was written in the rows that count as missing. */
+  missing?: [text: string, rows: number[]][];
 }
 
 interface Header {
   rows: number;
   /** Of the imported columns, which come in this order after the ids. */
   mapping: Mapping;
-  blocks: { id: string; at: number; listBytes: number; cellBytes: keyof typeof ARRAYS; scale?: number }[];
+  blocks: {
+    id: string;
+    at: number;
+    listBytes: number;
+    cellBytes: keyof typeof ARRAYS;
+    scale?: number;
+    missingBytes?: number;
+  }[];
 }
 
 /** The power of ten that makes all of a column's numbers whole and small enough for four bytes, if there is one. */
@@ -51,12 +62,14 @@ const aligned = (bytes: number) => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 
 export function packColumns(rows: number, mapping: Mapping, columns: StoredColumn[]): Uint8Array {
   const lists = columns.map(({ list }) => Buffer.from(JSON.stringify(list)));
+  const missing = columns.map((column) => column.missing && Buffer.from(JSON.stringify(column.missing)));
   let end = 0;
   const blocks = columns.map((column, index) => {
     const scale = column.list ? undefined : scaleOf(column, rows);
     const cellBytes = scale === undefined ? column.cellBytes : 4;
-    const block = { id: column.id, at: end, listBytes: lists[index]!.length, cellBytes, scale };
-    end += aligned(block.listBytes) + aligned(rows * cellBytes);
+    const missingBytes = missing[index]?.length;
+    const block = { id: column.id, at: end, listBytes: lists[index]!.length, cellBytes, scale, missingBytes };
+    end += aligned(block.listBytes) + aligned(rows * cellBytes) + aligned(missingBytes ?? 0);
     return block;
   });
   const header = Buffer.from(JSON.stringify({ rows, mapping, blocks } satisfies Header));
@@ -79,6 +92,7 @@ export function packColumns(rows: number, mapping: Mapping, columns: StoredColum
       start + at + aligned(listBytes),
       rows,
     );
+    content.set(missing[index] ?? [], cells.byteOffset + aligned(cells.byteLength));
     const column = columns[index]!;
     for (let row = 0; row < rows; row++) {
       const cell = column.cellAt(row);
@@ -131,15 +145,26 @@ export class PackedColumns {
     return (row) => meanings[cells[row]!]!;
   }
 
-  /** As the file had them, so that they can be mapped anew. */
-  cellsOf(id: string): Cells {
+  #missingOf(id: string): NonNullable<StoredColumn["missing"]> {
+    const { at, listBytes, cellBytes, missingBytes } = this.#blocks.get(id)!;
+    if (missingBytes === undefined) return [];
+    const first = this.#start + at + aligned(listBytes) + aligned(this.header.rows * cellBytes);
+    return JSON.parse(this.#content.toString("utf8", first, first + missingBytes)) as [string, number[]][];
+  }
+
+  /** As the file had them, so that they can be mapped anew. `mark` is the one that they were read with. */
+  cellsOf(id: string, mark: DecimalMark | undefined): Cells {
     const { list, cells, numberAt } = this.#read(id);
     if (list !== null) return { texts: list.texts, codes: cells as Codes };
     const numbers = new Float64Array(cells.length).map((_, row) => numberAt(row));
-    return {
-      texts: ["", ""],
-      codes: new Uint8Array(cells.length).map((_, row) => (Number.isNaN(numbers[row]) ? EMPTY : UNLISTED)),
-      numbers,
-    };
+    const missing = this.#missingOf(id);
+    const texts = ["", ""];
+    const codes = codesFor(texts.length + missing.length, cells.length);
+    for (const row of codes.keys()) codes[row] = Number.isNaN(numbers[row]) ? EMPTY : UNLISTED;
+    for (const [text, rows] of missing) {
+      const code = texts.push(text) - 1;
+      for (const row of rows) codes[row] = code;
+    }
+    return { texts, codes, numbers, mark };
   }
 }

@@ -16,12 +16,13 @@ import { useState } from "react";
 import { isTrait, type Mapping, type Output } from "../../../engine/api/shared.ts";
 import { call } from "../../api/connection.ts";
 import { saveFile } from "../../api/files.ts";
-import { useEngine } from "../../api/queries.ts";
+import { useAction, useEngine } from "../../api/queries.ts";
 import { upload } from "../../api/upload.ts";
 import { count, plural } from "../../app/format.ts";
 import { useSettled } from "../../app/use-settled.ts";
 import { FileButton } from "../../widgets/file-button.tsx";
 import { Hint, Row } from "../../widgets/layout.tsx";
+import { Select } from "../../widgets/select.tsx";
 import { Checks } from "./checks.tsx";
 import { ColumnEditor } from "./column-editor.tsx";
 import { ColumnList } from "./column-list.tsx";
@@ -60,6 +61,8 @@ function MappingDialog({
   const open = useMutation({
     mutationFn: async (file: File) => change(await call("readPeopleMapping", { file: await upload(file) })),
   });
+  const chooseSheet = useAction("choosePeopleSheet");
+  const { workbook } = overview;
   const badRows = review?.counts.badRows ?? 0;
   const isHeldUp = badRows > 0 && !mapping.leaveOutBadRows;
   const problem = keep.error?.message ?? error?.message ?? review?.problem;
@@ -86,6 +89,15 @@ function MappingDialog({
             sx={{ width: 260, flexShrink: 0 }}
             onChange={({ target }) => setTitle(target.value)}
           />
+          {workbook && workbook.sheets.length > 1 && (
+            <Select
+              label="Sheet"
+              value={workbook.sheet}
+              options={workbook.sheets.map((sheet) => [sheet, sheet])}
+              sx={{ width: 180, flexShrink: 0 }}
+              onChange={(sheet) => chooseSheet.mutate({ sheet })}
+            />
+          )}
           <Autocomplete
             sx={{ width: 220, flexShrink: 0 }}
             options={mapping.columns

@@ -12,15 +12,18 @@ function breaksIn(cells: string[]): number {
 }
 
 /** A stray quotation mark joins the rows that follow it, so it stops the reading, unlike other faults. */
-function* rowsIn(file: InputFile, pieces: Iterable<string>): Generator<GridRow> {
+function* rowsIn(
+  file: InputFile,
+  pieces: Iterable<string>,
+  found: Pick<Sheet, "separator">,
+): Generator<GridRow> {
   const broken = (line: number) =>
     badFile(file, `is broken in line ${line}: a quotation mark is unclosed, or is not doubled.`);
-  let delimiter: string | undefined;
   let [rest, line] = ["", 1];
   for (const piece of pieces) {
     const text = rest + piece;
-    delimiter ??= layoutOf(text).delimiter;
-    const parser = new Papa.Parser({ delimiter, newline: "\n" });
+    found.separator ??= layoutOf(text).delimiter;
+    const parser = new Papa.Parser({ delimiter: found.separator, newline: "\n" });
     const { data, errors, meta } = parser.parse(text, 0, true) as Papa.ParseResult<string[]>;
     const hasQuotes = text.includes('"');
     for (const [index, cells] of data.entries()) {
@@ -36,5 +39,7 @@ function* rowsIn(file: InputFile, pieces: Iterable<string>): Generator<GridRow> 
 
 export function readDelimited(file: InputFile, onRead: OnRead): Sheet {
   const writer = new SheetWriter(file, "line");
-  return readGrid(file, writer, "line", rowsIn(file, textOf(file, writer.notes, onRead)));
+  const found: Pick<Sheet, "separator"> = {};
+  const sheet = readGrid(file, writer, "line", rowsIn(file, textOf(file, writer.notes, onRead), found));
+  return { ...sheet, ...found };
 }

@@ -1,5 +1,5 @@
 import { badFile, requireSize, type InputFile } from "../../files.ts";
-import type { OnRead, Sheet } from "../sheet.ts";
+import type { OnRead, Sheet, TableFile } from "../sheet.ts";
 import { Bytes, chunksOf } from "./bytes.ts";
 import { readDelimited } from "./delimited.ts";
 import { readDta } from "./dta.ts";
@@ -20,12 +20,13 @@ function headOf(file: InputFile): string {
 const isOldStata = (head: string) => ["\x01\x01\0", "\x02\x01\0"].includes(head.slice(1, 4));
 
 /** A file's first bytes tell its format. Its name counts only for JSON, which may begin wrongly. */
-export async function readSheet(file: InputFile, onRead: OnRead): Promise<Sheet> {
+export async function readSheet(file: TableFile, onRead: OnRead): Promise<Sheet> {
   requireSize(file, LARGEST_FILE_BYTES);
   const head = headOf(file);
+  if (head.startsWith("PK\x03\x04")) return readXlsx(file);
+  if (file.sheet !== undefined) throw badFile(file, "is no .xlsx workbook, so it has no sheet to choose.");
   if (head.startsWith("$FL")) return readSav(file, onRead);
   if (head.startsWith("<stata_dta>") || isOldStata(head)) return readDta(file, onRead);
-  if (head.startsWith("PK\x03\x04")) return readXlsx(file);
   if (head.startsWith(OLD_EXCEL))
     throw badFile(file, "is an old or password-protected Excel workbook. Save it as .xlsx or CSV.");
   if (/\.(jsonl|ndjson)$/i.test(file.name) && !head.trimStart().startsWith("["))

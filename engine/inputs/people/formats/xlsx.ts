@@ -2,12 +2,15 @@ import readExcelFile from "read-excel-file/node";
 import { openPromise } from "yauzl";
 import { messageOf } from "../../../errors.ts";
 import { badFile, type InputFile } from "../../files.ts";
-import { SheetWriter, type Sheet } from "../sheet.ts";
+import { SheetWriter, type Sheet, type TableFile } from "../sheet.ts";
 import { dateText } from "./bytes.ts";
 import { readGrid } from "./grid.ts";
 
 /** A workbook is read whole. This is about ten million cells. */
 const LARGEST_UNPACKED_BYTES = 350e6;
+/** A header and two people. */
+const FEWEST_ROWS = 3;
+const ABOUT_THE_DATA = /code ?book|dictionary|variables|labels|read ?me|notes|legend|metadata/i;
 
 async function sheetsOf({ path }: InputFile) {
   let unpacked = 0;
@@ -25,18 +28,30 @@ function cellOf(value: unknown): string | number {
   return (value as string | number | null) ?? "";
 }
 
-/** Of several sheets, the one with most cells. */
-export async function readXlsx(file: InputFile): Promise<Sheet> {
+/** Unless one is named, the largest sheet that is not called a codebook or the like. */
+export async function readXlsx(file: TableFile): Promise<Sheet> {
   const sheets = await sheetsOf(file).catch((error: unknown) => {
     throw badFile(file, `cannot be read as an Excel workbook: ${messageOf(error).replace(/\.$/, "")}.`);
   });
   const sizeOf = ({ data }: (typeof sheets)[number]) => data.length * (data[0]?.length ?? 0);
-  const [largest] = sheets.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const isShort = ({ data }: (typeof sheets)[number]) => data.length < FEWEST_ROWS;
+  const rankOf = (each: (typeof sheets)[number]) =>
+    isShort(each) ? 2 : Number(ABOUT_THE_DATA.test(each.sheet));
+  const chosen = sheets
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || sizeOf(b) - sizeOf(a))
+    .find(({ sheet }) => sheet === (file.sheet ?? sheet));
+  const names = sheets.map(({ sheet }) => `“${sheet}”`).join(", ");
+  if (chosen === undefined)
+    throw badFile(
+      file,
+      file.sheet ? `has no sheet “${file.sheet}”. Its sheets are ${names}.` : "has no sheet.",
+    );
   const writer = new SheetWriter(file, "row");
-  if (sheets.length > 1)
-    writer.notes.push(`Of the ${sheets.length} sheets, only the largest is read: “${largest!.sheet}”.`);
-  const rows = (largest?.data ?? [])
-    .values()
-    .map((row, index) => ({ line: index + 1, cells: row.map(cellOf) }));
-  return readGrid(file, writer, "row", rows);
+  if (sheets.length > 1 && file.sheet === undefined)
+    writer.notes.push(
+      `Of the sheets ${names}, only “${chosen.sheet}” is read. Choose another under Sheet (in a terminal, with --sheet).`,
+    );
+  const rows = chosen.data.values().map((row, index) => ({ line: index + 1, cells: row.map(cellOf) }));
+  const tables = sheets.filter((each) => !isShort(each)).map(({ sheet }) => sheet);
+  return { ...readGrid(file, writer, "row", rows), workbook: { sheet: chosen.sheet, sheets: tables } };
 }
