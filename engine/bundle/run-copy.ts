@@ -9,7 +9,7 @@ const AGGREGATE_TABLES = ["metrics", "by_hand"];
 /** It names what is kept, so that whatever a later header gains stays out. */
 function withheld(header: RunHeader): RunHeader {
   const { arm, replicate, seed, study, engineVersion, city, inputHashes, model, embedder, parent } = header;
-  const { id, title, credit, persona, weight, columns } = header.population;
+  const { id, title, credit, persona, weight, source, columns } = header.population;
   return {
     arm,
     replicate,
@@ -27,6 +27,7 @@ function withheld(header: RunHeader): RunHeader {
       credit,
       persona,
       weight,
+      source,
       idColumn: "",
       columns: columns.map((column) => ({
         id: column.id,

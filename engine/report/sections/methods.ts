@@ -168,6 +168,7 @@ function hashes({ finished }: StudyRecord): Block[] {
     ]);
     return [
       ...Object.entries(inputHashes).map(([kind, sha256]) => [kind, titles.get(kind) ?? "–", sha256]),
+      ...(population.source ? [["imported file", population.source.name, population.source.sha256]] : []),
       ...(model ? [["model", model.name, model.sha256]] : []),
       ...(embedder ? [["embedder", embedder.name, embedder.sha256]] : []),
     ];
