@@ -19,7 +19,7 @@ export default defineConfig({
         outDir: "../dist/renderer",
         emptyOutDir: true,
         assetsInlineLimit: 0,
-        chunkSizeWarningLimit: 2000,
+        chunkSizeWarningLimit: 2500,
       },
     },
     node: {

@@ -14,8 +14,7 @@ export default defineConfig({
   test: {
     globalSetup: "test/support/setup.ts",
     projects: [
-      // llama.cpp keeps to one core, so that the other tests can run beside it.
-      { test: { ...shared, name: "model", include: WITH_A_MODEL, env: { POPULACE_THREADS: "1" } } },
+      { test: { ...shared, name: "model", include: WITH_A_MODEL } },
       { test: { ...shared, name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_A_MODEL } },
     ],
   },

@@ -92,6 +92,7 @@ function simulate(systems: System[], timeline: Plan["timeline"] = []): Simulatio
   }));
   return new Simulation({
     seed: 1,
+    saltAt: () => 0,
     endTime: 100 * DAY,
     calendar: new Calendar({ start: "2024-01-01", holidays: [] }),
     schedule: scheduleSettings.parse({}),
