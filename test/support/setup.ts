@@ -22,7 +22,7 @@ export default async function setup() {
   // Each start of the command line would otherwise compile the whole engine again.
   process.env.NODE_COMPILE_CACHE = join(folder, "compiled");
   // Two tests run at a time, and llama.cpp slows several times over where it shares a core.
-  process.env.POPULACE_THREADS = "1";
+  process.env.POPULACE_THREADS ??= "1";
   process.env.POPULACE_WORKSPACE = join(folder, "workspace");
   process.env.POPULACE_MODELS = join(folder, "models");
   process.env.POPULACE_NOMINATIM = process.env.POPULACE_OVERPASS = "unset:";
