@@ -99,7 +99,7 @@ export function SweepChart({ results }: { results: Results }) {
         titles={{ across: swept, up: "Mean" }}
         unit={unit}
         isSigned={arms.some(({ id }) => (meanIn(id)?.estimate ?? 0) < 0)}
-        pointAt={(level, group) => ({ metric, arm: armAt(levels[level]!, group) })}
+        pointAt={(level, group) => ({ metric, outcome: picked, arm: armAt(levels[level]!, group) })}
       />
     </ChartCard>
   );
