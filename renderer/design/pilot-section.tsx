@@ -116,8 +116,9 @@ export function PilotSection() {
       actions={
         <Button
           variant="outlined"
-          disabled={!canRun}
-          loading={start.isPending || (pilot !== undefined && isLive(pilot))}
+          // A spinner would take processor time from the model, and so skew the times.
+          disabled={!canRun || (pilot !== undefined && isLive(pilot))}
+          loading={start.isPending}
           onClick={() => start.mutate({ document: study }, { onSuccess: (id) => setNote("pilot", id) })}
         >
           Run a pilot
