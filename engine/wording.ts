@@ -11,3 +11,12 @@ export function dollars(value: number): string {
   const size = Math.abs(value);
   return `${value < 0 ? "−" : ""}$${size >= 100 || Number.isInteger(size) ? count(size) : size.toFixed(2)}`;
 }
+
+export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
+  return `${count(amount)} ${amount === 1 ? noun : nouns}`;
+}
+
+const SMALLEST_P = 0.001;
+
+export const pValue = (p: number | null) =>
+  p === null ? "–" : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);

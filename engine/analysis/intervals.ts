@@ -2,7 +2,7 @@ import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 
-const UPPER_TAIL = 0.975;
+export const UPPER_TAIL = 0.975;
 const ROUNDING = 1e-9;
 
 const criticalValues: number[] = [];

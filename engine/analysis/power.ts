@@ -4,9 +4,8 @@ import { firstWhere } from "../kernel/search.ts";
 import type { StoredRun, StoredStudy } from "../store/workspace.ts";
 import { effectsOf, pairedDifferences, untouched } from "./effects.ts";
 import { termsOf } from "./factors.ts";
-import { haveSpread } from "./intervals.ts";
+import { haveSpread, UPPER_TAIL } from "./intervals.ts";
 
-const UPPER_TAIL = 0.975;
 const POWER = 0.8;
 const FEWEST_REPLICATES = 2;
 const MOST_REPLICATES = 1_000_000;

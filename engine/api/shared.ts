@@ -1,5 +1,6 @@
 /** All of the engine that the renderer may import: the API's types, and a few pure functions. */
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
+export { armColour } from "../analysis/colours.ts";
 export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
 export { messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
 export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "../inputs/people/legend.ts";
@@ -16,5 +17,5 @@ export { PLACE_KINDS, type Bounds, type LonLat } from "../kernel/city-map.ts";
 export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 export { metricOf, partId, type Metric } from "../kernel/metric.ts";
 export { FORMS } from "../systems/social/journals.ts";
-export { count, dollars, titleOf } from "../wording.ts";
+export { count, dollars, plural, pValue, titleOf } from "../wording.ts";
 export { clockTime, dayAndTime, LAST_HOUR, MONTH } from "../kernel/calendar.ts";

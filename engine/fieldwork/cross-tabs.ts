@@ -1,7 +1,6 @@
 import { grouping, groupOf, MOST_GROUPS, type Group } from "../analysis/groups.ts";
-import { meanInterval } from "../analysis/intervals.ts";
+import { shareOverReplicates } from "../analysis/people/weighted.ts";
 import { partId } from "../kernel/metric.ts";
-import { total } from "../kernel/shares.ts";
 import type { Ask } from "../systems/survey/questionnaire.ts";
 import { share as shareMetric } from "../systems/survey/wave.ts";
 import type { Means } from "./means.ts";
@@ -56,25 +55,17 @@ function splitter(
   return groupOf(open, by, time);
 }
 
-/** Shares are of all valid answers together, by weight. Their 95% intervals come from the spread between replicates. */
 function tally(answers: Answer[], labels: string[]) {
   const valid = answers.filter(({ label }) => label !== null);
-  const replicates = [...Map.groupBy(valid, ({ replicate }) => replicate).values()];
   const cells = labels.map((wanted) => {
-    const shareIn = (own: Answer[]) =>
-      total(own.map(({ label, weight }) => (label === wanted ? weight : 0))) /
-      total(own.map(({ weight }) => weight));
-    const count = valid.filter(({ label }) => label === wanted).length;
-    const { estimate, high } = meanInterval(replicates.map(shareIn));
-    const share = valid.length > 0 ? shareIn(valid) : null;
-    if (high === null) return { count, share, low: null, high: null };
-    const margin = high - estimate!;
-    return { count, share, low: Math.max(0, share! - margin), high: Math.min(1, share! + margin) };
+    const isWanted = ({ label }: Answer) => label === wanted;
+    const { estimate, ...limits } = shareOverReplicates(valid, isWanted);
+    return { count: valid.filter(isWanted).length, share: valid.length > 0 ? estimate : null, ...limits };
   });
   return {
     answers: valid.length,
     failed: answers.length - valid.length,
-    replicates: replicates.length,
+    replicates: new Set(valid.map(({ replicate }) => replicate)).size,
     cells,
   };
 }

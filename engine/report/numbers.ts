@@ -1,5 +1,6 @@
 import type { Interval } from "../analysis/intervals.ts";
-import { count } from "../wording.ts";
+
+export { plural, pValue } from "../wording.ts";
 
 const NOTHING = "–";
 const THREE_DIGITS = new Intl.NumberFormat("en", {
@@ -40,12 +41,5 @@ export function inUnit({ estimate, low, high }: Estimate, unit: string): Estimat
 export const levelUnit = (unit: string) => (unit === "share" ? "%" : unit);
 export const differenceUnit = (unit: string) => (unit === "share" ? "percentage points" : unit);
 
-export const counted = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
-
 /** Each once, as in “a, b and c”. */
 export const joined = (items: Iterable<string>) => AND.format(new Set(items));
-
-const SMALLEST_P = 0.001;
-
-export const pValue = (p: number | null) =>
-  p === null ? NOTHING : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);

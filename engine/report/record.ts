@@ -1,3 +1,4 @@
+import { armColour } from "../analysis/colours.ts";
 import { opened } from "../analysis/export.ts";
 import type { ModelNamer } from "../analysis/effects.ts";
 import { Results } from "../analysis/results.ts";
@@ -10,9 +11,6 @@ import { resolveArm, versusOf } from "../study/arms.ts";
 import { withoutPaths } from "../study/portable.ts";
 import type { RunResult } from "../study/run.ts";
 import { joined } from "./numbers.ts";
-
-/** The app's colours, so that an arm looks the same on paper. */
-const ARM_COLOURS = "#7d8590 #2186c4 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #8a6d3b".split(" ");
 
 export type ReportMeans = Means & { modelName: ModelNamer };
 
@@ -46,7 +44,7 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
   const results = { ...new Results(means.workspace, nameOf).of(id), study };
   const arms = results.arms.map((arm, index) => ({
     ...arm,
-    colour: ARM_COLOURS[index % ARM_COLOURS.length]!,
+    colour: armColour(index),
     /** With the arm's overrides applied. */
     study: resolveArm(study, arm.id),
     runs: finished.filter((run) => run.arm === arm.id),

@@ -3,7 +3,7 @@ import { VERSION } from "../installation.ts";
 import { replaceFile } from "../store/scratch.ts";
 import type { Block } from "./blocks.ts";
 import { htmlOf } from "./html.ts";
-import { counted } from "./numbers.ts";
+import { plural } from "./numbers.ts";
 import { recordOf, type ReportMeans, type StudyRecord } from "./record.ts";
 import { prompts, runs, sources } from "./sections/appendices.ts";
 import { methods } from "./sections/methods.ts";
@@ -37,6 +37,6 @@ export async function writeReport(means: ReportMeans, study: string, file: strin
   const unfinished = means.workspace.runs(study).filter(({ result }) => result === null).length;
   return {
     file,
-    warnings: unfinished > 0 ? [`The results leave out ${counted(unfinished, "unfinished run")}.`] : [],
+    warnings: unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : [],
   };
 }

@@ -4,7 +4,7 @@ import { isUsed } from "../study/fields.ts";
 import { valueAt } from "../study/paths.ts";
 import type { Study } from "../study/schema.ts";
 import { table, type Block } from "./blocks.ts";
-import { counted } from "./numbers.ts";
+import { plural } from "./numbers.ts";
 
 /** A declared value as the form shows it, with its unit. Numbers keep every digit. */
 export function valueInWords(
@@ -17,8 +17,8 @@ export function valueInWords(
   if (typeof value === "string") return options?.[value] ?? (value || (whenEmpty ?? "None"));
   if (!Array.isArray(value)) return value === undefined ? "None" : JSON.stringify(value);
   if (value.length === 0) return "None";
-  if (draws !== undefined) return `${counted(value.length, "shape")} on the map`;
-  if (noun !== undefined) return counted(value.length, noun);
+  if (draws !== undefined) return `${plural(value.length, "shape")} on the map`;
+  if (noun !== undefined) return plural(value.length, noun);
   return value
     .map((item) => (typeof item === "object" ? JSON.stringify(item) : String(item)))
     .join(type === "lines" ? "\n" : ", ");

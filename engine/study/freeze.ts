@@ -3,11 +3,11 @@ import { z } from "zod";
 import type { Issue } from "../errors.ts";
 import { fieldsIn } from "./declarations.ts";
 import { differencesOf } from "./differences.ts";
+import { NAMES_A_MODEL } from "./portable.ts";
 import { studySchema, type Study } from "./schema.ts";
 
 /** None of these can change a result. The description stays in, since it may state the hypothesis. */
 const NO_PART_OF_THE_DESIGN = ["title", "guide", "budget", "pauseAtHour", "references", "smoke", "frozen"];
-const NAMES_A_FILE = /(^|\.)(model|embedder)$/;
 const frozenSchema = studySchema.extend({ modelHashes: z.array(z.string()) });
 const LONGEST_VALUE = 300;
 
@@ -15,7 +15,7 @@ const LONGEST_VALUE = 300;
 function designOf(study: Study & { modelHashes?: string[] }): string {
   const design = Object.entries(study).filter(([key]) => !NO_PART_OF_THE_DESIGN.includes(key));
   return JSON.stringify(Object.fromEntries(design), (key, value: unknown) => {
-    if (typeof value === "string" && NAMES_A_FILE.test(key)) return value.split(/[\\/]/).at(-1);
+    if (typeof value === "string" && NAMES_A_MODEL.test(key)) return value.split(/[\\/]/).at(-1);
     // An arm's overrides apply in their order.
     if (typeof value !== "object" || value === null || Array.isArray(value) || key === "overrides")
       return value;

@@ -1,7 +1,7 @@
 import { win32 } from "node:path";
 
 /** A setting that names a model, by itself or as the end of an override's path. */
-const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
+export const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
 
 /** On any system, and unlike an hf: address. */
 const LOCAL_PATH = /^([a-z]:|~|\.{1,2})?[/\\]/i;

@@ -1,4 +1,4 @@
-import { clockTime, count, dayAndTime, MONTH } from "../../engine/api/shared.ts";
+import { clockTime, count, dayAndTime, MONTH, plural, pValue } from "../../engine/api/shared.ts";
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
@@ -10,7 +10,7 @@ const UNSPOKEN_UNITS = ["share", "0 to 1", "start = 100"];
 /** A run longer than this is told in months. */
 export const LONGEST_IN_DAYS = 400 * DAY;
 
-export { clockTime as clock, count, MONTH };
+export { clockTime as clock, count, MONTH, plural, pValue };
 
 export const moment = (time: number) =>
   time > LONGEST_IN_DAYS ? `Month ${Math.floor(time / MONTH)}` : dayAndTime(time);
@@ -26,10 +26,6 @@ export function span(days: number): string {
   return days < 1
     ? plural(Math.max(1, Math.round((days * DAY) / HOUR)), "hour")
     : plural(Math.round(days), "day");
-}
-
-export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
-  return `${count(amount)} ${amount === 1 ? noun : nouns}`;
 }
 
 export const capitalized = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
@@ -79,8 +75,3 @@ type Limits = { low: number | null; high: number | null };
 
 export const interval = ({ low, high }: Limits, unit: string, format = difference) =>
   low === null ? "–" : `${format(low, unit)} to ${format(high, unit)}`;
-
-const SMALLEST_P = 0.001;
-
-export const pValue = (p: number | null) =>
-  p === null ? "–" : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);

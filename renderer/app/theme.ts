@@ -2,10 +2,7 @@ import { createTheme, useMediaQuery } from "@mui/material";
 
 export const FONT = '"Inter Variable", Inter, "Helvetica Neue", Arial, sans-serif';
 
-/** After Okabe and Ito, so that arms can be told apart with any kind of colour vision. The first arm is grey. */
-const ARM_COLOURS = ["#7d8590", "#2186c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a6d3b"];
-
-export const armColour = (index: number) => ARM_COLOURS[index % ARM_COLOURS.length]!;
+export { armColour } from "../../engine/api/shared.ts";
 
 export const useIsDark = () => useMediaQuery("(prefers-color-scheme: dark)", { noSsr: true });
 

@@ -1,7 +1,11 @@
-import { mean } from "simple-statistics";
-import { clamp } from "../../kernel/shares.ts";
-import { meanInterval } from "../intervals.ts";
-import { predictionPowered, scoreOf, weightedMean, weightedShare, weightOf } from "./weighted.ts";
+import {
+  predictionPowered,
+  scoreOf,
+  shareOverReplicates,
+  weightedMean,
+  weightedShare,
+  weightOf,
+} from "./weighted.ts";
 
 /** With fewer, the normal approximation behind a prediction-powered interval is not to be trusted. */
 const FEWEST = { labelled: 30, unlabelled: 10 };
@@ -25,16 +29,7 @@ export function tally(options: number, played: Played[], everyone: Respondent[])
   const answered = everyone.filter(({ own }) => own !== null);
   if (played.length === 0 || answered.length === 0) return undefined;
   const indices = Array.from({ length: options }, (_, option) => option);
-  const replicates = [...Map.groupBy(played, ({ replicate }) => replicate).values()];
-  const agents = indices.map((option) => {
-    const shareIn = (own: Played[]) => weightedMean(own, ({ answer }) => Number(answer === option));
-    const shares = replicates.map(shareIn);
-    const { high } = meanInterval(shares);
-    const estimate = shareIn(played);
-    if (high === null) return { estimate, low: null, high: null };
-    const margin = high - mean(shares);
-    return { estimate, low: clamp(estimate - margin), high: clamp(estimate + margin) };
-  });
+  const agents = indices.map((option) => shareOverReplicates(played, ({ answer }) => answer === option));
   const people = indices.map((option) => weightedShare(answered, ({ own }) => Number(own === option)));
   const regression = indices.map((option) => weightedMean(played, ({ chances }) => chances[option]!));
   const truth = people.map(({ estimate }) => estimate);

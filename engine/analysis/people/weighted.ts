@@ -1,8 +1,8 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { effectiveSize } from "../../inputs/people/raking.ts";
 import { clamp, total } from "../../kernel/shares.ts";
+import { meanInterval, UPPER_TAIL } from "../intervals.ts";
 
-const UPPER_TAIL = 0.975;
 /** Below this distance from uniform, people's answers leave nothing to score against. */
 const LEAST_DISTANCE = 1e-9;
 
@@ -40,6 +40,19 @@ function around(estimate: number, variance: number, rows: number) {
 /** With a 95% interval that allows for the weights, and not for strata or clusters. */
 export function weightedShare<Row extends Weighted>(rows: Row[], valueOf: (row: Row) => number) {
   return around(weightedMean(rows, valueOf), covarianceOfMeans(rows, valueOf), rows.length);
+}
+
+/** The share over all rows together. Its 95% interval comes from the spread between replicates. */
+export function shareOverReplicates<Row extends Weighted & { replicate: number }>(
+  rows: Row[],
+  isIn: (row: Row) => boolean,
+) {
+  const shareIn = (own: Row[]) => weightedMean(own, (row) => Number(isIn(row)));
+  const across = meanInterval(Array.from(Map.groupBy(rows, ({ replicate }) => replicate).values(), shareIn));
+  const estimate = shareIn(rows);
+  if (across.high === null) return { estimate, low: null, high: null };
+  const margin = across.high - across.estimate!;
+  return { estimate, low: clamp(estimate - margin), high: clamp(estimate + margin) };
 }
 
 /**

@@ -15,7 +15,7 @@ import { valueAt } from "../../study/paths.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
-import { counted, joined, number, percent, statedPercent } from "../numbers.ts";
+import { plural, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
 
@@ -42,7 +42,7 @@ function weighting(
   const named = weight ? `The survey weight is “${weight.title}”.` : "The data have no survey weight.";
   if (!catalogue.list("population").some((each) => each.id === id)) return named;
   const { ids, leftOut, weights } = frameOf(catalogue.get("population", id), study.population);
-  return `${named} ${counted(ids.length, "respondent")} could be drawn, with an effective sample size of ${count(effectiveSize(weights))}. ${count(leftOut.byFilter)} were left out by a filter, and ${count(leftOut.withoutWeight)} for having no weight.`;
+  return `${named} ${plural(ids.length, "respondent")} could be drawn, with an effective sample size of ${count(effectiveSize(weights))}. ${count(leftOut.byFilter)} were left out by a filter, and ${count(leftOut.withoutWeight)} for having no weight.`;
 }
 
 function people(arm: ReportedArm, catalogue: Catalogue): string {
@@ -55,11 +55,11 @@ function people(arm: ReportedArm, catalogue: Catalogue): string {
     ({ path, default: usual }) => !TOLD_OF_PEOPLE.test(path) && usual !== undefined,
   );
   return [
-    `Each run has ${counted(agents, "agent")}, who play respondents of “${population.title}”.`,
+    `Each run has ${plural(agents, "agent")}, who play respondents of “${population.title}”.`,
     fixed ? "They are the same in every replicate." : "They are drawn anew for each replicate.",
     weighting(arm, population, catalogue),
     drawing.length > 0 && `${settingsInWords(drawing, study)}.`,
-    characters.length > 0 && `The researcher added ${counted(characters.length, "written character")}.`,
+    characters.length > 0 && `The researcher added ${plural(characters.length, "written character")}.`,
     heldOut.length > 0 && `Marked as held out of the persona: ${joined(heldOut)}.`,
     ...leaksIn(study, population),
     `Source of the data: ${population.credit}`,
@@ -119,10 +119,9 @@ export function exposure({ study }: ReportedArm): string {
 function failures({ finished }: StudyRecord): string {
   const decisions = sumDecisions(finished);
   const asked = totalDecisions(decisions) - decisions.rules;
-  if (asked === 0)
-    return `Rules made all ${counted(decisions.rules, "decision")}, and cannot fail to answer.`;
+  if (asked === 0) return `Rules made all ${plural(decisions.rules, "decision")}, and cannot fail to answer.`;
   return [
-    `Of ${counted(asked, "decision")} put to a model, ${count(decisions.cache)} came from the cache of answers to identical prompts,`,
+    `Of ${plural(asked, "decision")} put to a model, ${count(decisions.cache)} came from the cache of answers to identical prompts,`,
     `and ${count(decisions.failed)} failed (${percent(decisions.failed / asked)}).`,
     "After a failed answer the agent does nothing on that turn, and no rule steps in.",
   ].join(" ");
@@ -151,10 +150,10 @@ function hardware({ finished }: StudyRecord): string {
     `The runs were made with Populace ${joined(finished.map(({ header }) => header.engineVersion))}.`,
     computers.length > 0 && `Computer: ${[...new Set(computers)].join("; ")}.`,
     computers.length < finished.length &&
-      `The record names no computer for ${counted(finished.length - computers.length, "run")}.`,
+      `The record names no computer for ${plural(finished.length - computers.length, "run")}.`,
     devices.length > 0 && `The model ran on ${joined(devices)}.`,
     seconds.length > 0 &&
-      `The times of ${counted(seconds.length, "run")} add up to ${number(sum(seconds))} seconds.`,
+      `The times of ${plural(seconds.length, "run")} add up to ${number(sum(seconds))} seconds.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -5,7 +5,7 @@ import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
-import { counted, joined, statedPercent } from "../numbers.ts";
+import { plural, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsTable, settingsUnder } from "../settings.ts";
 import { exposure, schedule } from "./methods.ts";
@@ -60,7 +60,7 @@ function entities(record: StudyRecord): Block[] {
     heading(3, "Entities, state variables and scales"),
     paragraph(
       "",
-      `The entities are ${counted(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
+      `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
       `An agent has a name, a household, an occupation, memories, and a respondent's traits: ${joined(traits) || "none"}.`,
       `A run lasts ${durationDays} simulated ${durationDays === 1 ? "day" : "days"} from midnight on ${calendar.start}, and time is kept in whole seconds.`,
       base.city ? `Space is the street network of ${base.city.title}.` : "The model has no geographic space.",
@@ -134,7 +134,7 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Adaptation, objectives and prediction",
-      `Agents can meet ${counted(questions.length, "kind")} of decision, which are listed with the submodels.`,
+      `Agents can meet ${plural(questions.length, "kind")} of decision, which are listed with the submodels.`,
       hasModel && "A language model answers as the person described, with no stated objective or forecast.",
       "Under rules, an agent has only the aims and expectations that each rule states.",
     ),
@@ -158,7 +158,7 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Observation",
-      `Events and changes of state are recorded for every agent. The submodels declare ${counted(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
+      `Events and changes of state are recorded for every agent. The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
     ),
   ];
 }

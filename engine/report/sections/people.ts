@@ -1,3 +1,4 @@
+import { armColour } from "../../analysis/colours.ts";
 import {
   comparedQuestions,
   compareWithPeople,
@@ -6,11 +7,11 @@ import {
 import { InputError } from "../../errors.ts";
 import { figure, heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { bars } from "../figures.ts";
-import { counted, inUnit, joined, number, percent, range, type Estimate } from "../numbers.ts";
+import { plural, inUnit, joined, number, percent, range, type Estimate } from "../numbers.ts";
 import type { ReportMeans } from "../record.ts";
 
 const FEWEST_TO_PUBLISH = 30;
-const COLOURS = { People: "#7d8590", Agents: "#2186c4", Regression: "#e69f00" };
+const COLOURS = { People: armColour(0), Agents: armColour(1), Regression: armColour(5) };
 
 type Comparison = Awaited<ReturnType<typeof compareWithPeople>>;
 
@@ -38,7 +39,7 @@ function blocksOf(
     heading(3, text),
     paragraph(
       "",
-      `${counted(overall.answers, "answer")} in ${where} are compared with those of ${counted(overall.respondents, "respondent")} in “${column}”${isWeighted ? ", weighted" : ""}.`,
+      `${plural(overall.answers, "answer")} in ${where} are compared with those of ${plural(overall.respondents, "respondent")} in “${column}”${isWeighted ? ", weighted" : ""}.`,
       `The agents score ${number(scores.agents)}, and the regression ${number(scores.regression)}.`,
       agreement &&
         `An agent gives its respondent's own answer ${percent(agreement.agents)} of the time, the regression ${percent(agreement.regression)}, and a blind guess ${percent(agreement.guess)}.`,

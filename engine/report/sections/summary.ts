@@ -1,5 +1,5 @@
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
-import { counted, joined } from "../numbers.ts";
+import { plural, joined } from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
 import { differences } from "../settings.ts";
 
@@ -7,10 +7,10 @@ function cautions({ runs, finished, results, arms }: StudyRecord): string[] {
   const failed = arms.reduce((sum, { decisions }) => sum + decisions.failed, 0);
   return [
     finished.length < runs.length &&
-      `${counted(runs.length - finished.length, "run")} of ${runs.length} had not finished. The results are from the others.`,
+      `${plural(runs.length - finished.length, "run")} of ${runs.length} had not finished. The results are from the others.`,
     results.touchedRuns > 0 &&
-      `The researcher intervened by hand in ${counted(results.touchedRuns, "run")}. Such runs are left out of all figures and effects.`,
-    failed > 0 && `${counted(failed, "answer")} failed.`,
+      `The researcher intervened by hand in ${plural(results.touchedRuns, "run")}. Such runs are left out of all figures and effects.`,
+    failed > 0 && `${plural(failed, "answer")} failed.`,
   ].filter((caution) => caution !== false);
 }
 
@@ -29,7 +29,7 @@ export function summary(record: StudyRecord): Block[] {
     paragraph(
       "",
       study.description,
-      `The study has ${counted(arms.length, "arm")} of ${counted(study.replicates, "replicate")}${arms.length > 1 ? " each" : ""}, and ${counted(finished.length, "finished run")}.`,
+      `The study has ${plural(arms.length, "arm")} of ${plural(study.replicates, "replicate")}${arms.length > 1 ? " each" : ""}, and ${plural(finished.length, "finished run")}.`,
       `Decisions were made by ${joined(arms.map(({ mind }) => mind))}.`,
       "The results describe simulated agents, and not people.",
     ),

@@ -7,7 +7,7 @@ import { asksOf, type Ask } from "../../systems/survey/questionnaire.ts";
 import { share } from "../../systems/survey/wave.ts";
 import { figure, heading, type Block } from "../blocks.ts";
 import { bars } from "../figures.ts";
-import { counted, inUnit, type Estimate } from "../numbers.ts";
+import { plural, inUnit, type Estimate } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 
 const AXIS = "Share of valid answers (%)";
@@ -74,7 +74,7 @@ function rounds({ id: study, means, armOf }: StudyRecord): Block[] {
       const { labels, totals } = crossTab(means, query);
       return totals.flatMap(({ arm, answers, cells }) =>
         figure(
-          `${wordingOf(ask)} Asked afterwards in the run ${order.run}, as of ${dayAndTime(order.time)}: ${counted(answers, "valid answer")} by ${mind}.`,
+          `${wordingOf(ask)} Asked afterwards in the run ${order.run}, as of ${dayAndTime(order.time)}: ${plural(answers, "valid answer")} by ${mind}.`,
           bars(
             cells.map((cell, index) => ({
               ...inPercent({ ...cell, estimate: cell.share }),

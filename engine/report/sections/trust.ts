@@ -3,7 +3,7 @@ import { robustnessOf } from "../../analysis/robustness.ts";
 import { dayAndTime, hoursToSeconds } from "../../kernel/calendar.ts";
 import { figure, heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { forest } from "../figures.ts";
-import { counted, differenceUnit, inUnit, percent, pValue, range, signed } from "../numbers.ts";
+import { plural, differenceUnit, inUnit, percent, pValue, range, signed } from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
 
 export function origins({
@@ -23,7 +23,7 @@ export function origins({
       paragraph(
         "Frozen design",
         `The design was frozen on ${frozen.at.split("T")[0]}, by the researcher's own clock, with the SHA-256 hash ${frozen.sha256}.`,
-        `The study as run has ${deviations.length === 0 ? "no deviation" : counted(deviations.length, "deviation")} from it.`,
+        `The study as run has ${deviations.length === 0 ? "no deviation" : plural(deviations.length, "deviation")} from it.`,
       ),
     ...table(
       "Deviations from the frozen design.",
