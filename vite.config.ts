@@ -34,6 +34,7 @@ export default defineConfig({
             main: "electron/main.ts",
             "utility-process": "engine/hosts/utility-process.ts",
             "run-worker": "engine/hosts/run-worker.ts",
+            "crew-worker": "engine/hosts/crew-worker.ts",
             cli: "engine/hosts/cli/main.ts",
             bin: "engine/hosts/cli/bin.ts",
           },

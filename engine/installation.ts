@@ -11,7 +11,10 @@ const userFolders = envPaths("populace", { suffix: "" });
 export const VERSION = manifest.version;
 export const HARDWARE = `${cpus()[0]?.model.trim() ?? arch()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB of memory, ${type()}`;
 export const RENDERER_FOLDER = join(root, "dist/renderer");
-export const RUN_WORKER_FILE = join(root, isBuilt ? "dist/node/run-worker.js" : "engine/hosts/run-worker.ts");
+
+const workerFile = (name: string) => join(root, isBuilt ? `dist/node/${name}.js` : `engine/hosts/${name}.ts`);
+export const RUN_WORKER_FILE = workerFile("run-worker");
+export const CREW_WORKER_FILE = workerFile("crew-worker");
 
 export function assetPath(...parts: string[]): string {
   return join(root, "assets", ...parts);

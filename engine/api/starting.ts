@@ -3,14 +3,20 @@ import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
 import { branchIssues } from "../study/branch.ts";
 import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
 import type { Study } from "../study/schema.ts";
+import { memoryIssues } from "../study/size.ts";
 import type { Engine } from "./engine.ts";
+import { withQuota } from "./timing.ts";
 
 /** Checks a study against all that this workspace has: its inputs, its checks of models, and a branch's parent. */
 export function checkIn({ catalogue, workspace }: Engine, document: unknown): Checked {
   const checked = checkStudy(document, catalogue);
   if (checked.study === null || checked.issues.length > 0) return checked;
   const warnings = [...checked.warnings, ...fitnessWarnings(workspace, checked.study)];
-  return { ...checked, warnings, issues: branchIssues(checked.study, workspace) };
+  return {
+    ...checked,
+    warnings,
+    issues: [...memoryIssues(checked.study), ...branchIssues(checked.study, workspace)],
+  };
 }
 
 /** Returns the study's id once it is in the queue. */
@@ -21,7 +27,7 @@ export async function startStudy(engine: Engine, document: unknown, jobs?: numbe
   for (const reference of embeddersOf(study)) await engine.models.check(reference, "embedder");
   const shared = study.branch && { seed: engine.workspace.run(study.branch.run).seed };
   const id = engine.workspace.addStudy(
-    study,
+    await withQuota(engine, study),
     planRuns(study).map((run) => ({ ...run, ...shared })),
   );
   engine.queue.enqueue(id, jobs);

@@ -4,6 +4,7 @@ import { RunFile } from "../store/run-file.ts";
 import { modelsOf } from "../study/arms.ts";
 import { requireNoWaitingBranch } from "../study/branch.ts";
 import { interveneByHand } from "../study/by-hand.ts";
+import { callsWithin } from "../study/quota.ts";
 import { studySchema } from "../study/schema.ts";
 import { describeStudy } from "../study/status.ts";
 import { handler, identifier } from "./handler.ts";
@@ -49,9 +50,13 @@ export const studyHandlers = {
   ),
 
   /** Takes effect when the study resumes. What it has spent still counts. */
-  setBudget: handler({ study, budget: studySchema.shape.budget }, ({ engine }, { study: id, budget }) =>
-    engine.workspace.amend(id, { budget }),
-  ),
+  setBudget: handler({ study, budget: studySchema.shape.budget }, ({ engine }, { study: id, budget }) => {
+    const { quota } = engine.workspace.study(id).document;
+    engine.workspace.amend(id, {
+      budget,
+      quota: quota && { ...quota, modelCalls: callsWithin(budget, quota.callsPerMinute) },
+    });
+  }),
 
   status: handler({ study }, ({ engine: { workspace, queue } }, input) =>
     describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),

@@ -20,6 +20,7 @@ function withheld(header: RunHeader): RunHeader {
     inputHashes,
     model,
     embedder,
+    surrogate: header.surrogate,
     parent,
     population: {
       id,

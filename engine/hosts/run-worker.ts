@@ -4,6 +4,8 @@ import { settle, unwrap } from "../errors.ts";
 import type { OpenTable } from "../inputs/people/open-table.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
+import { pack } from "../minds/mixture/frozen.ts";
+import { distil } from "../study/distil.ts";
 import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
 import { executeRun, replayRun } from "../study/run.ts";
 
@@ -24,6 +26,10 @@ const calls: WorkerCalls = {
         onProgress: (progress) =>
           void host.progress.asEvent({ ...progress, decisions: { ...progress.decisions } }),
       }),
+    ),
+  distil: (order) =>
+    settle(async () =>
+      pack(await distil(order, model, (answered, total) => void host.teaching.asEvent({ answered, total }))),
     ),
   replay: (path) => settle(() => replayRun(path)),
   importCity: (order) =>

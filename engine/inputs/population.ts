@@ -11,7 +11,9 @@ import type { Genders } from "./people/genders.ts";
 import { respondentsOf, type Respondents } from "./people/respondents.ts";
 import { samplingSettings } from "./people/sampling.ts";
 
-export const MOST_AGENTS = 100_000;
+/** So many can be drawn one by one. A crowd holds more agents, who share the people as profiles. */
+export const MOST_PEOPLE = 100_000;
+const MOST_AGENTS = 2_000_000_000;
 const INITIALS = "ABCDEFGHJKLMNOPRSTVW";
 const TRIES_FOR_A_NEW_NAME = 10;
 const AGES = { adult: ADULT_AGE, lastStudent: 24, retired: 65 };
@@ -22,7 +24,7 @@ export const populationSettings = group("People", "The survey respondents whom t
   agents: count({
     title: "Agents",
     description:
-      "Respondents are drawn at random. Without weights, one appears twice only when all have been used.",
+      "Respondents are drawn at random. Without weights, one appears twice only when all have been used. At most 100,000, except in a crowd.",
     min: 2,
     max: MOST_AGENTS,
     default: 100,

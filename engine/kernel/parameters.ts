@@ -27,7 +27,7 @@ export interface Meaning {
   description: string;
   unit?: string;
   /** Which mind reads the value. Unset means both. Rules cannot read, so wording is `model`. */
-  readBy?: "rules" | "model";
+  readBy?: "rules" | "model" | "mixture";
   /** The value names one of these, and the form offers the ones that exist. */
   names?: Nameable;
   /** The value belongs to the trait or state that a neighbouring setting names, and the form offers its labels. */

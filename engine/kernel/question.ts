@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Self } from "./self/selves.ts";
+import type { Treatment } from "./treatments.ts";
 
 /** A kind of decision that a system puts to agents. Any mind can answer it. */
 interface QuestionBase<Features, Parameters> {
@@ -76,6 +77,8 @@ export interface Batch<Features = unknown, Parameters = unknown> {
   cases: AskedCase<Features>[];
   /** Not for an outsider. */
   selfOf: (agent: number) => Self;
+  /** The interventions so far. */
+  treatments?: readonly Treatment[];
 }
 
 /** What a model wrote in place of what it was asked for. */

@@ -8,7 +8,7 @@ const TWO_TO_53 = 2 ** 53;
 const GOLDEN_RATIO_32 = 0x9e3779b9;
 
 /** MurmurHash3's finalizer: every input bit reaches every output bit. */
-function scramble(value: number): number {
+export function scramble(value: number): number {
   let hash = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
   return hash ^ (hash >>> 16);

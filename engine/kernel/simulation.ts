@@ -6,6 +6,7 @@ import { noDecisions, type DecisionCounts } from "./question.ts";
 import { Selves, type Lived } from "./self/selves.ts";
 import type { ActiveSystem, AnySystem, Scope, Step } from "./system.ts";
 import { occurrenceTime, targetsOf, type TimelineEntry } from "./timeline.ts";
+import { noteTreatment, type Treatment } from "./treatments.ts";
 import { complete, World, type Setting } from "./world.ts";
 
 const TIMELINE = "timeline";
@@ -28,6 +29,9 @@ export interface Checkpoint {
   states: Record<string, unknown>;
   /** Only once a tie has changed. */
   network?: SavedNetwork;
+  treatments?: Treatment[];
+  /** What a mind that learns has learnt. */
+  mind?: unknown;
 }
 
 export interface Past extends Lived {
@@ -41,6 +45,7 @@ export class Simulation {
   readonly #queue: EventQueue;
   readonly #history: History;
   readonly #world: World;
+  readonly #treatments: Treatment[];
   readonly #running = new Map<string, { system: AnySystem; state: unknown; context: unknown }>();
 
   constructor(plan: Plan, past?: Past) {
@@ -49,6 +54,7 @@ export class Simulation {
     this.#queue = new EventQueue(saved?.queue);
     this.#history = new History(saved?.digest);
     this.decisions = saved?.decisions ?? noDecisions();
+    this.#treatments = saved?.treatments ?? [];
     const { size, ties } = plan.network;
     const network = saved?.network ? Network.restore(size, saved.network) : new Network(size, ties);
     this.#world = new World(
@@ -57,6 +63,7 @@ export class Simulation {
         history: this.#history,
         selves: new Selves(plan.people, plan.systems, plan.memoryCapacity, past),
         decisions: this.decisions,
+        treatments: this.#treatments,
       },
     );
     this.#world.moveTo(saved?.time ?? 0);
@@ -124,6 +131,7 @@ export class Simulation {
       decisions: this.decisions,
       states: Object.fromEntries(states),
       network: this.#world.network.save(),
+      treatments: this.#treatments,
     };
   }
 
@@ -178,6 +186,8 @@ export class Simulation {
     const entry = [...this.#plan.timeline, ...this.#plan.byHand].find(({ id }) => id === entryId)!;
     const { intervention, context } = this.#interventionOf(entry);
     this.#queueIntervention(entry, count + 1);
-    return intervention.apply(context, entry.settings, targetsOf(entry, this.#world, intervention), entry);
+    const targets = targetsOf(entry, this.#world, intervention);
+    if (!intervention.isMeasurement) noteTreatment(this.#treatments, entry, targets, this.#plan.people.size);
+    return intervention.apply(context, entry.settings, targets, entry);
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Trade } from "./crew.ts";
 import type { RecordedEvent } from "./history.ts";
 import type { Metric } from "./metric.ts";
 import type { Attribute, People } from "./people.ts";
@@ -146,12 +147,25 @@ export interface Outline {
   persons: number;
 }
 
+/** Of a system that keeps a great many agents itself. The run's people are then only the profiles that those share. */
+export interface Compact<Parameters> {
+  profiles(parameters: Parameters): number;
+  bytesPerAgent(parameters: Parameters): number;
+  /** From this size on it hires the world's crew, for this trade. */
+  sharedFromAgents: number;
+  trade: Trade;
+}
+
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */
 export interface System<Parameters = unknown, State = unknown, Context = Scope<Parameters, State>> {
   id: string;
   /** Every study has it, and it has no settings. */
   isAlwaysOn?: boolean;
+  /** Such a system runs alone. */
+  compact?: Compact<Parameters>;
   parameters: z.ZodType<Parameters>;
+  /** The parameters that can reach a prompt. Arms that agree in them share a surrogate. Unset, all but those of rules. */
+  inPrompts?(parameters: Parameters): object;
   questions: Question<unknown, Parameters>[];
   events: EventKind<unknown, Parameters>[];
   metrics: Metric[];

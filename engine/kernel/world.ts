@@ -1,5 +1,6 @@
 import type { Calendar } from "./calendar.ts";
 import type { CityMap } from "./city-map.ts";
+import { SINGLE_HANDED, type Crew } from "./crew.ts";
 import type { History, RecordedEvent } from "./history.ts";
 import type { Journal } from "./journal.ts";
 import { partId, type Metric } from "./metric.ts";
@@ -22,6 +23,7 @@ import type { Relevance } from "./self/relevance.ts";
 import { rank, type Retrieved } from "./self/retrieval.ts";
 import type { Selves } from "./self/selves.ts";
 import { remembered, type EventKind, type Signal, type Step, type Variable } from "./system.ts";
+import type { Treatment } from "./treatments.ts";
 
 /** What stays the same throughout a run. */
 export interface Setting {
@@ -39,6 +41,9 @@ export interface Setting {
   relevance: Relevance;
   /** The ids of metrics that this run does not record. */
   unmeasured?: string[];
+  /** For a compact system: how many agents it has, and who works on them. */
+  headcount?: number;
+  crew?: Crew;
 }
 
 /** What the simulation keeps, and lends to the world. */
@@ -46,6 +51,7 @@ interface Records {
   history: History;
   selves: Selves;
   decisions: DecisionCounts;
+  treatments?: Treatment[];
 }
 
 /** The part of a world that is settled before anything happens in it. */
@@ -60,6 +66,9 @@ export class World {
   readonly calendar: Calendar;
   readonly map: CityMap | undefined;
   readonly endTime: number;
+  /** More than the people, where those are the profiles of a compact system. */
+  readonly headcount: number;
+  readonly crew: Crew;
   readonly #setting: Setting;
   readonly #records: Records;
   readonly #listeners = new Map<string, ((event: RecordedEvent) => void)[]>();
@@ -75,6 +84,8 @@ export class World {
     this.calendar = setting.calendar;
     this.map = setting.map;
     this.endTime = setting.endTime;
+    this.headcount = setting.headcount ?? this.people.size;
+    this.crew = setting.crew ?? SINGLE_HANDED;
     this.#setting = setting;
     this.#records = records;
     this.moveTo(0);
@@ -195,6 +206,11 @@ export class World {
     return this.#ask(question, parameters, cases, (answer, draw) => pick(answer as number[], draw));
   }
 
+  /** A weight for each option, with none drawn, or `null` where the answer failed. */
+  weigh<F, P>(question: ChoiceQuestion<F, P>, parameters: P, cases: Case<F>[]) {
+    return this.#ask(question, parameters, cases, (answer) => answer as readonly number[]);
+  }
+
   /** Each agent's option. Nobody is asked who has fewer than two. Nothing comes back where there is none, or the answer failed. */
   *chooseAmong<F, P, Option>(
     question: ChoiceQuestion<F, P>,
@@ -246,7 +262,8 @@ export class World {
       return { agent, features, occurrence, draw };
     });
     const selfOf = (agent: number) => this.#records.selves.of(agent, time);
-    const reply = mind.answer({ question, parameters, time, cases: asked, selfOf }, this.#records.decisions);
+    const { decisions, treatments } = this.#records;
+    const reply = mind.answer({ question, parameters, time, cases: asked, selfOf, treatments }, decisions);
     const answers = Array.isArray(reply) ? reply : ((yield reply) as Answer[]);
     return answers.map((answer, index) =>
       answer === null ? null : settle(answer, asked[index]!.draw, cases[index]!.features),

@@ -10,6 +10,13 @@ export interface LedgerKey {
   occurrence: number;
 }
 
+/** Why a mixture put a decision to the model. */
+export interface Referral {
+  reason: "focal" | "unfamiliar" | "audit" | "drift";
+  /** For an audit, what the surrogate would have answered. */
+  predicted?: readonly number[];
+}
+
 /** One decision by a model, with all that is needed to audit it. The run file names the model. */
 export interface LedgerEntry extends LedgerKey, Verdict<Answer> {
   source: DecisionSource;
@@ -20,6 +27,7 @@ export interface LedgerEntry extends LedgerKey, Verdict<Answer> {
   instructions: string;
   context: string;
   readings: Reading[];
+  referral?: Referral;
 }
 
 export type Recorded = Pick<LedgerEntry, "answer" | "source">;
@@ -38,11 +46,13 @@ export function keyOf({ question, time }: Batch, { agent, occurrence }: AskedCas
 }
 
 /** Gives the recorded answers again, with no model. */
-export function replayMind(ledger: Ledger): Mind {
+export function replayMind(
+  recordOf: (batch: Batch, asked: AskedCase<unknown>) => Recorded | undefined,
+): Mind {
   return {
     answer: (batch, counts) =>
       batch.cases.map((asked) => {
-        const recorded = ledger.find(keyOf(batch, asked));
+        const recorded = recordOf(batch, asked);
         if (recorded === undefined) {
           const what = `${batch.question.id} for agent ${asked.agent} at ${batch.time} s`;
           throw new PopulaceError("replay-differs", `The ledger has no answer to ${what}.`);

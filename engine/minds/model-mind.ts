@@ -4,7 +4,7 @@ import type { Answer, AskedCase, Batch, DecisionCounts, Mind } from "../kernel/q
 import { Random, SEED_RANGE } from "../kernel/random.ts";
 import type { Relevance } from "../kernel/self/relevance.ts";
 import type { LanguageModel } from "./language-model.ts";
-import { keyOf, type Ledger, type LedgerEntry } from "./ledger.ts";
+import { keyOf, type Ledger, type LedgerEntry, type Referral } from "./ledger.ts";
 import type { Narrator } from "./narrator.ts";
 import { Phrasing } from "./phrasing.ts";
 import { compose } from "./presentation.ts";
@@ -13,7 +13,7 @@ import { isRefusal } from "./refusals.ts";
 import type { MindSettings } from "./settings.ts";
 
 /** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
-const QUESTIONS_IN_FLIGHT = 64;
+export const QUESTIONS_IN_FLIGHT = 64;
 const ANSWERS_BEFORE_JUDGING = 10;
 
 export interface ModelMindParts {
@@ -62,7 +62,7 @@ export class ModelMind implements Mind {
       counts[recorded.source] += 1;
       return recorded.answer;
     }
-    const entry = await this.#consult(batch, asked);
+    const entry = await this.#consult(batch, asked, await compose(batch, asked, this.#parts));
     ledger.add(entry);
     counts[entry.source] += 1;
     onAnswer?.();
@@ -70,11 +70,24 @@ export class ModelMind implements Mind {
     return entry.answer;
   }
 
-  async #consult(batch: Batch, asked: AskedCase<unknown>): Promise<LedgerEntry> {
+  /** Writes the prompt now, as the agent is, for the model to answer later. The answer does not enter the ledger. */
+  async prepare(batch: Batch, asked: AskedCase<unknown>): Promise<() => Promise<LedgerEntry>> {
+    const composed = await compose(batch, asked, this.#parts);
+    return async () => {
+      const entry = await this.#consult(batch, asked, composed);
+      this.#judge(entry.failure);
+      return entry;
+    };
+  }
+
+  async #consult(
+    batch: Batch,
+    asked: AskedCase<unknown> & { referral?: Referral },
+    { context, options, presentations }: Awaited<ReturnType<typeof compose>>,
+  ): Promise<LedgerEntry> {
     const { model, settings, cohort, instructions = new Phrasing(settings).instructions } = this.#parts;
     const { question, parameters } = batch;
-    const { agent, features, draw } = asked;
-    const { context, options, presentations } = await compose(batch, asked, this.#parts);
+    const { agent, features, draw, referral } = asked;
     const opening = { instructions, context };
     const seed = Math.floor(draw * SEED_RANGE);
     const asking: Asking = { model, mind: settings, opening, owner: { cohort, agent }, seed };
@@ -106,6 +119,7 @@ export class ModelMind implements Mind {
       features,
       options,
       readings,
+      referral,
     };
   }
 

@@ -37,6 +37,10 @@ export class Narrator {
     return this.#personas.describe(person, changedTraits);
   }
 
+  shownTraits(person: Person, changedTraits: readonly string[] = []) {
+    return this.#personas.shown(person, changedTraits);
+  }
+
   /** The persona's variables, which a prompt that the user wrote may name too. */
   traits({ person, changedTraits = [] }: Self): object {
     return this.#personas.values(person, changedTraits, true);

@@ -64,6 +64,16 @@ export class Personas {
     );
   }
 
+  /** The columns that can reach this person's persona, with the values under which the person is described. */
+  shown(person: Person, changedTraits: readonly string[]): [Column, Attribute][] {
+    const { heldOut, template } = this.#plan;
+    const attributes = this.#attributesOf(person, changedTraits);
+    return this.#people.columns.flatMap((column, index): [Column, Attribute][] => {
+      const isKeptOut = column.use !== undefined || heldOut.has(column.id);
+      return isKeptOut && !template.includes(column.id) ? [] : [[column, attributes[index] ?? null]];
+    });
+  }
+
   /** Columns that are kept out of the persona have values only for a template that the user wrote. */
   values(person: Person, changedTraits: readonly string[], isForUser: boolean): Values {
     const { population, heldOut } = this.#plan;

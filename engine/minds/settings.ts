@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { count, entries, entryId, group, oneOf, quantity, text, toggle } from "../kernel/parameters.ts";
 import { SYSTEMS } from "../systems/registry.ts";
+import { mixtureSettings } from "./mixture/settings.ts";
 
 const PATH_LIMIT = 4096;
 const TEMPLATE_LIMIT = 20_000;
@@ -18,8 +19,9 @@ const QUESTIONS = Object.fromEntries(
 export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   kind: oneOf({
     title: "Decisions are made by",
-    description: "Rules are a stated baseline that needs no download. They cannot read.",
-    options: { rules: "Rules", model: "A language model" },
+    description:
+      "Rules are a stated baseline that needs no download. They cannot read. A mixture lets a surrogate of the model make routine decisions, for large societies.",
+    options: { rules: "Rules", model: "A language model", mixture: "A mixture of model and surrogate" },
     default: "rules",
   }),
   model: text({
@@ -165,6 +167,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
       }),
     },
   ),
+  mixture: mixtureSettings,
 });
 
 export type MindSettings = z.output<typeof mindSettings>;

@@ -132,5 +132,7 @@ export const RUN_FORMAT: Format = {
      CREATE TABLE journals (journal TEXT NOT NULL, time INTEGER NOT NULL, cells BLOB NOT NULL) STRICT;
      CREATE INDEX pages_by_journal ON journals (journal, time);`,
     "ALTER TABLE agents ADD COLUMN weight REAL",
+    `CREATE TABLE surrogate (content TEXT NOT NULL) STRICT;
+     CREATE TABLE surrogate_answers (time INTEGER PRIMARY KEY, questions TEXT NOT NULL, cells BLOB NOT NULL) STRICT;`,
   ],
 };

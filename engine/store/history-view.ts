@@ -194,6 +194,19 @@ export class HistoryView {
     return this.#database.prepare<[], AnswerQuality>(sql).get()!;
   }
 
+  /** Counts the model calls in the ledger. Each time, it reads only what is new. */
+  callCounter(): () => number {
+    const select = this.#database.prepare<[number], { last: number | null; calls: number }>(
+      "SELECT max(sequence) AS last, total(json_array_length(detail, '$.readings')) AS calls FROM ledger WHERE sequence > ?",
+    );
+    let [counted, total] = [0, 0];
+    return () => {
+      const { last, calls } = select.get(counted)!;
+      counted = last ?? counted;
+      return (total += calls);
+    };
+  }
+
   /** The next events in the order of recording. */
   eventsAfter(sequence: number, limit: number): (RecordedEvent & { sequence: number })[] {
     const sql = "SELECT * FROM events WHERE sequence > ? ORDER BY sequence LIMIT ?";

@@ -11,11 +11,13 @@ import type { TimelineEntry } from "../kernel/timeline.ts";
 import type { VectorStore } from "../minds/embeddings.ts";
 import type { LoadedEmbedder, ModelIdentity } from "../minds/language-model.ts";
 import type { Ledger, Recorded } from "../minds/ledger.ts";
+import type { AnswerPage } from "../minds/mixture/pages.ts";
 import type { PlannedRun } from "../study/arms.ts";
 import { studySchema, type Study } from "../study/schema.ts";
 import { commitDurably, insertAll, openDatabase, type Connection } from "./database.ts";
 import { RUN_FORMAT } from "./formats.ts";
 import { HistoryView } from "./history-view.ts";
+import { SurrogateRecords } from "./surrogate-records.ts";
 
 const CACHE_KILOBYTES = 64_000;
 
@@ -29,6 +31,8 @@ export interface RunHeader extends PlannedRun {
   inputHashes: Record<string, string>;
   model: ModelIdentity | null;
   embedder: LoadedEmbedder["identity"] | null;
+  /** For a mixture, the hash of the frozen surrogate. */
+  surrogate?: string;
   /** Metrics that are newer than the run. They stay out of it, so that it still replays to its digest. */
   unmeasured?: string[];
   /** Only a branch has one. Its file holds the shared past too, so it replays without the parent. */
@@ -44,7 +48,7 @@ export interface Parent {
   time: number;
   digest: string;
   /** In order. There are several where the parent is a branch itself. */
-  eras: { until: number; salt: number; byModel: boolean }[];
+  eras: { until: number; salt: number; byModel: boolean; isMixed?: boolean }[];
 }
 
 export interface Cast {
@@ -63,6 +67,7 @@ interface AgentRow extends Omit<Person, "attributes" | "character" | "weight"> {
 /** One run's SQLite file. History is committed together with a checkpoint, so it is only ever added to. */
 export class RunFile {
   readonly view: HistoryView;
+  readonly surrogates: SurrogateRecords;
   readonly #database: Connection;
 
   constructor(path: string, options: { mustExist: boolean }) {
@@ -70,6 +75,7 @@ export class RunFile {
     // A commit touches pages all over the indexes by agent.
     this.#database.pragma(`cache_size = -${CACHE_KILOBYTES}`);
     this.view = new HistoryView(this.#database);
+    this.surrogates = new SurrogateRecords(this.#database);
   }
 
   /** Nothing, if the run has not begun. */
@@ -81,10 +87,11 @@ export class RunFile {
     return { ...header, study: studySchema.parse(header.study) };
   }
 
-  begin(header: RunHeader, { people, network, packedMap }: Cast): void {
+  begin(header: RunHeader, { people, network, packedMap }: Cast, surrogate?: string): void {
     const addAgent = this.#database.prepare("INSERT INTO agents VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     this.#database.transaction(() => {
       this.#database.prepare("INSERT INTO header VALUES (?)").run(JSON.stringify(header));
+      if (surrogate) this.surrogates.keep(surrogate);
       if (packedMap) this.#database.prepare("INSERT INTO map VALUES (?)").run(packedMap);
       for (const [
         agent,
@@ -107,7 +114,7 @@ export class RunFile {
   }
 
   /** Begins a branch with the answers, embeddings and interventions by hand of the past that it shares. */
-  beginBranch(header: RunHeader & { parent: Parent }, cast: Cast, parent: RunFile): void {
+  beginBranch(header: RunHeader & { parent: Parent }, cast: Cast, parent: RunFile, surrogate?: string): void {
     const { time } = header.parent;
     const copy = (table: string, condition: string, ...values: number[]) => {
       const select = parent.#database.prepare<number[], unknown[]>(
@@ -118,8 +125,9 @@ export class RunFile {
       for (const row of select.raw().iterate(...values)) insert.run(row);
     };
     this.#database.transaction(() => {
-      this.begin(header, cast);
+      this.begin(header, cast, surrogate);
       copy("ledger", "time <= ?", time);
+      copy("surrogate_answers", "time <= ?", time);
       copy("by_hand", `round((entry ->> 'atHour') * ${HOUR}) <= ?`, time);
       copy("embeddings", "true");
     })();
@@ -224,7 +232,7 @@ export class RunFile {
   }
 
   /** Adds the history since the last checkpoint, and replaces that checkpoint. */
-  commit(instants: HistoryRows[], checkpoint: Checkpoint): void {
+  commit(instants: HistoryRows[], checkpoint: Checkpoint, answers: AnswerPage[] = []): void {
     const database = this.#database;
     // In the order of the table's key, each of its pages is visited once.
     const byVariable = Map.groupBy(
@@ -248,6 +256,7 @@ export class RunFile {
       const addPage = database.prepare("INSERT INTO journals VALUES (?, ?, ?)");
       for (const [time, journal, cells] of instants.flatMap(({ pages }) => pages))
         addPage.run(journal, time, Buffer.from(cells.buffer));
+      this.surrogates.add(answers);
       database.exec("DELETE FROM checkpoints");
       database.prepare("INSERT INTO checkpoints VALUES (?, ?)").run(checkpoint.time, stringify(checkpoint));
     });

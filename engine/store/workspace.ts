@@ -180,7 +180,7 @@ export class Workspace {
   }
 
   /** Only what no run depends on can change once a study has begun. */
-  amend(id: string, changes: Partial<Pick<Study, "title" | "budget">>): void {
+  amend(id: string, changes: Partial<Pick<Study, "title" | "budget" | "quota">>): void {
     const document = JSON.stringify({ ...this.study(id).document, ...changes });
     const update = this.#database.prepare("UPDATE studies SET document = ? WHERE id = ?");
     commitDurably(this.#database, () => update.run(document, id));

@@ -41,7 +41,7 @@ export function versusOf(study: Study): string {
 
 /** The model that an arm's study needs, or `null` under rules. */
 export function modelOf({ mind }: Study): string | null {
-  return mind.kind === "model" ? mind.model : null;
+  return mind.kind === "rules" ? null : mind.model;
 }
 
 export function modelsOf(study: Study): string[] {
@@ -82,7 +82,7 @@ export function withOnlyArms(study: Study, ids: string[]): Study {
 export function rulesCannotTellApart(a: Study, b: Study): boolean {
   if (a.mind.kind !== "rules" || b.mind.kind !== "rules" || isDeepStrictEqual(a, b)) return false;
   const withoutWording = (study: Study) => {
-    const wording = fieldsIn(study).filter((field) => field.readBy === "model");
+    const wording = fieldsIn(study).filter((field) => field.readBy !== undefined && field.readBy !== "rules");
     // A list that is all wording goes whole, with its entries.
     const lists = wording.filter(({ members }) => members !== undefined);
     const unread = wording.filter(({ path }) => !lists.some((list) => path.startsWith(`${list.path}.`)));

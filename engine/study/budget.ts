@@ -10,7 +10,7 @@ const CHECK_EVERY_MILLISECONDS = 200;
 const usedUp = (amount: string) =>
   new PopulaceError("budget-spent", `The budget of ${amount} is used up. Raise it to go on.`);
 
-/** Counts what one sitting spends, on top of the earlier ones. */
+/** Counts what one sitting spends, on top of the earlier ones. A quota of calls takes the place of the clock. */
 export class Budget {
   readonly #workspace: Workspace;
   readonly #study: string;
@@ -21,7 +21,7 @@ export class Budget {
     const { document, spent } = workspace.study(study);
     this.#workspace = workspace;
     this.#study = study;
-    this.#limits = document.budget;
+    this.#limits = document.quota ? { minutes: 0, modelCalls: document.quota.modelCalls } : document.budget;
     this.#spent = spent;
   }
 

@@ -5,12 +5,14 @@ import type { RunInputs } from "../inputs/input.ts";
 import { drawNetwork } from "../inputs/network/draw.ts";
 import { idKey, linksOf, matchOf } from "../inputs/network/stored.ts";
 import { drawPeople } from "../inputs/population.ts";
+import { Network } from "../kernel/network.ts";
 import type { People } from "../kernel/people.ts";
 import { Random } from "../kernel/random.ts";
 import type { Cast } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import { activeSystems } from "./declarations.ts";
 import type { Study } from "./schema.ts";
+import { castSettings, isCompact } from "./size.ts";
 
 export const populationSeed = (study: Study, run: PlannedRun) =>
   study.population.fixed ? study.seed : run.seed;
@@ -35,13 +37,15 @@ export function nodesIn({ population, network, mayMatchIds }: RunInputs) {
 export function drawCast(study: Study, run: PlannedRun, inputs: RunInputs) {
   const { population, city, network: imported } = inputs;
   const { nodeOf, isNode } = nodesIn(inputs);
-  const { sha256, people } = drawPeople(population, study.population, populationSeed(study, run), isNode);
+  const { sha256, people } = drawPeople(population, castSettings(study), populationSeed(study, run), isNode);
 
   const seed = study.network.fixed ? study.seed : run.seed;
-  const network = drawNetwork(people, study.network, seed, {
-    imported: imported ? linksOf(imported, people, nodeOf, seed) : undefined,
-    workplaces: workplacesIn(study, run, people, inputs),
-  });
+  const network = isCompact(study)
+    ? new Network(people.size, [])
+    : drawNetwork(people, study.network, seed, {
+        imported: imported ? linksOf(imported, people, nodeOf, seed) : undefined,
+        workplaces: workplacesIn(study, run, people, inputs),
+      });
   const cast: Cast = {
     ...withCharacters(people, network, study.population.characters, seed),
     packedMap: city?.content,

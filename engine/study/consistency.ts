@@ -11,6 +11,7 @@ import { namesIn } from "./names.ts";
 import { promptIssues } from "./prompt-issues.ts";
 import { populationOf } from "./prompt-templates.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
+import { sizeIssues } from "./size.ts";
 import { endTimeOf } from "./stage.ts";
 
 const SHORTEST_REPEAT_HOURS = 0.01;
@@ -39,6 +40,16 @@ function* audienceIssues(
     path: `timeline.${id}.who.agents`,
     message: `has “${unknown}”, which is neither a number from 0 to ${last} nor a character's id`,
   };
+}
+
+function* focalIssues({ mind, population: { agents, characters } }: Study): Iterable<Issue> {
+  const last = agents + characters.length - 1;
+  const unknown = mind.mixture.focal.find((name) => !/^\d+$/.test(name) || Number(name) > last);
+  if (mind.kind === "mixture" && unknown !== undefined)
+    yield {
+      path: "mind.mixture.focal",
+      message: `has “${unknown}”, which is not a number from 0 to ${last}`,
+    };
 }
 
 function* stateIssues(study: Study, { id, settings }: TimelineEntry): Iterable<Issue> {
@@ -89,9 +100,11 @@ export function* inconsistencies(study: Study, catalogue: Catalogue): Iterable<I
   if (Object.values(study.systems).every((parameters) => parameters === undefined)) {
     yield { path: "systems", message: "must switch on at least one system" };
   }
-  if (study.mind.kind === "model" && study.mind.model === "") {
+  if (study.mind.kind !== "rules" && study.mind.model === "") {
     yield { path: "mind.model", message: "must name a model, since a language model makes the decisions" };
   }
+  yield* focalIssues(study);
+  yield* sizeIssues(study);
   yield* inputIssues(study, catalogue);
   yield* promptIssues(study, catalogue);
   yield* repeatedIds(study, "timeline");

@@ -26,6 +26,7 @@ export const SHARED_BY_ARMS = [
   "references",
   "smoke",
   "budget",
+  "quota",
   "branch",
   "robustnessOf",
   "frozen",
@@ -33,13 +34,16 @@ export const SHARED_BY_ARMS = [
 
 const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true }));
 
-const SYSTEM_FORMS = SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(({ id, parameters, metrics }) => ({
-  id,
-  title: parameters.meta()!.title!,
-  description: parameters.meta()!.description!,
-  fields: fieldsOf(parameters, "systems", id),
-  metrics,
-}));
+const SYSTEM_FORMS = SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(
+  ({ id, parameters, metrics, compact }) => ({
+    id,
+    isCompact: compact !== undefined,
+    title: parameters.meta()!.title!,
+    description: parameters.meta()!.description!,
+    fields: fieldsOf(parameters, "systems", id),
+    metrics,
+  }),
+);
 
 const INTERVENTION_FORMS = INTERVENTIONS.map(
   ({ action, system, title, description, settings, isForEveryone, isMeasurement = false }) => ({

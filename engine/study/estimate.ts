@@ -12,10 +12,14 @@ import { rulesMind } from "../minds/rules-mind.ts";
 import type { ModelRecords, Speed } from "../store/model-records.ts";
 import { RunFile } from "../store/run-file.ts";
 import { modelOf, resolveArm } from "./arms.ts";
+import { mixtureWork } from "./mixture-cost.ts";
+import { withValue } from "./paths.ts";
 import { rehearse, smallStage, TokenTally } from "./rehearsal.ts";
 import { defaultJobs } from "./run-thread.ts";
 import type { Study } from "./schema.ts";
+import { bytesNeeded, castSize, fillsTheMachine, isCompact } from "./size.ts";
 import { endTimeOf, runUnrecorded, type Stage } from "./stage.ts";
+import { handsHere } from "./thread-crew.ts";
 
 const PILOT_AGENTS = 8;
 const PILOT_MILLISECONDS = 15_000;
@@ -26,6 +30,10 @@ const REHEARSAL_MILLISECONDS = 300;
 const LONGEST_OVERRUN_MILLISECONDS = 1500;
 const MODEL_REHEARSAL_SIZES = [8, 32] as const;
 const RULES_REHEARSAL_SIZES = [50, 200] as const;
+/** Enough for a crowd's rounds to outweigh all else. */
+const CROWD_REHEARSAL_AGENTS = 500_000;
+/** To see a decision as a surrogate does, answer it and record that. */
+const SURROGATE_SECONDS = 20e-6;
 
 /** What an estimate needs to know of this computer. */
 export interface Machine {
@@ -37,6 +45,7 @@ export interface Machine {
 export interface Cost {
   seconds: number;
   decisions: number;
+  modelCalls: number;
 }
 
 /** Does work on a model, and records from it how fast the model is on this computer. */
@@ -105,23 +114,36 @@ async function rulesCost(stage: Stage, scratchFolder: string): Promise<Cost> {
   const scale = await runBriefly(stage, simulation, () => undefined);
   file.commit(simulation.drainHistory(), simulation.checkpoint());
   const seconds = (performance.now() - started) / 1000 / defaultJobs();
-  return { seconds: scale * seconds, decisions: scale * totalDecisions(simulation.decisions) };
+  return { seconds: scale * seconds, decisions: scale * totalDecisions(simulation.decisions), modelCalls: 0 };
 }
 
 async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise<Cost> {
-  const { readTokens, writtenTokens } = tally;
+  const before = { seconds: tally.secondsAt(speed), calls: tally.calls };
   tally.useCache = stage.header.study.mind.useCache;
   const simulation = rehearse(stage, tally);
   const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
-  const milliseconds =
-    (tally.readTokens - readTokens) * speed.readMillisecondsPerToken +
-    (tally.writtenTokens - writtenTokens) * speed.writeMillisecondsPerToken;
-  return { seconds: (scale * milliseconds) / 1000, decisions: scale * totalDecisions(simulation.decisions) };
+  return {
+    seconds: scale * (tally.secondsAt(speed) - before.seconds),
+    decisions: scale * totalDecisions(simulation.decisions),
+    modelCalls: scale * (tally.calls - before.calls),
+  };
+}
+
+/** The rounds of one run of a crowd, for each of its agents. Its profiles' decisions come on top. */
+async function secondsPerAgent(study: Study, arm: string, catalogue: Catalogue): Promise<number> {
+  const stage = smallStage(study, arm, RULES_REHEARSAL_SIZES[0], catalogue).withHeadcount(
+    CROWD_REHEARSAL_AGENTS,
+  );
+  const simulation = stage.simulate(rulesMind);
+  await simulation.advance();
+  const started = performance.now();
+  const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
+  return (scale * (performance.now() - started)) / 1000 / CROWD_REHEARSAL_AGENTS;
 }
 
 /**
  * Rehearses each arm at two small sizes. Returns the cost of one replicate of all arms, extended in a
- * straight line to the given number of agents, or else to each arm's own.
+ * straight line to the given number of agents, or else to each arm's own. A mixture's model is left out.
  */
 export async function replicateCost(study: Study, machine: Machine): Promise<(agents?: number) => Cost> {
   // Arms on one model share a tally, as they share the answer cache.
@@ -129,7 +151,8 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
   const lines: ((agents?: number) => Cost)[] = [];
   for (const { id, overrides } of study.arms) {
     const resolved = resolveArm(study, id);
-    const reference = modelOf(resolved);
+    const reference = resolved.mind.kind === "model" ? modelOf(resolved) : null;
+    const perAgent = isCompact(resolved) ? await secondsPerAgent(study, id, machine.catalogue) : 0;
     const costAt = (agents: number) => {
       const stage = smallStage(study, id, agents, machine.catalogue);
       if (reference === null) return rulesCost(stage, machine.scratchFolder);
@@ -145,21 +168,38 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
         "population.agents" in overrides
           ? resolved.population.agents
           : (wanted ?? resolved.population.agents);
+      const sized = withValue(resolved, "population.agents", agents);
       const extend = (part: keyof Cost) => {
         // Timing noise must not tilt the line flat or downward.
         const slope = Math.max((high[part] - low[part]) / (many - few), high[part] / many / 2);
-        return Math.max(0, high[part] + slope * (agents - many));
+        return Math.max(0, high[part] + slope * (castSize(sized) - many));
       };
-      return { seconds: extend("seconds"), decisions: extend("decisions") };
+      const decisions = extend("decisions");
+      const ofSurrogate = resolved.mind.kind === "mixture" ? SURROGATE_SECONDS * decisions : 0;
+      const ofCrowd = (perAgent * agents) / (fillsTheMachine(sized) ? handsHere() : defaultJobs());
+      return {
+        seconds: extend("seconds") + ofSurrogate + ofCrowd,
+        decisions,
+        modelCalls: extend("modelCalls"),
+      };
     });
   }
   return (agents) => ({
     seconds: sum(lines.map((line) => line(agents).seconds)),
     decisions: sum(lines.map((line) => line(agents).decisions)),
+    modelCalls: sum(lines.map((line) => line(agents).modelCalls)),
   });
 }
 
-export async function estimate(study: Study, machine: Machine): Promise<Cost> {
-  const { seconds, decisions } = (await replicateCost(study, machine))();
-  return { seconds: seconds * study.replicates, decisions: Math.round(decisions * study.replicates) };
+/** `sampled` is the part that a quota can shrink. `bytes` is the memory of a crowd's largest run. */
+export async function estimate(study: Study, machine: Machine) {
+  const { seconds, decisions, modelCalls } = (await replicateCost(study, machine))();
+  const { sampled, focal } = await mixtureWork(study, machine.speeds, machine.catalogue);
+  return {
+    seconds: seconds * study.replicates + sampled.seconds + focal.seconds,
+    decisions: Math.round(decisions * study.replicates),
+    modelCalls: Math.round(modelCalls * study.replicates + sampled.modelCalls + focal.modelCalls),
+    sampled,
+    bytes: Math.max(...study.arms.map(({ id }) => bytesNeeded(resolveArm(study, id)) ?? 0)) || null,
+  };
 }

@@ -7,7 +7,16 @@ import { NAMES_A_MODEL } from "./portable.ts";
 import { studySchema, type Study } from "./schema.ts";
 
 /** None of these can change a result. The description stays in, since it may state the hypothesis. */
-const NO_PART_OF_THE_DESIGN = ["title", "guide", "budget", "pauseAtHour", "references", "smoke", "frozen"];
+const NO_PART_OF_THE_DESIGN = [
+  "title",
+  "guide",
+  "budget",
+  "quota",
+  "pauseAtHour",
+  "references",
+  "smoke",
+  "frozen",
+];
 const frozenSchema = studySchema.extend({ modelHashes: z.array(z.string()) });
 const LONGEST_VALUE = 300;
 

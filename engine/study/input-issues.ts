@@ -14,6 +14,7 @@ import { isUsed } from "./fields.ts";
 import { nameIssues } from "./names.ts";
 import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
+import { castSettings } from "./size.ts";
 
 /** About a kilometre: a city's bounds end at its last door, and its streets go on a little. */
 const MARGIN_DEGREES = 0.01;
@@ -64,7 +65,8 @@ function homesOn(study: Study, catalogue: Catalogue) {
   return { on, off: homes.length - on };
 }
 
-function samplingIssues({ population: settings }: Study, catalogue: Catalogue): Issue[] {
+function samplingIssues(study: Study, catalogue: Catalogue): Issue[] {
+  const settings = castSettings(study);
   const { draw, filter, targets, agents, source } = settings;
   if (draw === "sample" && filter.length + targets.length === 0) return [];
   try {

@@ -11,6 +11,7 @@ import { resolveArm } from "./arms.ts";
 import { withValue } from "./paths.ts";
 import { smallStage } from "./rehearsal.ts";
 import type { Study } from "./schema.ts";
+import { castSize, isCompact } from "./size.ts";
 import { runUnrecorded, type Stage } from "./stage.ts";
 
 /** A smaller sample holds the same first people, so a preview need not simulate a whole city. */
@@ -59,6 +60,8 @@ export async function previewPrompts(study: Study, arm: string, wanted: number, 
       "no-such-agent",
       `The agents are numbered from 0 to ${agents + characters.length - 1}.`,
     );
+  // The agents of a crowd take turns at its profiles.
+  if (isCompact(resolveArm(study, arm))) wanted %= castSize(resolveArm(study, arm));
   const small = smallStage(study, arm, Math.min(agents, ENOUGH_AGENTS), catalogue);
   // A person from further on in a large population takes the first place in the small one.
   const isInSmall = wanted < ENOUGH_AGENTS || wanted >= agents;

@@ -18,6 +18,14 @@ const SIZES = [
 
 /** The size at which a study takes about ten minutes here, or the smallest useful size if none does. */
 export async function quickSize(study: Study, machine: Machine) {
+  // What a mixture asks of its model hardly depends on the number of agents.
+  if (study.mind.kind === "mixture")
+    return {
+      "population.agents": study.population.agents,
+      replicates: Math.min(study.replicates, SIZES.at(-1)!.replicates),
+      durationDays: study.durationDays,
+      "budget.minutes": QUICK_SECONDS / 60,
+    };
   const fewest = Math.max(FEWEST_AGENTS, ...study.arms.map(({ id }) => fewestAgents(resolveArm(study, id))));
   let size = { agents: fewest, replicates: study.replicates, durationDays: study.durationDays };
   for (const { replicates, shareOfDuration } of SIZES) {

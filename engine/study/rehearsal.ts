@@ -10,6 +10,7 @@ import {
 import { NO_LEDGER } from "../minds/ledger.ts";
 import { sharedLength } from "../minds/llama/prompt-tokens.ts";
 import { ModelMind } from "../minds/model-mind.ts";
+import type { Speed } from "../store/model-records.ts";
 import { replicateSeed, resolveArm } from "./arms.ts";
 import { fewestAgents, inputsOf } from "./declarations.ts";
 import { withValue } from "./paths.ts";
@@ -45,6 +46,7 @@ export function rehearse(stage: Stage, model: LanguageModel) {
 export class TokenTally implements LanguageModel {
   readTokens = 0;
   writtenTokens = 0;
+  calls = 0;
   useCache = true;
   readonly #keepsPrefixes: boolean;
   readonly #asked = new Set<string>();
@@ -59,6 +61,7 @@ export class TokenTally implements LanguageModel {
     const key = hash("sha256", JSON.stringify(request));
     if (this.useCache && this.#asked.has(key)) return key;
     this.#asked.add(key);
+    this.calls += 1;
 
     const agent = request.owner?.agent;
     const text = request.prompt.instructions + userMessage(request.prompt);
@@ -68,6 +71,15 @@ export class TokenTally implements LanguageModel {
     this.#prefixes.set(agent, text);
     this.#lastRead = text;
     return key;
+  }
+
+  /** What the tallied calls would take. */
+  secondsAt(speed: Speed): number {
+    return (
+      (this.readTokens * speed.readMillisecondsPerToken +
+        this.writtenTokens * speed.writeMillisecondsPerToken) /
+      1000
+    );
   }
 
   async weigh(request: WeighRequest) {

@@ -9,6 +9,7 @@ import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
 import { RUN_WORKER_FILE } from "../installation.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
+import type { DistilOrder } from "./distil.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
 const MOST_DEFAULT_JOBS = 8;
@@ -20,6 +21,8 @@ export const defaultJobs = () => Math.min(MOST_DEFAULT_JOBS, availableParallelis
 export interface WorkerCalls {
   /** `stopFlag` turns 1 to ask for a stop. It is shared memory, since a busy thread reads no messages. */
   execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
+  /** Gives the surrogate packed. */
+  distil(order: DistilOrder): Promise<Settled<string>>;
   replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
   importCity(order: CityOrder): Promise<Settled<BuiltCity>>;
   /** The thread keeps the table, for the two calls that follow. */
@@ -33,14 +36,22 @@ export interface HostCalls {
   write(request: WriteRequest): Promise<Settled<Written>>;
   embed(texts: string[]): Promise<Settled<Float32Array[]>>;
   progress(progress: RunProgress): void;
+  teaching(progress: Teaching): void;
   importProgress(progress: ImportProgress): void;
+}
+
+/** How many of a surrogate's training answers the model has given. */
+export interface Teaching {
+  answered: number;
+  total: number;
 }
 
 interface Errand {
   model: LanguageModel | undefined;
   embedder?: Embedder;
   signal: AbortSignal;
-  onProgress: (progress: RunProgress) => void;
+  onProgress?: (progress: RunProgress) => void;
+  onTeaching?: (progress: Teaching) => void;
 }
 
 /** A worker thread that executes one run or import at a time. The model stays on this side, and is called by message. */
@@ -57,7 +68,8 @@ export class RunThread {
       weigh: (request) => settle(() => this.#errand!.model!.weigh(request, options())),
       write: (request) => settle(() => this.#errand!.model!.write(request, options())),
       embed: (texts) => settle(() => this.#errand!.embedder!.embed(texts)),
-      progress: (progress) => this.#errand?.onProgress(progress),
+      progress: (progress) => this.#errand?.onProgress?.(progress),
+      teaching: (progress) => this.#errand?.onTeaching?.(progress),
       importProgress: (progress) => this.#onImportProgress?.(progress),
     };
     this.#calls = createBirpc<WorkerCalls, HostCalls>(host, {
@@ -107,6 +119,13 @@ export class RunThread {
     } finally {
       errand.signal.removeEventListener("abort", stop);
     }
+  }
+
+  /** Returns `null` if the signal stopped the teaching. */
+  async distil(order: DistilOrder, errand: Errand): Promise<string | null> {
+    this.#errand = errand;
+    const settled = await this.#calls.distil(order);
+    return errand.signal.aborted ? null : unwrap(settled);
   }
 
   async replay(path: string) {

@@ -1,12 +1,13 @@
 import { PopulaceError } from "../errors.ts";
+import type { Crew } from "../kernel/crew.ts";
 import type { RunInputs } from "../inputs/input.ts";
 import { hoursToSeconds } from "../kernel/calendar.ts";
-import { totalDecisions, type DecisionCounts, type Mind } from "../kernel/question.ts";
+import { totalDecisions, type DecisionCounts } from "../kernel/question.ts";
 import { embeddingRelevance, NO_EMBEDDER, type Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
 import { lexicalRelevance } from "../kernel/self/relevance.ts";
-import { ModelMind } from "../minds/model-mind.ts";
-import { rulesMind } from "../minds/rules-mind.ts";
+import { hashOf } from "../minds/mixture/frozen.ts";
+import type { MixtureRecord } from "../minds/mixture/record.ts";
 import type { Simulation } from "../kernel/simulation.ts";
 import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
@@ -15,8 +16,11 @@ import { afterSharedPast, erasUntil, recordedMind } from "./eras.ts";
 import { HistoryCheck } from "./history-check.ts";
 import { summarize } from "./outcomes.ts";
 import { rehearseProgress } from "./progress.ts";
+import { mindOf } from "./run-mind.ts";
 import type { Study } from "./schema.ts";
+import { isCompact } from "./size.ts";
 import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
+import { ThreadCrew } from "./thread-crew.ts";
 
 const CHECKPOINT_EVERY_MILLISECONDS = 500;
 /** However large the state, saving it takes at most about a fifth of a run's time. */
@@ -31,6 +35,17 @@ export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
   inputs: RunInputs;
   /** For a branch that has not begun, the file of the run from which it parts. */
   parentPath?: string;
+  /** For a mixture, the frozen surrogate, packed. */
+  surrogate?: string;
+}
+
+/** What stands behind a run's agents. */
+export interface Backing {
+  /** People who differ in some answer of their survey. */
+  profiles: number;
+  /** Those of the run itself, with the ones that the cache answered. */
+  modelCalls: number;
+  mixture?: MixtureRecord;
 }
 
 export interface RunProgress {
@@ -39,6 +54,7 @@ export interface RunProgress {
   decisions: DecisionCounts;
   /** On the clock, over all starts and resumes. */
   seconds?: number;
+  backing?: Backing;
 }
 
 export interface RunResult extends AnswerQuality {
@@ -48,6 +64,7 @@ export interface RunResult extends AnswerQuality {
   byHand: number;
   decisions: DecisionCounts;
   seconds?: number;
+  backing?: Backing;
   /** The computer on which it ended. */
   hardware?: string;
 }
@@ -58,27 +75,38 @@ export interface RunContext {
   onProgress: (progress: RunProgress) => void;
 }
 
-function simulateFromRecord(file: RunFile, stage: Stage): Simulation {
-  return stage.simulate(recordedMind(stage.header, file.ledger()), circumstancesOf(file, stage, NO_EMBEDDER));
+function simulateFromRecord(file: RunFile, stage: Stage, crew: Crew): Simulation {
+  return stage.simulate(recordedMind(stage.header, file), {
+    ...circumstancesOf(file, stage, NO_EMBEDDER),
+    crew,
+  });
 }
 
 /** All runs of a branch ask for the same one. */
 let lastShared: { key: string; digest: string } | undefined;
 
-async function beginBranch(file: RunFile, { study, run, parentPath, model, embedder }: RunOrder) {
+const mindsOf = ({ model, embedder, surrogate }: RunOrder) => ({
+  model,
+  embedder,
+  surrogate: surrogate && hashOf(surrogate),
+});
+
+async function beginBranch(file: RunFile, order: RunOrder) {
+  const { study, run, parentPath } = order;
   using parentFile = new RunFile(parentPath!, { mustExist: true });
   const parentStage = Stage.read(parentFile)!;
   const time = hoursToSeconds(study.branch!.atHour);
   const key = `${time} ${parentPath}`;
   if (lastShared?.key !== key) {
-    const past = simulateFromRecord(parentFile, parentStage);
+    await using crew = new ThreadCrew();
+    const past = simulateFromRecord(parentFile, parentStage, crew);
     await runUnrecorded(past, () => past.nextTime > time);
     lastShared = { key, digest: past.digest };
   }
   const { digest } = lastShared;
   const parent = { run: study.branch!.run, time, digest, eras: erasUntil(parentStage.header, time) };
-  const stage = parentStage.branch({ ...run, study, model, embedder, parent });
-  file.beginBranch({ ...stage.header, parent }, stage.cast, parentFile);
+  const stage = parentStage.branch({ ...run, study, ...mindsOf(order), parent });
+  file.beginBranch({ ...stage.header, parent }, stage.cast, parentFile, order.surrogate);
   return stage;
 }
 
@@ -94,12 +122,13 @@ async function advance(simulation: Simulation, { parent }: RunHeader): Promise<v
 }
 
 async function setStage(file: RunFile, order: RunOrder): Promise<Stage> {
-  const { study, run, inputs, ...models } = order;
+  const { study, run, inputs } = order;
+  const models = mindsOf(order);
   const begun = Stage.read(file);
   if (begun === undefined && study.branch) return beginBranch(file, order);
   if (begun === undefined) {
     const stage = Stage.draw(study, run, inputs, models);
-    file.begin(stage.header, stage.cast);
+    file.begin(stage.header, stage.cast, order.surrogate);
     return stage;
   }
   for (const kind of ["model", "embedder"] as const) {
@@ -122,34 +151,35 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   using file = new RunFile(order.path, { mustExist: false });
   const stage = await setStage(file, order);
   const { study } = stage.header;
-  const usesModel = study.mind.kind === "model";
+  const isAllModel = study.mind.kind === "model";
 
-  const shareDone = usesModel
-    ? await rehearseProgress(stage, context.shouldStop)
-    : (time: number) => time / endTimeOf(study);
+  const shareDone =
+    isAllModel && !isCompact(study)
+      ? await rehearseProgress(stage, context.shouldStop)
+      : (time: number) => time / endTimeOf(study);
   let decidedBeforeInstant = 0;
   const report = () => {
     const { decisions, time } = simulation;
     const share = shareDone(time, totalDecisions(decisions) - decidedBeforeInstant);
-    context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions });
+    context.onProgress({ share: Math.min(ALMOST_DONE, share || 0), decisions, backing });
   };
-  const { narrator, cohort } = stage;
-  const circumstances = circumstancesOf(file, stage, context.model);
-  const mind: Mind = usesModel
-    ? new ModelMind({
-        model: context.model,
-        settings: study.mind,
-        ledger: file.ledger(),
-        narrator,
-        relevance: circumstances.relevance,
-        cohort,
-        onAnswer: report,
-      })
-    : rulesMind;
-  const simulation = stage.simulate(afterSharedPast(stage.header, file.ledger(), mind), {
-    ...circumstances,
-    past: file.past(),
+  const circumstances = { ...circumstancesOf(file, stage, context.model), past: file.past() };
+  const { mind, mixture } = mindOf(stage, file, {
+    model: context.model,
+    relevance: circumstances.relevance,
+    onAnswer: report,
+    saved: circumstances.past?.checkpoint.mind,
   });
+  const profiles = stage.distinctProfiles();
+  const countCalls = file.view.callCounter();
+  const backingNow = (): Backing => ({
+    profiles,
+    modelCalls: countCalls(),
+    mixture: mixture?.record(stage.header.surrogate!),
+  });
+  let backing = backingNow();
+  await using crew = new ThreadCrew();
+  const simulation = stage.simulate(afterSharedPast(stage.header, file, mind), { ...circumstances, crew });
   const pauseTime = hoursToSeconds(study.pauseAtHour);
   const isBeforePause = () => pauseTime > 0 && simulation.nextTime <= pauseTime;
 
@@ -160,13 +190,20 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     await advance(simulation, stage.header);
     // The start is saved too, so that agents can be opened while a model's first step goes on.
     const isWorthSaving =
-      usesModel && (simulation.time === 0 || totalDecisions(simulation.decisions) > decidedBeforeInstant);
+      simulation.time === 0
+        ? study.mind.kind !== "rules"
+        : isAllModel && totalDecisions(simulation.decisions) > decidedBeforeInstant;
     const isAtPause = wasBeforePause && !isBeforePause() && !simulation.finished;
     if (isAtPause) simulation.idleUntil(pauseTime);
     const mustStop = context.shouldStop() || isAtPause;
     const now = performance.now();
     if (!(isWorthSaving || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
-    file.commit(simulation.drainHistory(), simulation.checkpoint());
+    file.commit(
+      simulation.drainHistory(),
+      { ...simulation.checkpoint(), mind: mixture?.saved },
+      mixture?.pages.drain(),
+    );
+    backing = backingNow();
     const saved = performance.now();
     nextCheckpointAt =
       saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, WORK_PER_CHECKPOINT_TIME * (saved - now));
@@ -178,6 +215,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   return {
     digest,
     decisions,
+    backing,
     byHand: file.ownByHand(),
     outcomes: summarize(study.outcomes, file.view.metrics()),
     ...file.view.answerQuality(),
@@ -191,7 +229,8 @@ export async function replayRun(
   using file = new RunFile(path, { mustExist: true });
   const stage = Stage.read(file)!;
   const { study } = stage.header;
-  const simulation = simulateFromRecord(file, stage);
+  await using crew = new ThreadCrew();
+  const simulation = simulateFromRecord(file, stage, crew);
   const check = new HistoryCheck();
   const measured: { metric: string; value: number }[] = [];
   while (!simulation.finished) {

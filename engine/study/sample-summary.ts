@@ -2,12 +2,13 @@ import type { Catalogue } from "../inputs/catalogue.ts";
 import { effectiveSize } from "../inputs/people/raking.ts";
 import { respondentsOf } from "../inputs/people/respondents.ts";
 import type { NamedMargin } from "../inputs/people/targets.ts";
-import { drawSample, MOST_AGENTS } from "../inputs/population.ts";
+import { drawSample, MOST_PEOPLE } from "../inputs/population.ts";
 import { labelOf, type Attribute, type Column } from "../kernel/people.ts";
 import { replicateSeed } from "./arms.ts";
 import { nodesIn, populationSeed } from "./cast.ts";
 import { inputsOf } from "./declarations.ts";
 import type { Study } from "./schema.ts";
+import { castSettings } from "./size.ts";
 
 const MOST_ANSWERS = 12;
 
@@ -41,7 +42,7 @@ export function sampleSummary(study: Study, catalogue: Catalogue, shown = "") {
   const { columns, weight } = population.description;
   const seed = populationSeed(study, { arm: study.arms[0]!.id, replicate: 0, seed: replicateSeed(study, 0) });
   const { isNode } = study.network.shape === "imported" ? nodesIn(inputsOf(study, catalogue)) : {};
-  const { frame, drawn, weights } = drawSample(population, study.population, seed, isNode);
+  const { frame, drawn, weights } = drawSample(population, castSettings(study), seed, isNode);
 
   const other = columns.find(
     ({ id }) => id === shown && !frame.margins.some(({ column }) => column.id === id),
@@ -75,7 +76,7 @@ export function sampleSummary(study: Study, catalogue: Catalogue, shown = "") {
     leftOut: frame.leftOut,
     respondents: frame.ids.length,
     /** The number of agents that gives each respondent one, or comes nearest to it. */
-    agentsForAll: Math.min(MOST_AGENTS, frame.ids.length),
+    agentsForAll: Math.min(MOST_PEOPLE, frame.ids.length),
     weight: weight?.title ?? null,
     isRaked: frame.margins.length > 0,
     effectiveRespondents: effectiveSize(frame.weights),

@@ -94,23 +94,27 @@ const reference = z.strictObject({
     .default(""),
 });
 
-const budgetSettings = group("Budget", "The study pauses when either is used up. 0 means no limit.", {
-  minutes: quantity({
-    title: "Most time",
-    description: "On this computer's clock, over all runs.",
-    unit: "minutes",
-    min: 0,
-    max: 1_000_000,
-    default: 0,
-  }),
-  modelCalls: count({
-    title: "Most model calls",
-    description: "Each order of a question's options is one call. Answers from the cache are free.",
-    min: 0,
-    max: 1_000_000_000,
-    default: 0,
-  }),
-});
+const budgetSettings = group(
+  "Budget",
+  "The study pauses when either is used up. 0 means no limit. A mixture plans to stay within it.",
+  {
+    minutes: quantity({
+      title: "Most time",
+      description: "On this computer's clock, over all runs.",
+      unit: "minutes",
+      min: 0,
+      max: 1_000_000,
+      default: 0,
+    }),
+    modelCalls: count({
+      title: "Most model calls",
+      description: "Each order of a question's options is one call. Answers from the cache are free.",
+      min: 0,
+      max: 1_000_000_000,
+      default: 0,
+    }),
+  },
+);
 
 export const studySchema = z.strictObject(
   {
@@ -194,6 +198,14 @@ export const studySchema = z.strictObject(
     schedule: scheduleSettings,
     mind: mindSettings,
     budget: budgetSettings,
+    /** For a mixture, the budget in calls, and the share of its training and audit answers that those pay for. Set at the start. */
+    quota: z
+      .strictObject({
+        modelCalls: z.int().min(0),
+        callsPerMinute: z.number().min(0),
+        share: z.number().min(0).max(1),
+      })
+      .optional(),
     /** A system is on when it has an entry here. */
     systems: z.strictObject(
       Object.fromEntries(

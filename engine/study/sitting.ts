@@ -1,30 +1,39 @@
 import { setMaxListeners } from "node:events";
+import { existsSync } from "node:fs";
 import { toFailure, type Failure } from "../errors.ts";
 import { HARDWARE } from "../installation.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
-import type { LoadedModel } from "../minds/language-model.ts";
+import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
+import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
 import { Budget } from "./budget.ts";
 import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import { Pace } from "./pace.ts";
-import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
+import { defaultJobs, onThreads, RunThread, type Teaching } from "./run-thread.ts";
 import type { RunProgress } from "./run.ts";
 import type { Study } from "./schema.ts";
+import { fillsTheMachine } from "./size.ts";
+import { surrogatePlans, type SurrogatePlan } from "./surrogate-plan.ts";
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
 export class Sitting {
   readonly pace = new Pace();
   phase: "queued" | "loading" | "running" = "queued";
+  /** Set while a surrogate is being taught. */
+  teaching: Teaching | null = null;
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
+  readonly #plans: SurrogatePlan[];
+  /** Packed, by arm. */
+  readonly #surrogates = new Map<string, string>();
   readonly #stop = new AbortController();
   readonly #inHand = new Set<string>();
   #total = { share: 0, decisions: 0 };
@@ -36,6 +45,7 @@ export class Sitting {
     this.#slot = slot;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
+    this.#plans = surrogatePlans(document);
     this.#budget = new Budget(workspace, studyId);
     setMaxListeners(0, this.#stop.signal);
     for (const { result, progress } of this.#runs)
@@ -95,12 +105,63 @@ export class Sitting {
 
   async #runAll(runs: StoredRun[], jobs: number, model?: LoadedModel): Promise<void> {
     this.phase = "running";
-    await onThreads(runs, jobs, async (thread, run) => {
+    for (const plan of this.#plans.filter(({ arms }) => runs.some(({ arm }) => arms.includes(arm)))) {
+      const surrogate = this.#surrogateInUse(plan) ?? (await this.#teach(plan, model!));
+      if (surrogate === null) return;
+      for (const arm of plan.arms) this.#surrogates.set(arm, surrogate);
+    }
+    const runOn = async (thread: RunThread, run: StoredRun) => {
       if (this.signal.aborted) return;
       this.#inHand.add(run.id);
       await this.#runOne(thread, run, model).catch((error: unknown) => this.stop("paused", toFailure(error)));
       this.#inHand.delete(run.id);
-    });
+    };
+    if (!runs.some(({ arm }) => fillsTheMachine(this.#arms.get(arm)!))) return onThreads(runs, jobs, runOn);
+    for (const run of runs) {
+      if (this.signal.aborted) return;
+      // Only the end of its thread is sure to free a run's shared memory before the next needs as much.
+      await using thread = RunThread.take();
+      await runOn(thread, run);
+    }
+  }
+
+  /** Once a run has begun, the others of its plan start from the same surrogate. */
+  #surrogateInUse({ arms }: SurrogatePlan): string | undefined {
+    for (const { id } of this.#runs.filter(({ arm }) => arms.includes(arm))) {
+      const path = this.#workspace.runPath(id);
+      if (!existsSync(path)) continue;
+      using file = new RunFile(path, { mustExist: true });
+      const packed = file.surrogates.packed();
+      if (packed !== undefined) return packed;
+    }
+    return undefined;
+  }
+
+  async #teach(plan: SurrogatePlan, model: LoadedModel): Promise<string | null> {
+    const catalogue = new Catalogue(this.#workspace.inputs);
+    const inputs = plan.rehearsals.map((study) => inputsOf(study, catalogue));
+    this.teaching = { answered: 0, total: 0 };
+    try {
+      await using thread = RunThread.take();
+      return await thread.distil(
+        { ...plan, inputs, model: model.identity.sha256 },
+        {
+          model: this.#metered(model, plan.rehearsals[0]!),
+          signal: this.signal,
+          onTeaching: (teaching) => {
+            this.teaching = teaching;
+            this.#budget.save();
+          },
+        },
+      );
+    } finally {
+      this.teaching = null;
+    }
+  }
+
+  #metered(model: LoadedModel, { mind }: Study): LanguageModel {
+    const counted = this.#budget.counting(model);
+    return mind.useCache ? withCache(counted, model.identity.sha256, this.#workspace.models.cache) : counted;
   }
 
   async #runOne(thread: RunThread, run: StoredRun, model?: LoadedModel): Promise<void> {
@@ -117,15 +178,12 @@ export class Sitting {
       parentPath: study.branch && workspace.runPath(study.branch.run),
       model: model?.identity ?? null,
       embedder: embedder?.identity ?? null,
+      surrogate: this.#surrogates.get(arm),
     };
-    const counted = model && this.#budget.counting(model);
     const [started, earlier] = [performance.now(), run.progress?.seconds ?? 0];
     const seconds = () => earlier + (performance.now() - started) / 1000;
     const ended = await thread.execute(order, {
-      model:
-        model && study.mind.useCache
-          ? withCache(counted!, model.identity.sha256, workspace.models.cache)
-          : counted,
+      model: model && this.#metered(model, study),
       embedder,
       signal: this.signal,
       onProgress: (reported) => {

@@ -3,6 +3,7 @@ import type { RunInputs } from "../inputs/input.ts";
 import { VERSION } from "../installation.ts";
 import { Calendar, DAY } from "../kernel/calendar.ts";
 import type { CityMap } from "../kernel/city-map.ts";
+import type { Crew } from "../kernel/crew.ts";
 import { People, type Person } from "../kernel/people.ts";
 import type { Mind } from "../kernel/question.ts";
 import { lexicalRelevance, type Relevance } from "../kernel/self/relevance.ts";
@@ -15,7 +16,9 @@ import { drawCast, populationSeed } from "./cast.ts";
 import { activeSystems } from "./declarations.ts";
 import { eraAt } from "./eras.ts";
 import { narratorOf } from "./narration.ts";
+import { withValue } from "./paths.ts";
 import type { Study } from "./schema.ts";
+import { isCompact } from "./size.ts";
 
 export function endTimeOf(study: Study): number {
   return Math.round(study.durationDays * DAY);
@@ -25,6 +28,7 @@ interface Circumstances {
   past?: Past;
   relevance?: Relevance;
   byHand?: TimelineEntry[];
+  crew?: Crew;
 }
 
 /** A run's study, people, network and map: all that is settled before time begins. */
@@ -45,14 +49,11 @@ export class Stage {
     study: Study,
     run: PlannedRun,
     inputs: RunInputs,
-    { model, embedder }: Pick<RunHeader, "model" | "embedder"> = { model: null, embedder: null },
+    minds: Pick<RunHeader, "model" | "embedder" | "surrogate"> = { model: null, embedder: null },
   ): Stage {
     const { cast, inputHashes } = drawCast(study, run, inputs);
     const described = { population: inputs.population.description, city: inputs.city?.description ?? null };
-    return new Stage(
-      { ...run, ...described, inputHashes, study, engineVersion: VERSION, model, embedder },
-      cast,
-    );
+    return new Stage({ ...run, ...described, inputHashes, study, engineVersion: VERSION, ...minds }, cast);
   }
 
   /** Nothing, if the run has not begun. */
@@ -73,9 +74,25 @@ export class Stage {
     return new Stage(this.header, { ...this.cast, people });
   }
 
+  /** The same profiles, in a crowd of another size. */
+  withHeadcount(agents: number): Stage {
+    return new Stage(
+      { ...this.header, study: withValue(this.header.study, "population.agents", agents) },
+      this.cast,
+    );
+  }
+
   get map(): CityMap | undefined {
     const { packedMap } = this.cast;
     return (this.#map ??= packedMap && unpackMap(packedMap));
+  }
+
+  /** A respondent who was drawn twice counts once, and so do two who gave the same answers. */
+  distinctProfiles(): number {
+    const { members } = this.cast.people;
+    return new Set(
+      members.map(({ attributes, character }) => JSON.stringify([attributes, character?.persona])),
+    ).size;
   }
 
   /** The same for all runs that have the same people. */
@@ -98,16 +115,21 @@ export class Stage {
       endTime: endTimeOf(study),
       calendar,
       schedule: study.schedule,
+      headcount: isCompact(study) ? study.population.agents : undefined,
     };
   }
 
-  simulate(mind: Mind, { past, relevance = lexicalRelevance, byHand = [] }: Circumstances = {}): Simulation {
+  simulate(
+    mind: Mind,
+    { past, relevance = lexicalRelevance, byHand = [], crew }: Circumstances = {},
+  ): Simulation {
     const { study } = this.header;
     const plan = {
       ...this.setting(mind, relevance),
       people: this.cast.people,
       map: this.map,
       byHand,
+      crew,
       memoryCapacity: study.mind.memories,
       systems: activeSystems(study),
       timeline: study.timeline,

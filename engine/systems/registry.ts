@@ -3,6 +3,7 @@ import { agents } from "./agents/system.ts";
 import { city } from "./city/system.ts";
 import { cognition } from "./cognition/system.ts";
 import { commons } from "./commons/system.ts";
+import { crowd } from "./crowd/system.ts";
 import { economy } from "./economy/system.ts";
 import { games } from "./games/system.ts";
 import { meeting } from "./meeting/system.ts";
@@ -20,6 +21,7 @@ export const SYSTEMS: AnySystem[] = [
   games,
   meeting,
   commons,
+  crowd,
   survey,
   agents,
 ];

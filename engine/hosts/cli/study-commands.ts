@@ -40,8 +40,9 @@ async function waitFor({ api }: Session, study: string) {
   using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
   console.error(`Running ${study}`);
   using _progress = showProgress(async () => {
-    const { share, status, decisionsPerSecond, secondsLeft } = await api("status", { study });
+    const { share, status, decisionsPerSecond, secondsLeft, teaching } = await api("status", { study });
     if (status === "loading") return "Loading the model";
+    if (teaching) return `Teaching the surrogate: ${teaching.answered} of ${teaching.total} answers`;
     const pace =
       secondsLeft === null
         ? ""
@@ -90,8 +91,8 @@ export function addStudyCommands(program: Command): void {
     .command("run")
     .description("run a template or a study file")
     .argument("<study>", "a template's id, or a file")
-    .addOption(new Option("--mind <mind>", "what makes the decisions").choices(["rules", "model"]))
-    .option("--model <model>", "a GGUF file or hf: address; implies --mind model")
+    .addOption(new Option("--mind <mind>", "what makes the decisions").choices(["rules", "model", "mixture"]))
+    .option("--model <model>", "a GGUF file or hf: address; implies --mind model, or mixture for a crowd")
     .option("--smoke", "shrink the study to about a hundred model calls")
     .option("--agents <n>", "agents per run", wholeNumber)
     .option("--replicates <n>", "runs per arm", wholeNumber)

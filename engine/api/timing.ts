@@ -1,0 +1,42 @@
+import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
+import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
+import { needsQuota, quotaFor } from "../study/quota.ts";
+import type { Study } from "../study/schema.ts";
+import type { Engine } from "./engine.ts";
+
+/** Nothing, if one of the study's models has not been timed here. */
+export function timedMachine(engine: Engine, study: Study): Machine | undefined {
+  const speeds: Machine["speeds"] = new Map();
+  for (const reference of modelsOf(study)) {
+    const speed = engine.workspace.models.speedOf(reference);
+    if (speed === undefined) return undefined;
+    speeds.set(reference, speed);
+  }
+  return { speeds, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
+}
+
+export async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
+  for (const reference of modelsOf(study)) {
+    const arm = study.arms.find(({ id }) => modelOf(resolveArm(study, id)) === reference)!.id;
+    const { contextTokens } = resolveArm(study, arm).mind;
+    // A running study would halve the figure, so its model must be free.
+    await engine.slot.release();
+    await engine.slot.use({ reference, contextTokens, whenBusy: "refuse" }, (model) =>
+      notingSpeed(engine.workspace.models, reference, model, () =>
+        pilot(study, arm, engine.catalogue, model),
+      ),
+    );
+  }
+}
+
+export async function machineFor(engine: Engine, study: Study): Promise<Machine> {
+  if (timedMachine(engine, study) === undefined) await measureSpeeds(engine, study);
+  return timedMachine(engine, study)!;
+}
+
+/** A copy of a study that has run brings its quota along, which was for another day or computer. */
+export async function withQuota(engine: Engine, given: Study): Promise<Study> {
+  const { quota: _, ...study } = given;
+  if (!needsQuota(study)) return study;
+  return { ...study, quota: quotaFor(study, await estimate(study, await machineFor(engine, study))) };
+}

@@ -1,0 +1,96 @@
+import { totalmem } from "node:os";
+import type { Issue } from "../errors.ts";
+import { MOST_PEOPLE } from "../inputs/population.ts";
+import { count } from "../wording.ts";
+import { resolveArm } from "./arms.ts";
+import { activeSystems } from "./declarations.ts";
+import type { Study } from "./schema.ts";
+import { handsHere } from "./thread-crew.ts";
+
+const MEGABYTE = 1e6;
+/** Measured on a small run, with room for the letters of a wave. */
+const BYTES_BESIDE_AGENTS = { run: 350 * MEGABYTE, hand: 100 * MEGABYTE };
+/** The rest is for the system, the window and a model. */
+const SHARE_OF_MEMORY = 0.6;
+
+/** The system that keeps the study's agents itself, if there is one, with its parameters. */
+function compactIn(study: Study) {
+  const active = activeSystems(study).find(({ system }) => system.compact !== undefined);
+  return active && { ...active.system.compact!, id: active.system.id, parameters: active.parameters };
+}
+
+export const isCompact = (study: Study) => compactIn(study) !== undefined;
+
+/** How many people a run draws: its agents, or else the profiles that they share. */
+export function castSize(study: Study): number {
+  const compact = compactIn(study);
+  return Math.min(study.population.agents, compact?.profiles(compact.parameters) ?? Infinity);
+}
+
+export const castSettings = (study: Study) => ({ ...study.population, agents: castSize(study) });
+
+/** One run of it takes all the cores. */
+export const fillsTheMachine = (study: Study) =>
+  study.population.agents >= (compactIn(study)?.sharedFromAgents ?? Infinity);
+
+const fixedBytes = () => BYTES_BESIDE_AGENTS.run + handsHere() * BYTES_BESIDE_AGENTS.hand;
+
+/** For one run of a compact system. Others hold too few agents for it to matter. */
+export function bytesNeeded(study: Study): number | null {
+  const compact = compactIn(study);
+  return compact ? fixedBytes() + study.population.agents * compact.bytesPerAgent(compact.parameters) : null;
+}
+
+/** A container may have less than the computer. */
+const memoryHere = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** Why one arm's study does not fit into so much memory, if it does not. */
+function memoryProblem(study: Study, memory: number): string | undefined {
+  const [compact, needed, usable] = [compactIn(study), bytesNeeded(study) ?? 0, SHARE_OF_MEMORY * memory];
+  if (compact === undefined || needed <= usable) return undefined;
+  const largest = Math.max(
+    0,
+    Math.floor((usable - fixedBytes()) / compact.bytesPerAgent(compact.parameters)),
+  );
+  const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
+  return (
+    `must be at most ${count(largest)} on this computer: ${count(study.population.agents)} agents need ` +
+    `${gigabytes(needed)}, and a run may use ${gigabytes(usable)} of its ${gigabytes(memory)}`
+  );
+}
+
+/** What this computer cannot hold, of a study that is otherwise valid. */
+export function memoryIssues(study: Study, memory = memoryHere()): Issue[] {
+  const issues = study.arms.flatMap(({ id, overrides }, index) => {
+    const message = memoryProblem(resolveArm(study, id), memory);
+    const within = "population.agents" in overrides ? `arms.${index}.overrides.` : "";
+    return message === undefined ? [] : [{ path: `${within}population.agents`, message }];
+  });
+  return [...new Map(issues.map((issue) => [issue.path, issue])).values()];
+}
+
+/** Only a compact system holds more agents than are drawn as people, and it knows nothing of single people. */
+export function* sizeIssues(study: Study): Iterable<Issue> {
+  const compact = compactIn(study);
+  if (compact === undefined) {
+    if (study.population.agents > MOST_PEOPLE)
+      yield {
+        path: "population.agents",
+        message: `must be at most ${count(MOST_PEOPLE)}. Only a crowd holds more`,
+      };
+    return;
+  }
+  const reason = `since the agents of a ${compact.id} share their profiles`;
+  for (const [id, parameters] of Object.entries(study.systems)) {
+    if (id !== compact.id && parameters !== undefined)
+      yield { path: `systems.${id}`, message: `must be off, ${reason}` };
+  }
+  if (study.timeline.length > 0) yield { path: "timeline", message: `must be empty, ${reason}` };
+  if (study.population.characters.length > 0)
+    yield { path: "population.characters", message: `must be empty, ${reason}` };
+  if (study.network.shape === "imported")
+    yield {
+      path: "network.shape",
+      message: `cannot be imported, since a ${compact.id} computes its own network`,
+    };
+}
