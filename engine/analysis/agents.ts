@@ -3,7 +3,7 @@ import { pick } from "../kernel/random.ts";
 import { faded } from "../kernel/self/levels.ts";
 import { variablesOf } from "../kernel/system.ts";
 import type { LedgerEntry } from "../minds/ledger.ts";
-import type { AgentPageQuery } from "../store/history-view.ts";
+import type { AgentPageQuery, AgentValues } from "../store/history-view.ts";
 import type { OpenRun } from "./open-run.ts";
 
 /** Enough points to draw a fading value as a curve. */
@@ -47,6 +47,25 @@ function attributesOf(people: People, agent: number) {
   }));
 }
 
+/** A crowd is listed and searched by number only. */
+function crowdPage(
+  run: OpenRun,
+  { search, offset, limit }: Pick<AgentPageQuery, "search" | "offset" | "limit">,
+) {
+  const isFound = /^\d+$/.test(search) && Number(search) < run.headcount;
+  const [first, total] = search === "" ? [0, run.headcount] : [Number(search), Number(isFound)];
+  const rows = Array.from(
+    { length: Math.max(0, Math.min(limit, total - offset)) },
+    (_, index): AgentValues => ({
+      agent: first + offset + index,
+      first: null,
+      current: null,
+      change: null,
+    }),
+  );
+  return { total, rows };
+}
+
 export function agentPage(
   run: OpenRun,
   query: Omit<AgentPageQuery, "variable" | "time"> & { time?: number },
@@ -54,18 +73,16 @@ export function agentPage(
   const { people } = run.stage.cast;
   // How a need or an emotion stood at the start and at the end says little.
   const { variable } = variablesOf(run.systems).find((each) => each.variable.partOf === undefined) ?? {};
-  const { total, rows } = run.view.agentPage({
-    ...query,
-    time: run.moment(query.time),
-    variable: variable?.id ?? "",
-  });
+  const { total, rows } = run.isCrowd
+    ? crowdPage(run, query)
+    : run.view.agentPage({ ...query, time: run.moment(query.time), variable: variable?.id ?? "" });
   return {
     total,
     variableTitle: variable?.title ?? null,
     rows: rows.map((row) => ({
       ...row,
-      name: people.name(row.agent),
-      attributes: attributesOf(people, row.agent),
+      name: run.nameOf(row.agent),
+      attributes: attributesOf(people, run.personOf(row.agent)),
     })),
   };
 }
@@ -74,9 +91,11 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
   run.requireAgent(agent);
   const time = run.moment(asOf);
   const { header, cast, narrator } = run.stage;
-  const selves = run.selvesOf([agent], time);
+  const played = run.personOf(agent);
+  const selves = run.selvesOf([played], time);
   const { people } = selves;
-  const { person, changedTraits } = selves.of(agent, time);
+  const { person, changedTraits } = selves.of(played, time);
+  const household = run.isCrowd ? [] : people.households[person.household]!;
   const named = (other: number) => ({ agent: other, name: people.name(other) });
   return {
     agent,
@@ -87,9 +106,11 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
     isCharacter: person.character !== undefined,
     credit: header.population.credit,
     persona: narrator.persona(person, changedTraits),
-    attributes: attributesOf(people, agent),
-    contacts: cast.network.contactsOf(agent).map(named),
-    housemates: people.households[person.household]!.filter((other) => other !== agent).map(named),
+    /** Only in a crowd. */
+    sharedProfile: run.isCrowd ? played : null,
+    attributes: attributesOf(people, played),
+    contacts: cast.network.contactsOf(played).map(named),
+    housemates: household.filter((other) => other !== agent).map(named),
     systems: run.systems.map(({ system }) => system.id),
     variables: variablesAt(run, agent, time),
     model: header.model && { ...header.model, reference: header.study.mind.model },

@@ -10,10 +10,12 @@ import { variablesOf } from "../kernel/system.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
+import { isCompact } from "../study/size.ts";
 import { BOOKS_TABLE, keepsPayments, PAYMENTS_TABLE } from "./books.ts";
 import { PLAYS_TABLE } from "./plays.ts";
 import { TRANSCRIPTS_TABLE } from "./transcript.ts";
 import { codebookOf } from "./codebook.ts";
+import { forACrowd } from "./crowd/tables.ts";
 import { CSV_OPTIONS, type Cell } from "./csv.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
@@ -163,7 +165,9 @@ export async function exportStudy(
     ...(hasTrips ? [TRIPS_TABLE] : []),
     ...[...systems].flatMap(({ id }) => TABLES_OF_SYSTEM[id] ?? []),
     ...(headers.some(keepsPayments) ? [PAYMENTS_TABLE] : []),
-  ].filter(({ name }) => !isWithheld || AGGREGATE_TABLES.includes(name));
+  ]
+    .filter(({ name }) => !isWithheld || AGGREGATE_TABLES.includes(name))
+    .flatMap((table) => (headers.every((header) => isCompact(header.study)) ? forACrowd(table) : table));
 
   const files: string[] = [];
   for (const table of [...tables, codebookOf(exported, tables, format)])
@@ -193,6 +197,7 @@ export async function exportTrips(workspace: Workspace, runId: string, folder: s
 
 /** Writes one run's network as far as the run has got, as GraphML and as Gephi's tables. */
 export async function exportNetwork(run: OpenRun, folder: string) {
+  run.requireIndividuals();
   await makeFolder(folder);
   const network = networkAt(run);
   for (const [name, write] of Object.entries(NETWORK_FILES))

@@ -7,6 +7,7 @@ import type { HistoryView } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
+import { isCompact, refuseCrowd } from "../study/size.ts";
 import { Stage } from "../study/stage.ts";
 
 /** One run as of any moment, for the side panel, interviews and surveys. It only reads. */
@@ -37,8 +38,40 @@ export class OpenRun {
     );
   }
 
+  /** Its people are then only the profiles that its agents share. */
+  get isCrowd(): boolean {
+    return isCompact(this.stage.header.study);
+  }
+
+  get headcount(): number {
+    return this.isCrowd ? this.stage.header.study.population.agents : this.stage.cast.people.size;
+  }
+
+  /** The index among the run's people of whom an agent plays. */
+  personOf(agent: number): number {
+    return agent % this.stage.cast.people.size;
+  }
+
+  nameOf(agent: number): string {
+    return this.stage.cast.people.name(this.personOf(agent));
+  }
+
+  /** For what reads a record of every agent. */
+  requireIndividuals(): void {
+    refuseCrowd(
+      this.stage.header.study,
+      "keeps no record of each agent, which this needs. Its agents can be opened and interviewed one at a time.",
+    );
+  }
+
+  /** A system's state at the latest moment on record. */
+  savedState(system: string): unknown {
+    this.requireHistory();
+    return this.#file.past()!.checkpoint.states[system];
+  }
+
   requireAgent(agent: number): void {
-    const { size } = this.stage.cast.people;
+    const size = this.headcount;
     if (agent >= size)
       throw new InputError(
         "no-such-agent",

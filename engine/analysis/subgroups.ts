@@ -30,6 +30,7 @@ export async function subgroupEffects(workspace: Workspace, shelf: RunShelf, que
     // The engine answers the window on this thread.
     await setImmediate();
     using run = shelf.open(id);
+    run.requireIndividuals();
     const groupOfAgent = groupOf(run, query.by, AS_DRAWN);
     for (const [agent, value] of finalValues(run, query.measure))
       members.push({

@@ -3,7 +3,7 @@ import { agentDetail, agentPage, decisionPage } from "../analysis/agents.ts";
 import { memoryPage } from "../analysis/inner-life/memories.ts";
 import { planOf, relationsOf } from "../analysis/inner-life/relations.ts";
 import { spreadOf } from "../analysis/inner-life/spread.ts";
-import { ofRun, page, search, wholeNumber } from "./handler.ts";
+import { ofAnyRun, ofRun, page, search, wholeNumber } from "./handler.ts";
 
 /** More than a tree can show. The export has them all. */
 const MOST_HEARERS = 300;
@@ -12,7 +12,7 @@ const time = wholeNumber.optional();
 const agentMoment = { agent: wholeNumber, time };
 
 export const agentHandlers = {
-  agents: ofRun(
+  agents: ofAnyRun(
     {
       time,
       search,
@@ -23,7 +23,7 @@ export const agentHandlers = {
     agentPage,
   ),
 
-  agent: ofRun(agentMoment, (run, input) => agentDetail(run, input.agent, input.time)),
+  agent: ofAnyRun(agentMoment, (run, input) => agentDetail(run, input.agent, input.time)),
 
   decisions: ofRun({ ...agentMoment, ...page }, (run, input) =>
     decisionPage(run, input.agent, input.time, input.offset, input.limit),

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
+import { crowdHandlers } from "./crowd-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { fieldworkHandlers } from "./fieldwork-handlers.ts";
@@ -31,6 +32,7 @@ const pageHandlers = {
   ...mapHandlers,
   ...socialHandlers,
   ...groupHandlers,
+  ...crowdHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

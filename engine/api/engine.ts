@@ -1,3 +1,4 @@
+import { Biographies } from "../analysis/crowd/biographies.ts";
 import { MovementShelf } from "../analysis/map/movements.ts";
 import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
@@ -31,6 +32,7 @@ export class Engine {
   readonly queue: RunQueue;
   readonly results: Results;
   readonly runs: RunShelf;
+  readonly biographies = new Biographies();
   readonly fieldwork: Fieldwork;
   readonly movements: MovementShelf;
   readonly catalogue: Catalogue;
@@ -62,6 +64,7 @@ export class Engine {
   async close(): Promise<void> {
     await Promise.allSettled([
       this.queue.stopAll(),
+      this.biographies.close(),
       this.fieldwork.stopAll(),
       this.checks.close(),
       this.library.downloads.stopAll(),

@@ -28,8 +28,8 @@ const LARGEST_PAGE = 100;
 export const page = { offset: wholeNumber, limit: z.int().min(1).max(LARGEST_PAGE) };
 export const search = z.string().trim().max(200);
 
-/** A handler that reads one run. */
-export function ofRun<Shape extends z.ZodRawShape, Output>(
+/** A handler that reads one run, which may be a crowd's. */
+export function ofAnyRun<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   read: (run: OpenRun, input: z.output<z.ZodObject<Shape>>) => Output,
 ) {
@@ -37,5 +37,16 @@ export function ofRun<Shape extends z.ZodRawShape, Output>(
     const { run, ...rest } = input as { run: string };
     using open = engine.runs.open(run);
     return read(open, rest as z.output<z.ZodObject<Shape>>);
+  });
+}
+
+/** A handler that reads one run's record of its agents. */
+export function ofRun<Shape extends z.ZodRawShape, Output>(
+  shape: Shape,
+  read: (run: OpenRun, input: z.output<z.ZodObject<Shape>>) => Output,
+) {
+  return ofAnyRun(shape, (run, input) => {
+    run.requireIndividuals();
+    return read(run, input);
   });
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { ask } from "./interview.ts";
-import { relevanceFor, withModel, type Means } from "./means.ts";
+import { relevanceFor, selvesAt, withModel, type Means } from "./means.ts";
 import type { Order } from "./orders.ts";
 import { drawSample, type SampleRequest } from "./sample.ts";
 import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
@@ -19,10 +19,10 @@ async function interviewAll(
   const relevance = await relevanceFor(means, study);
   await withModel(means, { reference, study, signal: sheet.signal }, (model, identity) =>
     inParts(agents, "model", sheet, async (part) => {
-      const selves = open.selvesOf(part, time);
+      const selves = await selvesAt(means, open, part, time);
       for (const question of questions) {
-        const asking = part.map((agent) =>
-          ask(open, selves.of(agent, time), { run, agent, time, question }, { model, identity, relevance }),
+        const asking = part.map((agent, index) =>
+          ask(open, selves[index]!, { run, agent, time, question }, { model, identity, relevance }),
         );
         await Promise.allSettled(asking);
         sheet.add("exchange", await Promise.all(asking));

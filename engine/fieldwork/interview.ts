@@ -13,7 +13,7 @@ import {
 import { tidy } from "../minds/reading.ts";
 import { fill } from "../minds/templates.ts";
 import type { DrawnOn, Exchange } from "../store/transcripts.ts";
-import { relevanceFor, withModel, type Means } from "./means.ts";
+import { relevanceFor, selvesAt, withModel, type Means } from "./means.ts";
 
 const ANSWER_TOKENS = 200;
 const EARLIER_EXCHANGES = 3;
@@ -115,7 +115,7 @@ export async function interview(
   const earlier = means.workspace.transcripts
     .ofAgent(run, agent)
     .filter((exchange) => exchange.time === time);
-  const self = open.selvesOf([agent], time).of(agent, time);
+  const [self] = (await selvesAt(means, open, [agent], time)) as [Self];
   const relevance = await relevanceFor(means, study);
   const exchange = await withModel(means, { reference, study }, (model, identity) =>
     ask(open, self, { run, agent, time, question, earlier }, { model, identity, relevance }, { onText }),

@@ -1,6 +1,9 @@
-import type { RunShelf } from "../analysis/open-run.ts";
+import type { Biographies } from "../analysis/crowd/biographies.ts";
+import { selfFrom } from "../analysis/crowd/memories.ts";
+import type { OpenRun, RunShelf } from "../analysis/open-run.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { lexicalRelevance, type Relevance } from "../kernel/self/relevance.ts";
+import type { Self } from "../kernel/self/selves.ts";
 import { withCache } from "../minds/answer-cache.ts";
 import { embeddingRelevance, passingVectors } from "../minds/embeddings.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
@@ -13,8 +16,24 @@ import type { Study } from "../study/schema.ts";
 export interface Means {
   workspace: Workspace;
   runs: RunShelf;
+  biographies: Biographies;
   slot: ModelSlot;
   catalogue: Catalogue;
+}
+
+/** These agents as they were. In a crowd their memories are worked out, which may take as long as the run. */
+export async function selvesAt(
+  { biographies }: Means,
+  run: OpenRun,
+  agents: number[],
+  time: number,
+): Promise<Self[]> {
+  if (run.isCrowd)
+    return Promise.all(
+      agents.map(async (agent) => selfFrom(run, agent, await biographies.of(run, agent, time), time)),
+    );
+  const selves = run.selvesOf(agents, time);
+  return agents.map((agent) => selves.of(agent, time));
 }
 
 /** Retrieval as the run had it. */

@@ -46,7 +46,7 @@ export function answerPage(means: Means, { study, offset, limit, coding, ...ques
     const memories = exchanges.find(({ agent }) => agent === answer.agent)?.memories ?? null;
     return {
       ...answer,
-      name: open.stage.cast.people.name(answer.agent),
+      name: open.nameOf(answer.agent),
       arm: open.stage.header.arm,
       theme,
       probability,

@@ -19,6 +19,7 @@ export interface SampleRequest {
 
 /** Checks an audience and a questionnaire as a wave of the run's study would be, and draws the respondents. */
 export function drawSample({ catalogue }: Means, open: OpenRun, request: SampleRequest) {
+  open.requireIndividuals();
   open.requireHistory();
   const { header } = open.stage;
   const { who, share, questionnaire = ANY_QUESTIONNAIRE } = request;

@@ -8,6 +8,8 @@ import { pack } from "../minds/mixture/frozen.ts";
 import { distil } from "../study/distil.ts";
 import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
 import { executeRun, replayRun } from "../study/run.ts";
+import { ThreadCrew } from "../study/thread-crew.ts";
+import { biographyOf } from "../systems/crowd/biography.ts";
 
 const model: LanguageModel & Embedder = {
   embed: async (texts) => unwrap(await host.embed(texts)),
@@ -32,6 +34,11 @@ const calls: WorkerCalls = {
       pack(await distil(order, model, (answered, total) => void host.teaching.asEvent({ answered, total }))),
     ),
   replay: (path) => settle(() => replayRun(path)),
+  biography: (played, node) =>
+    settle(async () => {
+      await using crew = new ThreadCrew();
+      return await biographyOf(played, node, crew);
+    }),
   importCity: (order) =>
     settle(async () => {
       // Loaded here, so that runs start without it.

@@ -165,6 +165,8 @@ export interface Field extends Meaning {
   members?: Field[];
   /** It belongs to an entry of a list, which its group names. */
   isMember?: boolean;
+  /** The ids of systems beside which it means nothing. */
+  ignoredBy?: string[];
 }
 
 interface JsonSchema extends Partial<Meaning> {

@@ -5,6 +5,7 @@ import { RunFile } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { parseStudy } from "./check.ts";
 import { INTERVENTIONS } from "./schema.ts";
+import { refuseCrowd } from "./size.ts";
 import { endTimeOf } from "./stage.ts";
 import { alone } from "./waves.ts";
 
@@ -29,6 +30,10 @@ export function interveneByHand(
       throw new InputError("run-finished", `The run ${run} has finished.`);
     using file = new RunFile(workspace.begunRunPath(run), { mustExist: true });
     const { study, parent } = file.header()!;
+    refuseCrowd(
+      study,
+      "takes no interventions, since its agents share their profiles. Vary its seeding by arms.",
+    );
     const time = Math.max(file.firstOpenTime(), (parent?.time ?? 0) + 1);
     if (time > endTimeOf(study)) throw new InputError("run-finished", `The run ${run} is on its last step.`);
 

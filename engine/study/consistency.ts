@@ -11,7 +11,7 @@ import { namesIn } from "./names.ts";
 import { promptIssues } from "./prompt-issues.ts";
 import { populationOf } from "./prompt-templates.ts";
 import { INTERVENTIONS, type Study } from "./schema.ts";
-import { sizeIssues } from "./size.ts";
+import { ignoredSettings, sizeIssues } from "./size.ts";
 import { endTimeOf } from "./stage.ts";
 
 const SHORTEST_REPEAT_HOURS = 0.01;
@@ -155,6 +155,7 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
     ...never,
     ...unmeasured,
     ...ofSystems,
+    ...ignoredSettings(study),
     ...inputOddities(study, catalogue),
   ];
 }

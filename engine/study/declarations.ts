@@ -32,7 +32,14 @@ export const SHARED_BY_ARMS = [
   "frozen",
 ];
 
-const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true }));
+/** A compact system has a network and rounds of its own, and its profiles are a plain sample with no homes or jobs. */
+const OF_SINGLE_PEOPLE =
+  /^(network|schedule|calendar)\.|^population\.(draw|householdSize|studentShare|workerShare|characters)$/;
+const COMPACT_SYSTEMS = SYSTEMS.filter(({ compact }) => compact !== undefined).map(({ id }) => id);
+
+const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true })).map((field) =>
+  OF_SINGLE_PEOPLE.test(field.path) ? { ...field, ignoredBy: COMPACT_SYSTEMS } : field,
+);
 
 const SYSTEM_FORMS = SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(
   ({ id, parameters, metrics, compact }) => ({

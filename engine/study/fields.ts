@@ -22,12 +22,13 @@ export function membersOf(list: Field, name: string | number): Field[] {
 
 export const siblingPath = (path: string, name: string) => path.replace(/[^.]+$/, name);
 
-/** False where a neighbouring setting makes the field meaningless. */
-export function isUsed(
-  { path, onlyWhen }: Field,
-  study: Study,
-  overrides: Record<string, unknown> = {},
-): boolean {
+export const isIgnored = ({ ignoredBy = [] }: Field, { systems }: Study) =>
+  ignoredBy.some((id) => systems[id] !== undefined);
+
+/** False where a system or a neighbouring setting makes the field meaningless. */
+export function isUsed(field: Field, study: Study, overrides: Record<string, unknown> = {}): boolean {
+  const { path, onlyWhen } = field;
+  if (isIgnored(field, study)) return false;
   if (onlyWhen === undefined) return true;
   const [setting, ...values] = onlyWhen;
   const deciding = siblingPath(path, setting);

@@ -9,6 +9,7 @@ import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
 import { RUN_WORKER_FILE } from "../installation.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
+import type { Biography, Played } from "../systems/crowd/biography.ts";
 import type { DistilOrder } from "./distil.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
@@ -24,6 +25,7 @@ export interface WorkerCalls {
   /** Gives the surrogate packed. */
   distil(order: DistilOrder): Promise<Settled<string>>;
   replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
+  biography(played: Played, node: number): Promise<Settled<Biography>>;
   importCity(order: CityOrder): Promise<Settled<BuiltCity>>;
   /** The thread keeps the table, for the two calls that follow. */
   openTable(source: TableSource): Promise<Settled<ReturnType<OpenTable["overview"]>>>;
@@ -130,6 +132,12 @@ export class RunThread {
 
   async replay(path: string) {
     return unwrap(await this.#calls.replay(path));
+  }
+
+  /** After the signal, the thread is good only for disposing of. */
+  async biography(played: Played, node: number, signal: AbortSignal): Promise<Biography> {
+    using _ = addAbortListener(signal, () => this.#calls.$close(signal.reason as Error));
+    return unwrap(await this.#calls.biography(played, node));
   }
 
   /** After the signal, the thread is good only for disposing of. */

@@ -8,7 +8,7 @@ import { replicateSeed } from "./arms.ts";
 import { nodesIn, populationSeed } from "./cast.ts";
 import { inputsOf } from "./declarations.ts";
 import type { Study } from "./schema.ts";
-import { castSettings } from "./size.ts";
+import { castSettings, isCompact } from "./size.ts";
 
 const MOST_ANSWERS = 12;
 
@@ -82,6 +82,7 @@ export function sampleSummary(study: Study, catalogue: Catalogue, shown = "") {
     effectiveRespondents: effectiveSize(frame.weights),
     largestWeight: frame.weights.reduce((most, each) => Math.max(most, each)),
     agents: drawn.length,
+    areProfiles: isCompact(study),
     agentsCarryWeights: weights !== undefined,
     distinctAgents: byRespondent.size,
     effectiveAgents: effectiveSize([...byRespondent.values()]),

@@ -1,9 +1,12 @@
 import { totalmem } from "node:os";
-import type { Issue } from "../errors.ts";
+import { isDeepStrictEqual } from "node:util";
+import { InputError, type Issue } from "../errors.ts";
 import { MOST_PEOPLE } from "../inputs/population.ts";
 import { count } from "../wording.ts";
 import { resolveArm } from "./arms.ts";
-import { activeSystems } from "./declarations.ts";
+import { activeSystems, fieldsIn } from "./declarations.ts";
+import { isIgnored } from "./fields.ts";
+import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
 import { handsHere } from "./thread-crew.ts";
 
@@ -27,7 +30,17 @@ export function castSize(study: Study): number {
   return Math.min(study.population.agents, compact?.profiles(compact.parameters) ?? Infinity);
 }
 
-export const castSettings = (study: Study) => ({ ...study.population, agents: castSize(study) });
+/** Agents who share profiles all count alike, so any weights must apply in the draw. */
+export function castSettings(study: Study): Study["population"] {
+  return isCompact(study)
+    ? { ...study.population, agents: castSize(study), draw: "sample" }
+    : study.population;
+}
+
+/** `what` completes “A crowd …”. */
+export function refuseCrowd(study: Study, what: string): void {
+  if (isCompact(study)) throw new InputError("not-for-a-crowd", `A crowd ${what}`);
+}
 
 /** One run of it takes all the cores. */
 export const fillsTheMachine = (study: Study) =>
@@ -45,7 +58,7 @@ export function bytesNeeded(study: Study): number | null {
 const memoryHere = () => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** Why one arm's study does not fit into so much memory, if it does not. */
-function memoryProblem(study: Study, memory: number): string | undefined {
+export function memoryProblem(study: Study, memory = memoryHere()): string | undefined {
   const [compact, needed, usable] = [compactIn(study), bytesNeeded(study) ?? 0, SHARE_OF_MEMORY * memory];
   if (compact === undefined || needed <= usable) return undefined;
   const largest = Math.max(
@@ -88,9 +101,24 @@ export function* sizeIssues(study: Study): Iterable<Issue> {
   if (study.timeline.length > 0) yield { path: "timeline", message: `must be empty, ${reason}` };
   if (study.population.characters.length > 0)
     yield { path: "population.characters", message: `must be empty, ${reason}` };
+  const unshared = study.mind.mixture.focal.find((name) => Number(name) >= castSize(study));
+  if (study.mind.kind === "mixture" && unshared !== undefined)
+    yield {
+      path: "mind.mixture.focal",
+      message: `has “${unshared}”, and must name profiles from 0 to ${castSize(study) - 1}, ${reason}`,
+    };
   if (study.network.shape === "imported")
     yield {
       path: "network.shape",
       message: `cannot be imported, since a ${compact.id} computes its own network`,
     };
+}
+
+/** Names the settings that have been changed, though a compact system does not read them. */
+export function ignoredSettings(study: Study): string[] {
+  const changed = fieldsIn(study).filter(
+    (field) => isIgnored(field, study) && !isDeepStrictEqual(valueAt(study, field.path), field.default),
+  );
+  if (changed.length === 0) return [];
+  return [`A ${compactIn(study)!.id} does not use ${changed.map(({ path }) => path).join(", ")}.`];
 }

@@ -17,6 +17,8 @@ export interface Heard {
   told: number;
   held: number;
   ended: number;
+  /** That such a message would end so for this node. */
+  chance: number;
   /** Of the new stance, if there is one. */
   depth: number;
 }
@@ -32,6 +34,11 @@ export interface Biography {
 export function contactsOf({ graph }: Society, node: number): number[] {
   const all = Array.from({ length: graph.degreeOf(node) }, (_, index) => graph.contactOf(node, index));
   return all.filter((contact) => contact !== node);
+}
+
+/** After so many rounds. */
+export function stanceIn({ startingStance, heard }: Biography, rounds: number): number {
+  return heard.findLast(({ round }) => round <= rounds)?.ended ?? startingStance;
 }
 
 /** Where no speaker ever changes their stance, a node's letters follow from its own ties. */
@@ -54,7 +61,7 @@ function lettersFromTies(society: Society, roundSeeds: number[], node: number): 
 }
 
 async function lettersFromReplay({ blueprint, roundSeeds }: Played, node: number, crew: Crew) {
-  const crowd = new Crowd(blueprint, crewFor(blueprint.agents, crew), node);
+  const crowd = new Crowd(blueprint, crewFor(blueprint.agents, crew), { watched: node });
   await crowd.seed();
   const letters: Overheard[][] = [];
   for (const seed of roundSeeds) letters.push((await crowd.round(seed)).overheard);
@@ -82,7 +89,8 @@ export async function biographyOf(played: Played, node: number, crew: Crew): Pro
     for (const { speaker, letter } of ofRound) {
       const told = toldOf(letter);
       const ended = society.stanceAfter(node, held, speakerKindOf(letter), told, drawOf(letter));
-      biography.heard.push({ round, speaker, told, held, ended, depth: depthOf(letter) });
+      const chance = society.chancesAfter(node, held, speakerKindOf(letter), told)[ended]!;
+      biography.heard.push({ round, speaker, told, held, ended, chance, depth: depthOf(letter) });
       wasStirred ||= ended !== held;
       held = ended;
     }

@@ -6,13 +6,29 @@ import { addTo, emptyTally, type Tally } from "./tally.ts";
 
 /** A smaller crowd is done before a thread has started. */
 export const SHARED_FROM_AGENTS = 2_000_000;
-/** What one hand takes on at a time, which bounds the letters in memory. */
-const WAVE = { speakers: 1 << 15, words: 1 << 17 };
+/** About as many as one hand sends before all are delivered, which bounds the letters in memory. */
+const LETTERS_PER_WAVE = 1 << 20;
+
+interface Options {
+  /** A node whose letters are reported. */
+  watched?: number;
+  lettersPerWave?: number;
+}
 
 export const bytesPerAgent = (parameters: Parameters) => (canCascade(parameters) ? 2 : 1);
 
 /** A small crowd does without the crew. */
 export const crewFor = (agents: number, crew: Crew) => (agents < SHARED_FROM_AGENTS ? SINGLE_HANDED : crew);
+
+function waveOf({ graph, influencers }: Society, { network, spread }: Parameters, letters: number) {
+  // Where degrees are most skewed, their mean is about one and a half times their median.
+  const perSpeaker = 2 * graph.degreeOf(Math.floor(influencers / 2));
+  const perWord = NODES_PER_WORD * 2 * network.ties * spread.relaying;
+  return {
+    speakers: Math.ceil(letters / perSpeaker),
+    words: Math.ceil(letters / Math.max(perWord, Number.EPSILON)),
+  };
+}
 
 /**
  * The states of all nodes, and the rounds that change them. In a round everyone speaks from the stance that the round
@@ -24,11 +40,18 @@ export class Crowd {
   readonly #hands: Hired<Hand>[];
   readonly #states: Uint8Array;
   readonly #words: number;
+  /** What one hand takes on at a time. */
+  readonly #wave: { speakers: number; words: number };
 
-  constructor(blueprint: Blueprint, crew: Crew, watched = -1) {
+  constructor(
+    blueprint: Blueprint,
+    crew: Crew,
+    { watched = -1, lettersPerWave = LETTERS_PER_WAVE }: Options = {},
+  ) {
     this.#society = new Society(blueprint);
     this.#parameters = blueprint.parameters;
     this.#words = Math.ceil(blueprint.agents / NODES_PER_WORD);
+    this.#wave = waveOf(this.#society, blueprint.parameters, lettersPerWave);
     const allocate = () => new SharedArrayBuffer(this.#words * NODES_PER_WORD);
     const states = allocate();
     const before = canCascade(blueprint.parameters) ? allocate() : states;
@@ -75,8 +98,8 @@ export class Crowd {
 
     if (canCascade(this.#parameters))
       await this.#shareOut(0, this.#words, (hand, first, end) => hand.remember(first, end));
-    await inWaves("speak", this.#society.speakersPerRound, WAVE.speakers);
-    if (this.#parameters.spread.relaying > 0) await inWaves("relay", this.#words, WAVE.words);
+    await inWaves("speak", this.#society.speakersPerRound, this.#wave.speakers);
+    if (this.#parameters.spread.relaying > 0) await inWaves("relay", this.#words, this.#wave.words);
     return { tally, overheard };
   }
 }

@@ -23,3 +23,11 @@ export const wasTold: OfStance = {
   memory: ({ data }, parameters) =>
     `Someone you know told you that they ${accordOf(data.stance, parameters)} the statement.`,
 };
+
+export const spokeOut: OfStance = {
+  id: "crowd.spoke",
+  description: `The agent told their contacts their stance. ${NOT_STORED}`,
+  data: stance,
+  memory: ({ data }, parameters) =>
+    `You told people you know that you ${accordOf(data.stance, parameters)} the statement.`,
+};

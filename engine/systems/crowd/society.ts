@@ -2,10 +2,11 @@ import { graphOf, type Graph } from "./graph.ts";
 import type { Parameters } from "./parameters.ts";
 import { chance, Shuffle, subkey } from "./shuffle.ts";
 import { AGREE, DISAGREE, NEUTRAL, STANCES } from "./stances.ts";
-import type { Standings } from "./standing.ts";
-import { cellOf, DRAWS, stanceAfter, type Transitions } from "./transitions.ts";
+import type { Standing, Standings } from "./standing.ts";
+import { cellOf, chancesIn, DRAWS, stanceAfter, type Transitions } from "./transitions.ts";
 
-const KEY = { graph: 1, stances: 2, seeded: 3, relays: 4, draws: 5, speakers: 6 };
+/** Each kind of draw has its own key, which follows from a seed and one of these. */
+export const KEY = { graph: 1, stances: 2, seeded: 3, relays: 4, draws: 5, speakers: 6 };
 
 /** With the seed of each round, all from which a run of a crowd follows. */
 export interface Blueprint {
@@ -72,10 +73,21 @@ export class Society {
     );
   }
 
+  standingOf(node: number): Standing {
+    return this.#blueprint.standings.kinds[this.kindOf(node)]!;
+  }
+
+  #cellOf(listener: number, held: number, speakerKind: number, told: number): number {
+    return cellOf(this.#blueprint.standings.kinds.length, this.profileOf(listener), speakerKind, told, held);
+  }
+
   stanceAfter(listener: number, held: number, speakerKind: number, told: number, draw: number): number {
-    const { standings, transitions } = this.#blueprint;
-    const cell = cellOf(standings.kinds.length, this.profileOf(listener), speakerKind, told, held);
-    return stanceAfter(transitions, cell, draw);
+    return stanceAfter(this.#blueprint.transitions, this.#cellOf(listener, held, speakerKind, told), draw);
+  }
+
+  /** Of each stance. */
+  chancesAfter(listener: number, held: number, speakerKind: number, told: number): number[] {
+    return chancesIn(this.#blueprint.transitions, this.#cellOf(listener, held, speakerKind, told));
   }
 
   luckOf(roundSeed: number): Luck {

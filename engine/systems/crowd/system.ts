@@ -4,7 +4,7 @@ import { SEED_RANGE } from "../../kernel/random.ts";
 import type { Outline, Scope, Step, System } from "../../kernel/system.ts";
 import type { Played } from "./biography.ts";
 import { bytesPerAgent, crewFor, Crowd, SHARED_FROM_AGENTS } from "./crowd.ts";
-import { stood, wasTold } from "./events.ts";
+import { spokeOut, stood, wasTold } from "./events.ts";
 import { crowdWork } from "./hand.ts";
 import { measureCrowd, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
@@ -87,7 +87,7 @@ export const crowd: System<Parameters, State, Context> = {
   }),
   parameters,
   questions: [nextStance],
-  events: [stood, wasTold],
+  events: [stood, wasTold, spokeOut],
   metrics: METRICS,
   variables: () => [],
   initialState: (world, own) => ({

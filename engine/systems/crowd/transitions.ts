@@ -22,6 +22,11 @@ export function stanceAfter(transitions: Transitions, cell: number, draw: number
   return draw < transitions[cell + 1]! ? NEUTRAL : AGREE;
 }
 
+export function chancesIn(transitions: Transitions, cell: number): number[] {
+  const [disagreeing, notAgreeing] = [transitions[cell]!, transitions[cell + 1]!];
+  return [disagreeing, notAgreeing - disagreeing, DRAWS - notAgreeing].map((draws) => draws / DRAWS);
+}
+
 /** In the order of their cells. */
 function casesOf({ kinds, ofProfile }: Standings, first: number, end: number) {
   const cases: { agent: number; features: Message }[] = [];
