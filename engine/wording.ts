@@ -20,3 +20,13 @@ const SMALLEST_P = 0.001;
 
 export const pValue = (p: number | null) =>
   p === null ? "–" : p < SMALLEST_P ? `< ${SMALLEST_P}` : p.toFixed(3);
+
+/** What stands behind a number of agents, as in “9,120 distinct profiles · 1,440 model calls”. */
+export function backingInWords(
+  backing: { profiles: number; modelCalls: number; cachedCalls: number },
+  joint = " · ",
+): string {
+  const { profiles, modelCalls, cachedCalls } = backing;
+  const cached = cachedCalls > 0 ? ` (and ${count(cachedCalls)} from the cache)` : "";
+  return `${plural(profiles, "distinct profile")}${joint}${plural(modelCalls, "model call")}${cached}`;
+}

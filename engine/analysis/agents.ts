@@ -93,6 +93,7 @@ export function agentDetail(run: OpenRun, agent: number, asOf: number | undefine
     systems: run.systems.map(({ system }) => system.id),
     variables: variablesAt(run, agent, time),
     model: header.model && { ...header.model, reference: header.study.mind.model },
+    isMixed: header.study.mind.kind === "mixture",
     rules: run.systems
       .flatMap(({ system }) => system.questions)
       .map(({ title, ruleInWords }) => ({ title, ruleInWords })),

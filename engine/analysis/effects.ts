@@ -1,5 +1,5 @@
 import type { StoredRun } from "../store/workspace.ts";
-import { modelOf, resolveArm, rulesCannotTellApart } from "../study/arms.ts";
+import { modelOf, resolveArm, rulesCannotTellApart, usesMixture } from "../study/arms.ts";
 import { contrastsOf } from "../study/robustness.ts";
 import type { Study } from "../study/schema.ts";
 import { holm, meanInterval, pValue, type Interval } from "./intervals.ts";
@@ -8,9 +8,13 @@ const INTERVAL_MEANING =
   "Intervals are 95%, from replicates paired by seed. They cover simulation noise, and not uncertainty about people.";
 const OF_A_BRANCH =
   "Intervals are 95%, from futures paired by their luck. They cover simulation noise after one shared past, and not other pasts or uncertainty about people.";
+const CONDITIONAL = "They are conditional on the frozen surrogate, and leave out its error.";
 export const WORDING_ONLY = "Not reported: the arms differ only in wording, which rules cannot read.";
 
-export const intervalMeaningOf = ({ branch }: Study) => (branch ? OF_A_BRANCH : INTERVAL_MEANING);
+export function intervalMeaningOf(study: Study): string {
+  const meaning = study.branch ? OF_A_BRANCH : INTERVAL_MEANING;
+  return usesMixture(study) ? `${meaning} ${CONDITIONAL}` : meaning;
+}
 
 export interface Effect extends Interval {
   outcome: string;
@@ -31,7 +35,8 @@ export type ModelNamer = (reference: string) => string;
 
 export function mindName(resolved: Study, nameOf: ModelNamer): string {
   const model = modelOf(resolved);
-  return model === null ? "rules" : nameOf(model);
+  if (model === null) return "rules";
+  return resolved.mind.kind === "mixture" ? `${nameOf(model)} and its surrogate` : nameOf(model);
 }
 
 /** What the user did to a run by hand is no part of the design, so by default such runs count for no effect. */
@@ -71,11 +76,12 @@ export function overOutcomes(study: Study, differencesIn: (outcome: string) => n
 
 /** Each arm minus the arm that it is compared with, outcome by outcome. */
 export function effectsOf(study: Study, runs: Finished[], nameOf: ModelNamer): Effect[] {
+  const meaning = intervalMeaningOf(study);
   const byArm = contrastsOf(study).map(({ arm, versus }) => {
     const [own, other] = [resolveArm(study, arm), resolveArm(study, versus)];
     const mind = [...new Set([own, other].map((side) => mindName(side, nameOf)))].join(" versus ");
     const isBlind = rulesCannotTellApart(own, other);
-    const note = isBlind ? WORDING_ONLY : intervalMeaningOf(study);
+    const note = isBlind ? WORDING_ONLY : meaning;
     return overOutcomes(study, (outcome) =>
       isBlind ? [] : [...pairedDifferences(runs, arm, versus, outcome).values()],
     ).map(({ outcome, ...estimate }) => ({ outcome, arm, versus, ...estimate, mind, note }));

@@ -15,10 +15,12 @@ import { PLAYS_TABLE } from "./plays.ts";
 import { TRANSCRIPTS_TABLE } from "./transcript.ts";
 import { codebookOf } from "./codebook.ts";
 import { CSV_OPTIONS, type Cell } from "./csv.ts";
+import { DECISIONS_TABLE } from "./decision-tables.ts";
 import { COGNITION_TABLES } from "./inner-life/tables.ts";
 import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
 import { factorEffectsOf } from "./factors.ts";
 import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
+import { MIXTURE_TABLE } from "./mixture.ts";
 import type { OpenRun } from "./open-run.ts";
 import { writeParquet } from "./parquet.ts";
 import { NETWORK_FILES } from "./social/network-files.ts";
@@ -39,7 +41,16 @@ export const TABLE_FORMATS = ["csv", "parquet"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 /** All that is left of a study that came without its microdata. */
-const AGGREGATE_TABLES = ["runs", "metrics", "outcomes", "effects", "variance", "factors", "by-hand"];
+const AGGREGATE_TABLES = [
+  "runs",
+  "metrics",
+  "outcomes",
+  "effects",
+  "variance",
+  "factors",
+  "by-hand",
+  "mixture",
+];
 const TRIP_LINES = "trips.geojson";
 /** More would not pass to the window in one piece. */
 const LARGEST_SINGLE_FILE_BYTES = 50_000_000;
@@ -155,7 +166,9 @@ export async function exportStudy(
   const ofFactors = factorEffectsOf(study, untouched(runs));
   const tables = [
     ...tablesOf(exported),
+    DECISIONS_TABLE,
     TIES_TABLE,
+    ...(headers.some(({ surrogate }) => surrogate) ? [MIXTURE_TABLE] : []),
     ...(variance.length > 0 ? [varianceTable(variance)] : []),
     ...(ofFactors.length > 0 ? [factorsTable(ofFactors)] : []),
     ...fieldworkTables(workspace, studyId, exported.columns),

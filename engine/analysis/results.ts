@@ -6,6 +6,7 @@ import type { AnswerQuality, Sample } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
+import { backingOf, backingsIn } from "../study/backing.ts";
 import { metricsOf } from "../study/declarations.ts";
 import { deviationsOf } from "../study/freeze.ts";
 import { comparedItems } from "../study/held-out.ts";
@@ -21,6 +22,7 @@ import {
 } from "./effects.ts";
 import { factorEffectsOf } from "./factors.ts";
 import { meanInterval, type Interval } from "./intervals.ts";
+import { mixtureOf } from "./mixture.ts";
 import { robustnessOf } from "./robustness.ts";
 import { varianceOf } from "./variance.ts";
 
@@ -179,6 +181,11 @@ export class Results {
         finishedRuns: finished.length,
         modelHashes: [...new Set(readings.flatMap(({ modelHash }) => modelHash ?? []))],
         decisions: sumDecisions(runs),
+        backing: backingOf(runs),
+        mixture: mixtureOf(
+          resolved,
+          backingsIn(runs).flatMap(({ mixture }) => mixture ?? []),
+        ),
         validMass: meanQuality(finished, "validMass"),
         orderGap: meanQuality(finished, "orderGap"),
         series: Object.fromEntries(
@@ -201,6 +208,7 @@ export class Results {
         study.arms.toReversed().flatMap(({ id }) => measurables(resolveArm(study, id))),
       ),
       withTouched,
+      backing: backingOf(allRuns),
       metrics: [...metrics],
       arms,
       effects,

@@ -2,14 +2,11 @@ import { hoursToSeconds } from "../kernel/calendar.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import { faded } from "../kernel/self/levels.ts";
 import { variablesOf, type AnySystem, type Variable } from "../kernel/system.ts";
-import { userMessage } from "../minds/language-model.ts";
-import type { LedgerEntry } from "../minds/ledger.ts";
 import type { RunFile, RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
 import { endTimeOf } from "../study/stage.ts";
 import type { Study } from "../study/schema.ts";
-import { outcomeOf } from "./agents.ts";
 import type { Cell } from "./csv.ts";
 import type { Effect } from "./effects.ts";
 import type { factorEffectsOf } from "./factors.ts";
@@ -53,7 +50,7 @@ const P_VALUES = {
   p_holm: "That value after Holm's correction over the outcomes",
 };
 
-const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
+export const agentCell = (agent: number) => (agent === OUTSIDER ? null : agent);
 
 function runsTable({ study }: ExportedStudy): Table {
   const factors = [...new Set(study.arms.flatMap((arm) => Object.keys(arm.factors)))];
@@ -62,7 +59,7 @@ function runsTable({ study }: ExportedStudy): Table {
     columns: {
       ...RUN,
       ...Object.fromEntries(factors.map((factor) => [`factor_${factor}`, `The arm's level of ${factor}`])),
-      mind: "What made the decisions: rules or model",
+      mind: "What made the decisions: rules, model or mixture",
       model: "Name of the model",
       model_sha256: "Hash of the model file",
       device: "What the model ran on",
@@ -76,10 +73,18 @@ function runsTable({ study }: ExportedStudy): Table {
       engine_version: "Version of Populace",
       embedder: "The embedding model that retrieved memories, if any",
       by_hand: "Interventions that the user made during pauses. With any, the run is left out of effects.csv",
+      decisions_surrogate: "Decisions made by a mixture's surrogate",
+      profiles: "Distinct profiles among the agents",
+      model_calls:
+        "Calls that the model answered in the run. A decision takes one for each order of its options",
+      cached_calls: "Calls that the cache answered",
+      training_calls: "Calls that taught the frozen surrogate. Runs with the same one share them",
+      surrogate_sha256: "Hash of the frozen surrogate",
     },
     rows: ({ arm, header, result }) => {
       const levels = Object.entries(study.arms.find(({ id }) => id === arm)!.factors);
       const counts = Object.entries(result!.decisions);
+      const { backing } = result!;
       const row = {
         ...Object.fromEntries(levels.map(([factor, level]) => [`factor_${factor}`, level])),
         ...Object.fromEntries(counts.map(([source, count]) => [`decisions_${source}`, count])),
@@ -93,6 +98,11 @@ function runsTable({ study }: ExportedStudy): Table {
         city: header.city?.title,
         digest: result!.digest,
         engine_version: header.engineVersion,
+        profiles: backing?.profiles,
+        model_calls: backing?.modelCalls,
+        cached_calls: backing?.cachedCalls,
+        training_calls: backing?.mixture?.trainingCalls,
+        surrogate_sha256: header.surrogate,
       };
       return [row];
     },
@@ -195,53 +205,6 @@ function eventsTable({ systems }: ExportedStudy): Table {
   };
 }
 
-/** A table of a model's decisions, each of which may bring more cells. */
-export function decisionsTable(
-  name: string,
-  more: Table["columns"],
-  entriesOf: (run: ExportedRun) => Iterable<LedgerEntry & { cells?: Row }>,
-): Table {
-  return {
-    name,
-    columns: {
-      ...RUN,
-      ...TIME,
-      agent: `${AGENT.agent}. Empty for someone outside the population`,
-      question: "Kind of question. Decisions by rules are counted in runs.csv, and not listed",
-      source: "model, cache or failed",
-      method: "How the answer was read",
-      answer: "The option drawn, or the words written",
-      probabilities: "JSON: the probability of each option, after the correction of position bias",
-      valid_mass: "The model's probability on allowed labels",
-      order_gap: "Total variation distance between the orders in which the options were shown",
-      failure: "Why the answer failed",
-      prompt: "The system and user messages, with the options in their first order",
-      ...more,
-    },
-    *rows(run) {
-      for (const entry of entriesOf(run)) {
-        const { time, question, source, method, failure, answer, options, context } = entry;
-        const chances =
-          Array.isArray(answer) && Object.fromEntries(options.map((option, at) => [option, answer[at]]));
-        yield {
-          ...entry.cells,
-          time,
-          question,
-          source,
-          method,
-          failure,
-          agent: agentCell(entry.agent),
-          answer: outcomeOf(entry),
-          probabilities: chances ? JSON.stringify(chances) : null,
-          valid_mass: entry.validMass,
-          order_gap: entry.orderGap,
-          prompt: `${entry.instructions}\n\n${userMessage({ context, ending: entry.readings[0]!.ending })}`,
-        };
-      }
-    },
-  };
-}
-
 export function tablesOf(exported: ExportedStudy): Table[] {
   return [
     runsTable(exported),
@@ -284,7 +247,6 @@ export function tablesOf(exported: ExportedStudy): Table[] {
       rows: ({ file }) => file.view.allStates(),
     },
     eventsTable(exported),
-    decisionsTable("decisions", {}, ({ file }) => file.view.allDecisions()),
   ];
 }
 

@@ -6,6 +6,7 @@ import { deviationsOf } from "../study/freeze.ts";
 import { labelsIn, namesIn } from "../study/names.ts";
 import { quickSize } from "../study/quick.ts";
 import { needsQuota, quotaFor } from "../study/quota.ts";
+import { modelKindFor } from "../study/size.ts";
 import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 import { checkIn, modelHashesOf } from "./starting.ts";
@@ -17,7 +18,12 @@ const document = z.unknown();
 export const designHandlers = {
   declarations: handler({}, declarations),
 
-  templates: handler({}, () => templateIds().map((id) => ({ id, study: readTemplate(id) }))),
+  templates: handler({}, () =>
+    templateIds().map((id) => {
+      const study = readTemplate(id);
+      return { id, study, modelKind: modelKindFor(study) };
+    }),
+  ),
 
   /** With what the study's settings can name, unless the document does not fit the schema. */
   checkStudy: handler({ document }, async ({ engine }, input) => {

@@ -82,6 +82,41 @@ export const headerSchema = z.looseObject({
   embedder: identity.optional(),
 });
 
+const sums = z.tuple([z.number(), z.number(), z.number()]);
+const questionRecord = z.object({
+  answered: z.object({
+    focal: whole,
+    unfamiliar: whole,
+    audit: whole,
+    drift: whole,
+    surrogate: whole,
+    stock: whole,
+  }),
+  training: whole,
+  selection: z
+    .looseObject({ recipe: z.object({ hidden: whole, penalty: z.number() }), error: z.number() })
+    .nullable(),
+  audits: z
+    .object({
+      count: whole,
+      weight: z.number(),
+      squaredWeight: z.number(),
+      distance: sums,
+      gaps: z.array(z.tuple([z.string(), sums])),
+    })
+    .nullable(),
+  retrainings: whole,
+  drifts: whole,
+});
+const backing = z.object({
+  profiles: whole,
+  modelCalls: whole,
+  cachedCalls: whole,
+  mixture: z
+    .object({ surrogate: sha256, trainingCalls: whole, questions: z.record(z.string(), questionRecord) })
+    .optional(),
+});
+
 const result = z.looseObject({
   digest: sha256,
   outcomes: z.record(z.string(), z.number().nullable()),
@@ -91,6 +126,7 @@ const result = z.looseObject({
   orderGap: z.number().nullable(),
   hardware: z.string().optional(),
   seconds: z.number().optional(),
+  backing: backing.optional(),
 });
 
 export const recordSchema = z.object({
@@ -101,7 +137,7 @@ export const recordSchema = z.object({
   runs: z.array(
     z.object({
       ...planned,
-      progress: z.object({ share: z.number(), decisions }).nullable(),
+      progress: z.object({ share: z.number(), decisions, backing: backing.optional() }).nullable(),
       result: result.nullable(),
     }),
   ),

@@ -1,12 +1,5 @@
-import {
-  AGENT,
-  decisionsTable,
-  RUN,
-  TIME,
-  type ExportedRun,
-  type Row,
-  type Table,
-} from "../analysis/tables.ts";
+import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/tables.ts";
+import { decisionsTable } from "../analysis/decision-tables.ts";
 import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";

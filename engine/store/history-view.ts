@@ -194,16 +194,17 @@ export class HistoryView {
     return this.#database.prepare<[], AnswerQuality>(sql).get()!;
   }
 
-  /** Counts the model calls in the ledger. Each time, it reads only what is new. */
-  callCounter(): () => number {
-    const select = this.#database.prepare<[number], { last: number | null; calls: number }>(
-      "SELECT max(sequence) AS last, total(json_array_length(detail, '$.readings')) AS calls FROM ledger WHERE sequence > ?",
+  /** Counts the calls in the ledger that the model and the cache answered. Each time, it reads only what is new. */
+  callCounter(): () => { modelCalls: number; cachedCalls: number } {
+    const select = this.#database.prepare<[number], { last: number | null; calls: number; cached: number }>(
+      `SELECT max(sequence) AS last, count(*) AS calls, total(value ->> 'cached') AS cached
+       FROM ledger, json_each(detail, '$.readings') WHERE sequence > ?`,
     );
-    let [counted, total] = [0, 0];
+    let [counted, modelCalls, cachedCalls] = [0, 0, 0];
     return () => {
-      const { last, calls } = select.get(counted)!;
+      const { last, calls, cached } = select.get(counted)!;
       counted = last ?? counted;
-      return (total += calls);
+      return { modelCalls: (modelCalls += calls - cached), cachedCalls: (cachedCalls += cached) };
     };
   }
 

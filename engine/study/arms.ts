@@ -44,6 +44,9 @@ export function modelOf({ mind }: Study): string | null {
   return mind.kind === "rules" ? null : mind.model;
 }
 
+export const usesMixture = (study: Study) =>
+  study.arms.some(({ id }) => resolveArm(study, id).mind.kind === "mixture");
+
 export function modelsOf(study: Study): string[] {
   const models = study.arms.map(({ id }) => modelOf(resolveArm(study, id)));
   return [...new Set(models)].filter((model) => model !== null);

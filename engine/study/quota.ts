@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
 import { FEWEST } from "../minds/mixture/settings.ts";
 import { count } from "../wording.ts";
-import { resolveArm } from "./arms.ts";
+import { resolveArm, usesMixture } from "./arms.ts";
 import type { ModelWork } from "./mixture-cost.ts";
 import type { Study } from "./schema.ts";
 
@@ -16,7 +16,7 @@ const mixturesIn = (study: Study) =>
 
 /** A clock would make a mixture's answers depend on how busy the computer is, so its budget is counted in calls. */
 export const needsQuota = (study: Study) =>
-  study.budget.minutes + study.budget.modelCalls > 0 && mixturesIn(study).length > 0;
+  study.budget.minutes + study.budget.modelCalls > 0 && usesMixture(study);
 
 /** The tighter of the two limits. 0 is none. */
 export function callsWithin({ minutes, modelCalls }: Study["budget"], callsPerMinute: number): number {

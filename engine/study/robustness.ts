@@ -4,6 +4,7 @@ import { LONGEST_TITLE } from "../wording.ts";
 import { modelOf, resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { activeSystems } from "./declarations.ts";
 import { valueAt } from "./paths.ts";
+import { modelKindFor } from "./size.ts";
 import { MOST_SALT, type Arm, type Study } from "./schema.ts";
 
 export const ORIGINAL = "original";
@@ -44,7 +45,7 @@ function otherExposure(arm: Study): Overrides | string {
 function otherModel(arm: Study, secondModel: string | null): Overrides | string {
   if (secondModel === null) return "None was chosen.";
   if (secondModel === modelOf(arm)) return "The study already uses that model.";
-  return { "mind.kind": "model", "mind.model": secondModel };
+  return { "mind.kind": modelKindFor(arm), "mind.model": secondModel };
 }
 
 export const VARIATIONS: Record<string, Variation> = {

@@ -7,11 +7,11 @@ import { embeddingRelevance, NO_EMBEDDER, type Embedder } from "../minds/embeddi
 import type { LanguageModel } from "../minds/language-model.ts";
 import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import { hashOf } from "../minds/mixture/frozen.ts";
-import type { MixtureRecord } from "../minds/mixture/record.ts";
 import type { Simulation } from "../kernel/simulation.ts";
 import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
+import type { Backing } from "./backing.ts";
 import { afterSharedPast, erasUntil, recordedMind } from "./eras.ts";
 import { HistoryCheck } from "./history-check.ts";
 import { summarize } from "./outcomes.ts";
@@ -37,15 +37,6 @@ export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
   parentPath?: string;
   /** For a mixture, the frozen surrogate, packed. */
   surrogate?: string;
-}
-
-/** What stands behind a run's agents. */
-export interface Backing {
-  /** People who differ in some answer of their survey. */
-  profiles: number;
-  /** Those of the run itself, with the ones that the cache answered. */
-  modelCalls: number;
-  mixture?: MixtureRecord;
 }
 
 export interface RunProgress {
@@ -174,7 +165,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const countCalls = file.view.callCounter();
   const backingNow = (): Backing => ({
     profiles,
-    modelCalls: countCalls(),
+    ...countCalls(),
     mixture: mixture?.record(stage.header.surrogate!),
   });
   let backing = backingNow();

@@ -21,6 +21,10 @@ function compactIn(study: Study) {
 
 export const isCompact = (study: Study) => compactIn(study) !== undefined;
 
+/** How a study uses a model once it is given one. No model could answer for every profile of a crowd. */
+export const modelKindFor = (study: Study) =>
+  isCompact(study) || study.mind.kind === "mixture" ? "mixture" : "model";
+
 /** How many people a run draws: its agents, or else the profiles that they share. */
 export function castSize(study: Study): number {
   const compact = compactIn(study);

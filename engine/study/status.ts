@@ -1,6 +1,7 @@
 import { mean } from "simple-statistics";
 import { noDecisions, type DecisionCounts, type DecisionSource } from "../kernel/question.ts";
 import type { StoredRun, StoredStudy, Workspace } from "../store/workspace.ts";
+import { backingOf } from "./backing.ts";
 import type { Sitting } from "./sitting.ts";
 
 export type Status = "queued" | "loading" | "running" | "paused" | "interrupted" | "cancelled" | "done";
@@ -53,6 +54,7 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
     teaching: sitting?.teaching ?? null,
     share: mean(runs.map((run) => run.share)),
     decisions: sumDecisions(storedRuns),
+    backing: backingOf(storedRuns),
     ...(sitting?.pace.rates ?? { decisionsPerSecond: null, secondsLeft: null }),
     runs,
   };

@@ -79,6 +79,14 @@ function Evidence({ decision }: { decision: Decision }) {
       {failure && <Alert severity="warning">{failure}</Alert>}
       {Array.isArray(answer) && <Probabilities options={options} chances={answer} drawn={outcome} />}
       <Hint>{facts.filter(Boolean).join(" · ")}</Hint>
+      {decision.referral?.predicted && (
+        <>
+          <Typography variant="h3" component="h4">
+            The surrogate would have answered
+          </Typography>
+          <Probabilities options={options} chances={decision.referral.predicted} drawn={null} />
+        </>
+      )}
       {readings.map(({ ending, lead, labels, weights, text }, index) => (
         <Fragment key={index}>
           <Typography variant="h3" component="h4">
@@ -126,6 +134,8 @@ export function Decisions({ choice, detail }: { choice: AgentChoice; detail: Age
     <>
       <Hint>
         Made by {detail.model.name} on {detail.model.device}, newest first.
+        {detail.isMixed &&
+          " The surrogate made this agent's other decisions, with no prompt. A focal agent has all of theirs here."}
       </Hint>
       <div>
         {data.decisions.map((decision) => (
@@ -154,7 +164,7 @@ export function Decisions({ choice, detail }: { choice: AgentChoice; detail: Age
               <Chip
                 component="span"
                 variant="outlined"
-                label={decision.source}
+                label={[decision.source, decision.referral?.reason].filter(Boolean).join(" · ")}
                 color={decision.failure ? "warning" : "default"}
               />
             </AccordionSummary>

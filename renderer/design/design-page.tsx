@@ -6,7 +6,7 @@ import { Page, Section, Waiting } from "../widgets/layout.tsx";
 import { ArmsEditor } from "./arms-editor.tsx";
 import { Contents } from "./contents.tsx";
 import { changeDraft, useDraft } from "./draft.ts";
-import { byGroup, FieldGrid } from "./field-grid.tsx";
+import { byGroup, FieldGrid, mindsIn } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
 import { FreezeSection } from "./freeze-section.tsx";
 import { GuideEditor } from "./guide-editor.tsx";
@@ -31,7 +31,9 @@ function StudyForm({ study }: { study: Study }) {
 
   const { branch } = study;
   const general = form.declared.general.filter(
-    ({ path }) => !branch || OPEN_IN_A_BRANCH.includes(topOf(path)),
+    ({ path, readBy }) =>
+      (!branch || OPEN_IN_A_BRANCH.includes(topOf(path))) &&
+      (readBy !== "mixture" || mindsIn(study).includes(readBy)),
   );
   const sections = byGroup(general).map(({ title, description, fields }) => ({
     title: title || "Study",

@@ -20,8 +20,12 @@ import { FieldInput, isProse } from "./field-input.tsx";
 import { useForm } from "./form-context.ts";
 import { offerAnswersOf } from "./held-out.tsx";
 
+/** A mixture has a model too. */
 export function mindsIn({ mind, arms }: Study): unknown[] {
-  return arms.map(({ overrides }) => overrides["mind.kind"] ?? valueAt(overrides, "mind.kind") ?? mind.kind);
+  const kinds = arms.map(
+    ({ overrides }) => overrides["mind.kind"] ?? valueAt(overrides, "mind.kind") ?? mind.kind,
+  );
+  return kinds.includes("mixture") ? [...kinds, "model"] : kinds;
 }
 
 /** Wording stays in view under rules too, since it labels the results and enters interviews. */

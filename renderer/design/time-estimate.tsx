@@ -2,13 +2,15 @@ import BoltIcon from "@mui/icons-material/Bolt";
 import { Alert, Button, Stack, Typography } from "@mui/material";
 import { withValues, type Study } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
-import { count, duration } from "../app/format.ts";
+import { bytes, count, duration, percent } from "../app/format.ts";
 import { Hint } from "../widgets/layout.tsx";
 import { changeDraft } from "./draft.ts";
 import { mindsIn } from "./field-grid.tsx";
 
 /** Below this, starting the threads and drawing the charts take as long as the runs. */
 const FEW_SECONDS = 5;
+
+const roughly = (amount: number) => count(Number(amount.toPrecision(2)));
 
 /** `study` is the last valid state of the form. */
 export function TimeEstimate({ study }: { study: Study }) {
@@ -31,9 +33,18 @@ export function TimeEstimate({ study }: { study: Study }) {
             {estimate.seconds < FEW_SECONDS ? "A few seconds" : `About ${duration(estimate.seconds)}`}
           </Typography>
           <Hint>
-            {count(Number(estimate.decisions.toPrecision(2)))} decisions, at the speed measured on{" "}
-            {estimate.devices.join(" and ") || "this computer"}.
+            {roughly(estimate.decisions)} decisions
+            {estimate.modelCalls > 0 && ` and ${roughly(estimate.modelCalls)} model calls`}, at the speed
+            measured on {estimate.devices.join(" and ") || "this computer"}.
+            {estimate.bytes !== null && ` A run needs about ${bytes(estimate.bytes)} of memory.`}
           </Hint>
+          {estimate.quota && (
+            <Hint>
+              The budget becomes a quota of {count(estimate.quota.modelCalls)} calls, which pays for{" "}
+              {estimate.quota.share < 1 ? percent(estimate.quota.share) : "all"} of the training and audit
+              answers.
+            </Hint>
+          )}
         </div>
       )}
       {estimate === null && (

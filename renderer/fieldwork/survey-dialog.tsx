@@ -59,7 +59,7 @@ function Builder({ list, earlier }: { list: Field; earlier: Questionnaire[] }) {
 function SurveyForm({ status, results, fieldwork, list, onStart, onClose }: Props & { list: Field }) {
   const models = useReadyModels();
   const { mind } = results.study;
-  const [picked, pick] = useState(mind.kind === "model" ? mind.model : RULES);
+  const [picked, pick] = useState(mind.kind === "rules" ? RULES : mind.model);
   const [blank] = useState(() => newEntry(list, [], null));
   const { form, request, isReady, pickers } = useSampleForm(
     status,

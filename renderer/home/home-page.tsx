@@ -38,8 +38,8 @@ function OpenStudyFile() {
   );
 }
 
-const onModel = (study: Study, model: string | null) =>
-  model === null ? study : withValues(study, { "mind.kind": "model", "mind.model": model });
+const onModel = (study: Study, model: string | null, kind = "model") =>
+  model === null ? study : withValues(study, { "mind.kind": kind, "mind.model": model });
 
 function BlankStudy({ model }: { model: string | null }) {
   const openDraft = useOpenDraft();
@@ -52,9 +52,17 @@ function BlankStudy({ model }: { model: string | null }) {
   );
 }
 
-function TemplateCard({ study, model }: { study: Study; model: string | null }) {
+function TemplateCard({
+  study,
+  model,
+  modelKind,
+}: {
+  study: Study;
+  model: string | null;
+  modelKind: string;
+}) {
   const openDraft = useOpenDraft();
-  const setUp = () => openDraft(onModel(study, model));
+  const setUp = () => openDraft(onModel(study, model, modelKind));
   return (
     <Card component="section" aria-label={study.title} sx={{ p: 2.5 }}>
       <Stack spacing={1.25}>
@@ -96,8 +104,8 @@ export function HomePage() {
       <DraftList />
       <Typography variant="h2">Start from a template</Typography>
       <Columns minWidth={440}>
-        {templates.data.map(({ id, study }) => (
-          <TemplateCard key={id} study={study} model={models.data.preferred} />
+        {templates.data.map(({ id, study, modelKind }) => (
+          <TemplateCard key={id} study={study} modelKind={modelKind} model={models.data.preferred} />
         ))}
       </Columns>
     </Page>

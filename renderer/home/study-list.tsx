@@ -1,5 +1,6 @@
 import { Card, Link, Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
 import { Link as RouterLink } from "react-router";
+import { backingInWords } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { dateAndTime, plural } from "../app/format.ts";
 import { isLive, StatusChip } from "../study/status-chip.tsx";
@@ -52,6 +53,7 @@ export function StudyList() {
               <TableCell>
                 {plural(study.agents, "agent")} · {plural(study.arms, "arm")} ·{" "}
                 {plural(study.replicates, "replicate")}
+                {study.backing && <Hint>{backingInWords(study.backing)}</Hint>}
               </TableCell>
               <TableCell>{dateAndTime(study.createdAt)}</TableCell>
               <TableCell align="right" sx={{ whiteSpace: "nowrap" }}>

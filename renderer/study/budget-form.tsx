@@ -8,7 +8,9 @@ import type { Status } from "./results.ts";
 const LABELS = { minutes: "Most minutes", modelCalls: "Most model calls" };
 
 /** Empty, where the study has no budget. */
-export function budgetUsed({ budget, spent }: Status): string {
+export function budgetUsed({ budget, quota, spent }: Status): string {
+  if (quota)
+    return quota.modelCalls > 0 ? `${count(spent.modelCalls)} of ${count(quota.modelCalls)} calls` : "";
   return [
     budget.minutes > 0 && `${duration(spent.seconds)} of ${duration(budget.minutes * MINUTE)}`,
     budget.modelCalls > 0 && `${count(spent.modelCalls)} of ${count(budget.modelCalls)} calls`,

@@ -19,8 +19,18 @@ function warningsAbout({ arms, problems }: Results): string[] {
     .map(({ title, decisions }) => `${plural(decisions.failed, "answer")} in ${title}`)
     .join(", ");
   const orderGap = Math.max(...arms.map((arm) => arm.orderGap ?? 0));
+  const astray = new Set(
+    arms.flatMap(
+      ({ mixture }) => mixture?.questions.filter(({ isOff }) => isOff).map(({ title }) => `“${title}”`) ?? [],
+    ),
+  );
   return [
     ...new Set(problems),
+    ...(astray.size > 0
+      ? [
+          `Audits find the surrogate further from the model than the study tolerates in ${[...astray].join(", ")}. See “Who answered”. More training answers may close the gap.`,
+        ]
+      : []),
     ...(failing.length > 0
       ? [`Some answers failed, and those agents did nothing on that turn: ${failures}.`]
       : []),

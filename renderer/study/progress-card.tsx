@@ -15,7 +15,10 @@ export function describeSources(decisions: Status["decisions"]): string {
   const used = Object.entries(decisions).filter(([, amount]) => amount > 0);
   return (
     used
-      .map(([source, amount]) => `${percent(amount / total, amount < total / 100 ? 1 : 0)} ${source}`)
+      .map(
+        ([source, amount]) =>
+          `${amount < total / 1000 ? "under 0.1%" : percent(amount / total, amount < total / 100 ? 1 : 0)} ${source}`,
+      )
       .join(" · ") || "–"
   );
 }
@@ -76,7 +79,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
 
 /** The live view of a study that has not ended. */
 export function ProgressCard({ status, results }: { status: Status; results: Results }) {
-  const { decisionsPerSecond: speed, secondsLeft, runs } = status;
+  const { decisionsPerSecond: speed, secondsLeft, runs, teaching } = status;
   return (
     <Section title="Progress" actions={<RunControls status={status} results={results} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
@@ -86,10 +89,19 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           Populace stopped while this study was running. Resuming gives the same result as an unbroken run.
         </Alert>
       )}
+      {teaching && (
+        <Hint>
+          {teaching.total === 0
+            ? "Rehearsing the study, to draw the questions from which the surrogate will learn."
+            : teaching.answered < teaching.total
+              ? `Teaching the surrogate: the model has given ${count(teaching.answered)} of ${count(teaching.total)} answers.`
+              : "Fitting the surrogate to the model's answers."}
+        </Hint>
+      )}
       <LinearProgress
         aria-label="Share done"
-        variant={status.status === "loading" ? "indeterminate" : "determinate"}
-        value={100 * status.share}
+        variant={status.status === "loading" || teaching?.total === 0 ? "indeterminate" : "determinate"}
+        value={100 * (teaching ? teaching.answered / (teaching.total || 1) : status.share)}
         sx={{ height: 6, borderRadius: 3 }}
       />
       <Box sx={{ display: "flex", flexWrap: "wrap", columnGap: 5, rowGap: 1 }}>

@@ -1,5 +1,5 @@
-import { metricOf, partId, type Metric, type Output } from "../../engine/api/shared.ts";
-import { DAY, plural } from "../app/format.ts";
+import { backingInWords, metricOf, partId, type Metric, type Output } from "../../engine/api/shared.ts";
+import { count, DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
 export type Results = Output<"results">;
@@ -38,8 +38,20 @@ export function chartEnd({ study, arms }: Results): number {
   return Math.max(Math.round(study.durationDays * DAY), ...lastTimes);
 }
 
+/** The number of agents, with the profiles and model calls that stand behind it. */
+export function sizeInWords(
+  { arms }: Pick<Results, "arms">,
+  backing: Results["backing"],
+  joint: string,
+): string {
+  const sizes = arms.map(({ agents }) => agents);
+  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const agents = (fewest < most ? `${count(fewest)} to ` : "") + plural(most, "agent");
+  return backing ? agents + joint + backingInWords(backing, joint) : agents;
+}
+
 /** Says whose decisions a chart shows, and how many runs it rests on. */
-export function provenance({ arms, effects, intervalMeaning }: Results): string {
+export function provenance({ arms, effects, intervalMeaning, backing }: Results): string {
   const distinct = (values: (string | number)[]) => [...new Set(values)].join(" or ");
   const finished = arms.map(({ finishedRuns }) => finishedRuns);
   const [fewest, most] = [Math.min(...finished), Math.max(...finished)];
@@ -48,13 +60,15 @@ export function provenance({ arms, effects, intervalMeaning }: Results): string 
     fewest === 0
       ? " An arm with no finished run that counts is shown as far as its first has got, if at all."
       : "";
+  const conditional =
+    most > 1 && arms.some(({ mixture }) => mixture) ? " Intervals are conditional on the surrogate." : "";
   const blind = arms.filter(({ id }) =>
     effects.some(({ arm, note }) => arm === id && note !== intervalMeaning),
   );
   const copies = blind
     .map(({ title }) => ` Rules cannot read, so ${title} repeats the arm that it is compared with.`)
     .join("");
-  return `Decisions by ${distinct(arms.map(({ mind }) => mind))}; ${distinct(arms.map(({ agents }) => agents))} agents; ${most === 0 ? "no finished run yet" : `${replicates} per arm`}.${unfinished}${copies}`;
+  return `Decisions by ${distinct(arms.map(({ mind }) => mind))}; ${sizeInWords({ arms }, backing, ", ")}; ${most === 0 ? "no finished run yet" : `${replicates} per arm`}.${conditional}${unfinished}${copies}`;
 }
 
 /** What can be drawn over time: each measured metric, and each part that the study itself names. */

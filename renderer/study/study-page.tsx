@@ -20,10 +20,11 @@ import { HandLog } from "./by-hand.tsx";
 import { useLiveStudy } from "./live-study.ts";
 import { ProgressCard, RunControls } from "./progress-card.tsx";
 import { ResultsTab } from "./results-tab.tsx";
-import type { AgentChoice, Results } from "./results.ts";
+import { sizeInWords, type AgentChoice, type Results } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
 import { StudyExport } from "./study-export.tsx";
+import { WhoAnsweredTab } from "./who-answered-tab.tsx";
 import { useWithheld, WithheldNotice } from "./withheld.tsx";
 
 /** A map opens on the morning, since at midnight nobody moves. */
@@ -54,7 +55,7 @@ function tabsFor({ arms, hasComparisons, study }: Results): StudyTab[] {
 function StudyScreen({ study }: { study: string }) {
   const [tab, setTab] = useState("results");
   const [withTouched, setWithTouched] = useState(false);
-  const followsCharts = tab === "results" || tab === "runs";
+  const followsCharts = ["results", "answers", "runs"].includes(tab);
   const { status, results, version, error } = useLiveStudy(study, { withTouched, followsCharts });
   const [point, setPoint] = useState<Point>();
   /** The moment at which the agent's panel was last opened from a chart. */
@@ -94,10 +95,11 @@ function StudyScreen({ study }: { study: string }) {
       <Page
         title={status.title}
         subtitle={
-          <Row>
+          <Row wrap>
             <StatusChip status={status.status} />
             {study}
             {isCompact && ` · ${percent(status.share)} done`}
+            {!isCompact && ` · ${sizeInWords(results, status.backing, " · ")}`}
           </Row>
         }
         actions={actions}
@@ -118,6 +120,7 @@ function StudyScreen({ study }: { study: string }) {
           {tabs.map(({ title }) => (
             <Tab key={title} value={title} label={title} />
           ))}
+          {results.arms.some(({ mixture }) => mixture) && <Tab value="answers" label="Who answered" />}
           <Tab value="runs" label="Runs" />
         </Tabs>
         {tab === "results" && <ResultsTab results={results} onInclude={setWithTouched} />}
@@ -133,6 +136,7 @@ function StudyScreen({ study }: { study: string }) {
             />
           </Suspense>
         )}
+        {tab === "answers" && <WhoAnsweredTab results={results} />}
         {tab === "runs" && <RunsTab status={status} results={results} />}
       </Page>
       {chosen && chosenRun && (

@@ -187,7 +187,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     warnings: [
       ...leaksIn(study, population.description),
       ...matchingOddities(study, means.catalogue),
-      study.mind.kind === "model"
+      study.mind.kind !== "rules"
         ? inTrainingData(population.description)
         : "Rules cannot read, and answer by the distribution that the questionnaire states.",
       ...(isNarrowed ? [NARROWED] : []),

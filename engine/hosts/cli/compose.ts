@@ -6,7 +6,7 @@ import { withOnlyArms } from "../../study/arms.ts";
 import { checkStudy, invalidStudy, parseStudy } from "../../study/check.ts";
 import { valueAt, withValue, withValues } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
-import { isCompact } from "../../study/size.ts";
+import { modelKindFor } from "../../study/size.ts";
 import { endTimeOf } from "../../study/stage.ts";
 import { WAVE } from "../../systems/survey/system.ts";
 import { decodeStudyFile, readTemplate, refuseLargeFile, templateIds } from "../../study/study-file.ts";
@@ -58,10 +58,6 @@ function withLastWave(study: Study, imported: string, catalogue: Catalogue): Stu
   );
 }
 
-/** No model could answer for every profile of a crowd. */
-const kindFor = (study: Study | null) =>
-  study && (isCompact(study) || study.mind.kind === "mixture") ? "mixture" : "model";
-
 /** The study that `run` is asked for: the template or file, then `--smoke`, the other flags and `--set`. */
 export function composeStudy(source: string, flags: StudyFlags, catalogue: Catalogue): Study {
   const read = readDocument(source);
@@ -72,7 +68,8 @@ export function composeStudy(source: string, flags: StudyFlags, catalogue: Catal
   const network =
     flags.network === undefined ? undefined : catalogue.get("network", flags.network).description;
   const fromFlags = {
-    "mind.kind": flags.mind ?? (flags.model === undefined ? undefined : kindFor(filledIn)),
+    "mind.kind":
+      flags.mind ?? (flags.model === undefined ? undefined : filledIn ? modelKindFor(filledIn) : "model"),
     "mind.model": flags.model,
     "population.agents": flags.agents ?? (flags.smoke ? undefined : network?.counts.nodes),
     "network.shape": network && "imported",

@@ -20,7 +20,7 @@ function templatesOf(header: RunHeader): { title: string; template: string }[] {
 }
 
 export function prompts({ arms }: StudyRecord): Block[] {
-  const modelled = arms.filter(({ study, runs }) => study.mind.kind === "model" && runs.length > 0);
+  const modelled = arms.filter(({ study, runs }) => study.mind.kind !== "rules" && runs.length > 0);
   if (modelled.length === 0) return [];
   const all = modelled.flatMap((arm) =>
     templatesOf({ ...arm.runs[0]!.header, study: arm.study }).map((each) => ({

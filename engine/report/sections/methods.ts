@@ -18,13 +18,14 @@ import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
+import { mixture } from "./mixture.ts";
 
 const MOST_NAMED_RUNS = 20;
 /** The general settings of a population that the prose tells, or that only shape households and jobs. */
 const TOLD_OF_PEOPLE =
   /^population\.(agents|source|fixed|characters|householdSize|studentShare|workerShare|persona)\b/;
 
-const usesModel = ({ study }: ReportedArm) => study.mind.kind === "model";
+const usesModel = ({ study }: ReportedArm) => study.mind.kind !== "rules";
 const told = ({ study }: ReportedArm, path: string) =>
   valueInWords(settingsUnder(study, path)[0]!, study).toLowerCase();
 
@@ -71,7 +72,7 @@ function people(arm: ReportedArm, catalogue: Catalogue): string {
 function mind(arm: ReportedArm): string {
   if (!usesModel(arm))
     return "Decisions were made by stated rules, which are listed with the submodels. Rules are a baseline, and read no text.";
-  const { correctPositionBias, drawOneOrder, temperature, language } = arm.study.mind;
+  const { kind, correctPositionBias, drawOneOrder, temperature, language } = arm.study.mind;
   const variations = settingsUnder(
     arm.study,
     "mind.reverseOptions",
@@ -83,7 +84,7 @@ function mind(arm: ReportedArm): string {
     ? "Against position bias, each question was put in one order of its options, drawn at random."
     : "Against position bias, scales were put in both directions and options in every rotation, and the answers were averaged.";
   return [
-    `Decisions were made by the language model ${joined(names) || arm.mind}.`,
+    `Decisions were made by the language model ${joined(names) || arm.mind}${kind === "mixture" ? ", and by a surrogate that was distilled from it" : ""}.`,
     `Its prompts were in ${LANGUAGES[language]}.`,
     ...(variations.length > 0 ? [`${settingsInWords(variations, arm.study)}.`] : []),
     `Choices were read by ${told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
@@ -118,7 +119,7 @@ export function exposure({ study }: ReportedArm): string {
 
 function failures({ finished }: StudyRecord): string {
   const decisions = sumDecisions(finished);
-  const asked = totalDecisions(decisions) - decisions.rules;
+  const asked = totalDecisions(decisions) - decisions.rules - decisions.surrogate;
   if (asked === 0) return `Rules made all ${plural(decisions.rules, "decision")}, and cannot fail to answer.`;
   return [
     `Of ${plural(asked, "decision")} put to a model, ${count(decisions.cache)} came from the cache of answers to identical prompts,`,
@@ -160,18 +161,21 @@ function hardware({ finished }: StudyRecord): string {
 }
 
 function hashes({ finished }: StudyRecord): Block[] {
-  const rows = finished.flatMap(({ header: { inputHashes, population, city, model, embedder } }) => {
-    const titles = new Map([
-      ["population", population.title],
-      ["city", city?.title],
-    ]);
-    return [
-      ...Object.entries(inputHashes).map(([kind, sha256]) => [kind, titles.get(kind) ?? "–", sha256]),
-      ...(population.source ? [["imported file", population.source.name, population.source.sha256]] : []),
-      ...(model ? [["model", model.name, model.sha256]] : []),
-      ...(embedder ? [["embedder", embedder.name, embedder.sha256]] : []),
-    ];
-  });
+  const rows = finished.flatMap(
+    ({ header: { inputHashes, population, city, model, embedder, surrogate } }) => {
+      const titles = new Map([
+        ["population", population.title],
+        ["city", city?.title],
+      ]);
+      return [
+        ...Object.entries(inputHashes).map(([kind, sha256]) => [kind, titles.get(kind) ?? "–", sha256]),
+        ...(population.source ? [["imported file", population.source.name, population.source.sha256]] : []),
+        ...(model ? [["model", model.name, model.sha256]] : []),
+        ...(surrogate ? [["surrogate", "Frozen", surrogate]] : []),
+        ...(embedder ? [["embedder", embedder.name, embedder.sha256]] : []),
+      ];
+    },
+  );
   const distinct = new Map(rows.map((row) => [row.join(), row]));
   return table(
     "Inputs and models, as the runs recorded them.",
@@ -245,6 +249,7 @@ export function methods(record: StudyRecord): Block[] {
     ),
     paragraph("Failed answers", failures(record)),
     ...answerQuality(record),
+    ...mixture(record),
     paragraph(
       "Estimator",
       "The run is the unit of inference. An outcome is one number for each run, and its mean over replicates has Student's 95% t interval.",
@@ -253,6 +258,8 @@ export function methods(record: StudyRecord): Block[] {
       arms.length > 1 &&
         "Its p-value is that of the paired t test, and Holm's correction is over the arm's outcomes. Intervals are not widened.",
       "One replicate gives no interval.",
+      arms.some((arm) => arm.mixture) &&
+        "Intervals are conditional on the frozen surrogate, and leave out its error.",
     ),
     paragraph("Runs left out", leftOut(record)),
     paragraph("Software and hardware", hardware(record)),

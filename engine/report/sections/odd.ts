@@ -118,7 +118,7 @@ function processes(record: StudyRecord): Block[] {
 function concepts(record: StudyRecord): Block[] {
   const { arms, base, results, outcomes } = record;
   const questions = systemsOf(record).flatMap(({ system }) => system.questions);
-  const hasModel = arms.some(({ study }) => study.mind.kind === "model");
+  const hasModel = arms.some(({ study }) => study.mind.kind !== "rules");
   return [
     heading(3, "Design concepts"),
     paragraph(
@@ -219,12 +219,14 @@ function submodels(record: StudyRecord): Block[] {
         ),
       ];
     });
-  const modelled = [base, ...arms].find(({ study }) => study.mind.kind === "model");
+  const modelled = [base, ...arms].find(({ study }) => study.mind.kind !== "rules");
   const ofMind = modelled && [
     heading(4, "Mind"),
     ...settingsTable(
       `The mind in “${modelled.title}”.`,
-      settingsUnder(modelled.study, "mind"),
+      settingsUnder(modelled.study, "mind").filter(
+        ({ readBy }) => readBy !== "mixture" || modelled.study.mind.kind === "mixture",
+      ),
       modelled.study,
     ),
   ];

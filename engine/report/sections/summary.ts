@@ -1,3 +1,4 @@
+import { backingInWords } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined } from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
@@ -10,12 +11,14 @@ function cautions({ runs, finished, results, arms }: StudyRecord): string[] {
       `${plural(runs.length - finished.length, "run")} of ${runs.length} had not finished. The results are from the others.`,
     results.touchedRuns > 0 &&
       `The researcher intervened by hand in ${plural(results.touchedRuns, "run")}. Such runs are left out of all figures and effects.`,
+    arms.some(({ mixture }) => mixture?.questions.some(({ isOff }) => isOff)) &&
+      "Audits show that the surrogate was further from the model than the study tolerates. The figures are under “Methods”.",
     failed > 0 && `${plural(failed, "answer")} failed.`,
   ].filter((caution) => caution !== false);
 }
 
 export function summary(record: StudyRecord): Block[] {
-  const { study, arms, base, finished } = record;
+  const { study, arms, base, finished, results } = record;
   const armRows = arms.map((arm) => [
     arm.title,
     Object.entries(study.arms.find(({ id }) => id === arm.id)!.factors)
@@ -31,6 +34,8 @@ export function summary(record: StudyRecord): Block[] {
       study.description,
       `The study has ${plural(arms.length, "arm")} of ${plural(study.replicates, "replicate")}${arms.length > 1 ? " each" : ""}, and ${plural(finished.length, "finished run")}.`,
       `Decisions were made by ${joined(arms.map(({ mind }) => mind))}.`,
+      results.backing &&
+        `Behind the agents stand up to ${backingInWords(results.backing, " in a run, and in all ")}.`,
       "The results describe simulated agents, and not people.",
     ),
     ...list(cautions(record)),
