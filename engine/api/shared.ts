@@ -7,7 +7,7 @@ export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "
 export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";
 export type { Field } from "../kernel/parameters.ts";
 export { userMessage, type Prompt } from "../minds/language-model.ts";
-export { declaredFields, isUsed, membersOf, siblingPath } from "../study/fields.ts";
+export { declaredFields, isIgnored, isUsed, membersOf, siblingPath } from "../study/fields.ts";
 export { renamed, valueAt, withValue, withValues } from "../study/paths.ts";
 export { alone, withWave } from "../study/waves.ts";
 export type { Study } from "../study/schema.ts";

@@ -3,7 +3,7 @@ import { Box, IconButton, Slider, Stack, Tab, Tabs, Typography } from "@mui/mate
 import { useState } from "react";
 import type { Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
-import { HOUR, moment } from "../app/format.ts";
+import { count, DAY, HOUR, moment } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { useLaggingTime, type Clock } from "../study/clock.ts";
 import type { AgentChoice } from "../study/results.ts";
@@ -28,6 +28,8 @@ interface Props {
 }
 
 const TABS = ["Profile", "Memories", "Decisions", "Interview"];
+/** Its memories and decisions are worked out, and not stored. */
+const TABS_IN_A_CROWD = ["Profile", "Interview"];
 const WIDTH = 500;
 
 export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose }: Props) {
@@ -43,7 +45,9 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
   );
   const time = Math.min(asOf ?? Infinity, detail?.latestTime ?? 0);
   const systemTabs = detail?.systems.flatMap((id) => SYSTEM_VIEWS[id]?.agentTabs ?? []) ?? [];
-  const tabs = [...systemTabs.map(({ title }) => title), ...TABS];
+  const isInCrowd = typeof detail?.sharedProfile === "number";
+  const [step, inWords] = isInCrowd ? [DAY, (at: number) => `round ${Math.floor(at / DAY)}`] : [HOUR, moment];
+  const tabs = [...systemTabs.map(({ title }) => title), ...(isInCrowd ? TABS_IN_A_CROWD : TABS)];
   const tab = tabs.find((name) => name === picked) ?? tabs[0];
   const open = (agent: number) => onChoose({ ...choice, agent });
   const key = `${choice.run} ${choice.agent}`;
@@ -61,7 +65,7 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
           subtitle={
             <Row>
               <Swatch colour={armColour(arm.index)} />
-              {arm.title} · replicate {arm.replicate} · agent {choice.agent}
+              {arm.title} · replicate {arm.replicate} · agent {isInCrowd ? count(choice.agent) : choice.agent}
             </Row>
           }
           actions={close}
@@ -69,16 +73,16 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
         {detail && (
           <Box sx={{ display: "flex", alignItems: "center", gap: 2, pr: 1 }}>
             <Typography variant="body2" sx={{ minWidth: 125, fontVariantNumeric: "tabular-nums" }}>
-              As of {moment(time)}
+              As of {inWords(time)}
             </Typography>
             <Slider
               aria-label="Moment"
-              getAriaValueText={moment}
+              getAriaValueText={inWords}
               size="small"
               min={0}
               max={detail.latestTime}
-              step={HOUR}
-              shiftStep={8 * HOUR}
+              step={step}
+              shiftStep={8 * step}
               disabled={detail.latestTime === 0}
               value={time}
               onChange={(_, next) =>

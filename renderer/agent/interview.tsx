@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { call } from "../api/connection.ts";
 import { queryClient, useEngine } from "../api/queries.ts";
-import { moment } from "../app/format.ts";
+import { DAY, moment } from "../app/format.ts";
 import { ModelOffer, useModelChoice } from "../models/model-offer.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
@@ -81,7 +81,7 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
         <Exchange
           key={exchange.createdAt}
           {...exchange}
-          footnote={`As of ${moment(exchange.time)} · ${exchange.modelName}`}
+          footnote={`As of ${detail.sharedProfile === null ? moment(exchange.time) : `round ${Math.floor(exchange.time / DAY)}`} · ${exchange.modelName}`}
         />
       ))}
       {ask.isPending && (

@@ -10,6 +10,10 @@ interface Props {
 }
 
 export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent: number) => void }) {
+  const circles: Record<string, AgentDetail["contacts"]> =
+    detail.sharedProfile === null
+      ? { "Contacts at the start": detail.contacts, Household: detail.housemates }
+      : {};
   return (
     <>
       <Typography variant="body2">{detail.persona}</Typography>
@@ -24,19 +28,17 @@ export function Profile({ detail, colour, onChoose }: Props & { onChoose: (agent
           <VariableChart key={title} detail={detail} title={title} colour={colour} variables={variables} />
         ),
       )}
-      {Object.entries({ "Contacts at the start": detail.contacts, Household: detail.housemates }).map(
-        ([title, people]) => (
-          <Fragment key={title}>
-            <Typography variant="h3">{title}</Typography>
-            <Row wrap>
-              {people.map(({ agent, name }) => (
-                <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
-              ))}
-              {people.length === 0 && <Hint>Nobody.</Hint>}
-            </Row>
-          </Fragment>
-        ),
-      )}
+      {Object.entries(circles).map(([title, people]) => (
+        <Fragment key={title}>
+          <Typography variant="h3">{title}</Typography>
+          <Row wrap>
+            {people.map(({ agent, name }) => (
+              <Chip key={agent} label={name} onClick={() => onChoose(agent)} />
+            ))}
+            {people.length === 0 && <Hint>Nobody.</Hint>}
+          </Row>
+        </Fragment>
+      ))}
       <Typography variant="h3">Traits</Typography>
       <Box
         component="dl"

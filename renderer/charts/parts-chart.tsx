@@ -9,11 +9,19 @@ interface Props {
   metric: Metric;
   /** Narrows it to the parts whose ids start so, and whose titles start with this one. */
   only?: { prefix: string; title: string };
+  /** Leaves out the parts that no arm has measured. */
+  skipsUnmeasured?: boolean;
+  /** Follows the metric's description. */
+  note?: string;
 }
 
 /** The last value of each part of a metric, by arm, beside any published figures. */
-export function PartsChart({ results, metric, only }: Props) {
-  const parts = partsOf(results, metric).filter((part) => part.startsWith(only?.prefix ?? ""));
+export function PartsChart({ results, metric, only, skipsUnmeasured, note }: Props) {
+  const parts = partsOf(results, metric).filter(
+    (part) =>
+      part.startsWith(only?.prefix ?? "") &&
+      (!skipsUnmeasured || results.arms.some(({ series }) => series[partId(metric.id, part)]?.length)),
+  );
   const published = publishedFor(results, metric.id);
   const data = parts.map((part) => ({
     label: metric.by!.parts
@@ -47,6 +55,7 @@ export function PartsChart({ results, metric, only }: Props) {
       title={only?.title ?? metric.title}
       caption={[
         metric.description,
+        note,
         hasIntervals && "Whiskers are 95% intervals.",
         provenance(results),
         published?.words ?? (hasSurvey && "The published source has no figure for this."),

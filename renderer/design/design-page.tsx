@@ -1,6 +1,6 @@
 import { Alert, Box, Stack } from "@mui/material";
 import { Navigate } from "react-router";
-import type { Study } from "../../engine/api/shared.ts";
+import { isIgnored, type Study } from "../../engine/api/shared.ts";
 import { HOUR, moment } from "../app/format.ts";
 import { Page, Section, Waiting } from "../widgets/layout.tsx";
 import { ArmsEditor } from "./arms-editor.tsx";
@@ -35,7 +35,14 @@ function StudyForm({ study }: { study: Study }) {
       (!branch || OPEN_IN_A_BRANCH.includes(topOf(path))) &&
       (readBy !== "mixture" || mindsIn(study).includes(readBy)),
   );
-  const sections = byGroup(general).map(({ title, description, fields }) => ({
+  const isWrong = (top: string) => form.checked?.issues.some(({ path }) => topOf(path) === top);
+  const groups = byGroup(general).filter(({ fields }) =>
+    fields.some((field) => !isIgnored(field, study) || isWrong(topOf(field.path))),
+  );
+  // A compact system runs alone and with no timeline. What is still on beside it stays, so that it can be switched off.
+  const isAlone = form.declared.systems.some(({ id, isCompact }) => isCompact && id in study.systems);
+  const hasTimeline = !isAlone || study.timeline.length > 0;
+  const sections = groups.map(({ title, description, fields }) => ({
     title: title || "Study",
     top: topOf(fields[0]!.path),
     element: (
@@ -49,7 +56,9 @@ function StudyForm({ study }: { study: Study }) {
   const leading = LEADING_SETTINGS.flatMap((wanted) => sections.filter(({ top }) => top === wanted));
   const budget = sections.find(({ top }) => top === "budget")!;
   const following = sections.filter((section) => !leading.includes(section) && section !== budget);
-  const systems = form.declared.systems.filter(({ id }) => !branch || id === "survey");
+  const systems = form.declared.systems.filter(({ id }) =>
+    isAlone ? id in study.systems : !branch || id === "survey",
+  );
   const titles = [...leading, ...systems, ...following].map(({ title }) => title);
   return (
     <FormContext value={form}>
@@ -68,7 +77,7 @@ function StudyForm({ study }: { study: Study }) {
             {leading.map(({ element }) => element)}
             <SystemsEditor systems={systems} />
             {following.map(({ element }) => element)}
-            <TimelineEditor />
+            {hasTimeline && <TimelineEditor />}
             <ArmsEditor />
             <OutcomesEditor />
             <PilotSection />
@@ -82,7 +91,15 @@ function StudyForm({ study }: { study: Study }) {
           >
             <LaunchPanel />
             <Contents
-              titles={[...titles, "Timeline", "Arms", "Outcomes", "Pilot", budget.title, "Frozen design"]}
+              titles={[
+                ...titles,
+                ...(hasTimeline ? ["Timeline"] : []),
+                "Arms",
+                "Outcomes",
+                "Pilot",
+                budget.title,
+                "Frozen design",
+              ]}
             />
           </Stack>
         </Box>

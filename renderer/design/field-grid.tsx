@@ -3,6 +3,7 @@ import ExpandMoreIcon from "@mui/icons-material/ExpandMore";
 import { Box, Button } from "@mui/material";
 import { useState } from "react";
 import {
+  isIgnored,
   isUsed,
   renamed,
   siblingPath,
@@ -47,7 +48,9 @@ export function FieldGrid({ fields: declared }: { fields: Field[] }) {
   const form = useForm();
   const { study, change, set, errorAt, hasErrorIn } = form;
   const [isOpen, setOpen] = useState(false);
-  const fields = declared.filter((field) => isUsed(field, study));
+  const fields = declared.filter(
+    (field) => isUsed(field, study) || (isIgnored(field, study) && hasErrorIn(field.path)),
+  );
   const folded = fields.filter((field) => isFolded(field, study));
   const inputOf = (field: Field) => ({
     field,

@@ -37,9 +37,15 @@ function respondentsInWords({
   ].join(" ");
 }
 
-function agentsInWords({ agents, distinctAgents, effectiveAgents, agentsCarryWeights }: Summary): string {
+function agentsInWords({
+  agents,
+  distinctAgents,
+  effectiveAgents,
+  agentsCarryWeights,
+  areProfiles,
+}: Summary): string {
   const counting = agentsCarryWeights ? "carry their weights" : "count equally";
-  return `In the first replicate, ${plural(agents, "agent")} play ${plural(distinctAgents, "respondent")} and ${counting}, for an effective sample size of ${count(effectiveAgents)}.`;
+  return `In the first replicate, ${plural(agents, areProfiles ? "profile" : "agent")} play ${plural(distinctAgents, "respondent")} and ${counting}, for an effective sample size of ${count(effectiveAgents)}.`;
 }
 
 function Comparison({ summary: { comparisons, weight, isRaked } }: { summary: Summary }) {
@@ -79,7 +85,7 @@ export function SamplePanel() {
   const column = columns.some(({ id }) => id === chosen) ? chosen : "";
   const { data: summary } = useEngine("sampleSummary", { document: useSettled(study), column });
   const { draw, agents } = study.population;
-  const offersAll = summary && draw === "each" && agents !== summary.agentsForAll;
+  const offersAll = summary && !summary.areProfiles && draw === "each" && agents !== summary.agentsForAll;
   return (
     <Stack component="section" aria-label="Sample" spacing={1}>
       <Divider />

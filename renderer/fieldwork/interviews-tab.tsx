@@ -1,7 +1,7 @@
 import { Button } from "@mui/material";
 import { useState } from "react";
 import { moment } from "../app/format.ts";
-import { runName } from "../study/results.ts";
+import { isCrowd, runName } from "../study/results.ts";
 import { begunRuns } from "../study/run-picker.tsx";
 import type { SystemTabProps } from "../systems/views.ts";
 import { Row, Section, Waiting } from "../widgets/layout.tsx";
@@ -36,9 +36,11 @@ export function InterviewsTab({ status, results, onChoose }: SystemTabProps) {
           Compare the arms
         </Button>
       )}
-      <Button variant="contained" disabled={!hasBegun} onClick={() => setDialog("group")}>
-        Interview a group
-      </Button>
+      {!isCrowd(results) && (
+        <Button variant="contained" disabled={!hasBegun} onClick={() => setDialog("group")}>
+          Interview a group
+        </Button>
+      )}
     </>
   );
   return (
@@ -48,7 +50,7 @@ export function InterviewsTab({ status, results, onChoose }: SystemTabProps) {
         subtitle={
           shown
             ? `Accounts after the fact, written by ${shown.mind}. The decisions were made by ${[...new Set(results.arms.map(({ mind }) => mind))].join(" or ")}.`
-            : "None yet. Put the same questions to a group, or to one agent in every arm. To talk to a single agent, open them under Agents."
+            : `None yet. Put the same questions to ${isCrowd(results) ? "" : "a group, or to "}one agent in every arm. To talk to a single agent, open them under Agents.`
         }
         actions={actions}
       >

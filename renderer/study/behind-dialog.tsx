@@ -9,7 +9,7 @@ import { NameLink } from "../widgets/name-link.tsx";
 import { usePages } from "../widgets/pages.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { Select } from "../widgets/select.tsx";
-import { chartEnd, outcomeOf, type AgentChoice, type Results } from "./results.ts";
+import { chartEnd, isCrowd, outcomeOf, type AgentChoice, type Results } from "./results.ts";
 
 const PAGE_SIZE = 10;
 
@@ -103,7 +103,22 @@ export function BehindDialog({ results, point, onOpen, onClose }: Props) {
                 sx={{ minWidth: 220 }}
               />
             </Row>
-            <Agents metric={metric} part={part} onOpen={onOpen} />
+            {isCrowd(results) ? (
+              <>
+                <PlainTable
+                  label="Runs behind the point"
+                  headings={["Replicate", "Value"]}
+                  wordColumns={1}
+                  rows={ofArm.map(({ replicate, value }) => [
+                    replicate,
+                    withUnit(measure(value, unit), unit),
+                  ])}
+                />
+                <Hint>A crowd records only its totals. Single agents can be opened under Agents.</Hint>
+              </>
+            ) : (
+              <Agents metric={metric} part={part} onOpen={onOpen} />
+            )}
           </Stack>
         )}
       </DialogContent>

@@ -6,7 +6,7 @@ import { audienceInWords } from "../fieldwork/audience.ts";
 import { Section } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { InterveneDialog } from "./intervene-dialog.tsx";
-import { runName, type Results, type Status } from "./results.ts";
+import { isCrowd, runName, type Results, type Status } from "./results.ts";
 import { isLive } from "./status-chip.tsx";
 
 interface Props {
@@ -24,7 +24,8 @@ export function InterveneButton({ status, results }: Props) {
   const waiting = useInterventions(status).filter(({ run }) =>
     status.runs.some(({ id, status: own, share }) => id === run && own !== "done" && share > 0),
   );
-  if (isLive(status) || status.status === "cancelled" || waiting.length === 0) return null;
+  if (isLive(status) || status.status === "cancelled" || waiting.length === 0 || isCrowd(results))
+    return null;
   return (
     <>
       <Button variant="outlined" onClick={() => setOpen(true)}>

@@ -6,7 +6,7 @@ import { SYSTEM_VIEWS } from "../systems/views.ts";
 import { Hint } from "../widgets/layout.tsx";
 import { EffectsTable } from "./effects-table.tsx";
 import { FactorEffects, SweepChart } from "./factor-views.tsx";
-import type { Results } from "./results.ts";
+import { isCrowd, type Results } from "./results.ts";
 import { VarianceChart } from "./variance-chart.tsx";
 import { useWithheld } from "./withheld.tsx";
 
@@ -43,7 +43,7 @@ function warningsAbout({ arms, problems }: Results): string[] {
 }
 
 export const Dashboard = memo(function Dashboard({ results }: { results: Results }) {
-  const hasAgents = useWithheld(results.id) === null;
+  const hasAgents = useWithheld(results.id) === null && !isCrowd(results);
   const hasData = results.arms.some(({ series }) =>
     Object.values(series).some((points) => points.length > 0),
   );

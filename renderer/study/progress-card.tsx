@@ -113,7 +113,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
         <Reading label="Time left" value={secondsLeft === null ? "–" : `About ${duration(secondsLeft)}`} />
         <Reading
           label="Decisions per second"
-          value={speed === null ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
+          value={!speed ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
         />
         <Reading label="Decisions by source" value={describeSources(status.decisions)} />
         {budgetUsed(status) && <Reading label="Budget used" value={budgetUsed(status)} />}

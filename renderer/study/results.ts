@@ -27,6 +27,10 @@ export function isMeasured(results: Results, metric: Metric): boolean {
   return results.arms.some(({ series }) => ids.some((id) => series[id]?.length));
 }
 
+/** Its agents share their profiles, and no record is kept of each. */
+export const isCrowd = ({ arms }: Pick<Results, "arms">) =>
+  arms.every(({ systems }) => systems.crowd !== undefined);
+
 export function armLegend({ arms }: Results) {
   return arms.map(({ title }, index) => ({ label: title, colour: armColour(index) }));
 }

@@ -8,6 +8,7 @@ import { DrillContext, type Point } from "../charts/drill.ts";
 import { copyOf, useOpenDraft } from "../design/draft.ts";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
+import { MembersTab } from "../systems/crowd/members-tab.tsx";
 import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
 import { PeopleComparisonTab } from "../trust/people-tab.tsx";
 import { RobustnessTab } from "../trust/robustness-tab.tsx";
@@ -20,7 +21,7 @@ import { HandLog } from "./by-hand.tsx";
 import { useLiveStudy } from "./live-study.ts";
 import { ProgressCard, RunControls } from "./progress-card.tsx";
 import { ResultsTab } from "./results-tab.tsx";
-import { sizeInWords, type AgentChoice, type Results } from "./results.ts";
+import { isCrowd, sizeInWords, type AgentChoice, type Results } from "./results.ts";
 import { RunsTab } from "./runs-tab.tsx";
 import { isLive, StatusChip } from "./status-chip.tsx";
 import { StudyExport } from "./study-export.tsx";
@@ -36,13 +37,17 @@ const COMMON_TABS: StudyTab[] = [
   { title: "Interviews", View: InterviewsTab },
 ];
 
-const TESTS: StudyTab[] = [
-  { title: "Subgroups", View: SubgroupsTab },
-  { title: "Robustness", View: RobustnessTab },
-];
+const ROBUSTNESS: StudyTab = { title: "Robustness", View: RobustnessTab };
+const TESTS: StudyTab[] = [{ title: "Subgroups", View: SubgroupsTab }, ROBUSTNESS];
 const COMPARISON: StudyTab = { title: "Compare with people", View: PeopleComparisonTab };
 
 function tabsFor({ arms, hasComparisons, study }: Results): StudyTab[] {
+  if (isCrowd({ arms }))
+    return [
+      { title: "Agents", View: MembersTab },
+      ...(arms.length > 1 ? [{ title: "Interviews", View: InterviewsTab }] : []),
+      ...(study.robustnessOf === undefined ? [ROBUSTNESS] : []),
+    ];
   const systems = new Set(arms.flatMap((arm) => Object.keys(arm.systems)));
   return [
     ...(hasComparisons ? [COMPARISON] : []),
@@ -76,7 +81,7 @@ function StudyScreen({ study }: { study: string }) {
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
-      {!isCompact && !isWithheld && <BranchButton status={status} results={results} />}
+      {!isCompact && !isWithheld && !isCrowd(results) && <BranchButton status={status} results={results} />}
       <Button onClick={() => openDraft(copyOf(results.study))}>Edit a copy</Button>
       <StudyExport status={status} />
     </>

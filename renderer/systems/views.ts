@@ -10,6 +10,8 @@ import { PeopleTab } from "./cognition/people-tab.tsx";
 import { PlanTab } from "./cognition/plan-tab.tsx";
 import { SpreadTab } from "./cognition/spread-tab.tsx";
 import { CommonsView } from "./commons/commons-view.tsx";
+import { CrowdView } from "./crowd/crowd-view.tsx";
+import { StoryTab } from "./crowd/story-tab.tsx";
 import { EconomyView } from "./economy/economy-view.tsx";
 import { GamesView } from "./games/games-view.tsx";
 import { PlayersTab } from "./games/players-tab.tsx";
@@ -75,6 +77,7 @@ export const SYSTEM_VIEWS: Record<string, SystemViews> = {
     studyTabs: [{ title: "Transcript", View: TranscriptTab }],
   },
   commons: { dashboard: CommonsView, isLong: true },
+  crowd: { dashboard: CrowdView, agentTabs: [{ title: "In the crowd", View: StoryTab }] },
   survey: { dashboard: WaveCharts },
   cognition: {
     dashboard: CognitionView,

@@ -229,7 +229,7 @@ describe.each([
     expect(readFileSync(report, "utf8")).not.toMatch(/undefined|NaN/);
     await lab.api("writeStudyFile", { study: ran.study, file, kind: "bundle" });
     await using other = openLab(model);
-    await other.api("openBundleFile", { path: file });
+    await other.api("openBundleFile", { file });
     expect(await other.api("transcript", { run, agent: 1999 })).toMatchObject([{ question: "And you?" }]);
     expect(await other.api("crowdStory", { run, agent, ...FIRST_PAGE })).toEqual(
       await lab.api("crowdStory", { run, agent, ...FIRST_PAGE }),

@@ -46,7 +46,7 @@ async function waitFor({ api }: Session, study: string) {
     const pace =
       secondsLeft === null
         ? ""
-        : `, ${decisionsPerSecond!.toFixed(1)} decisions/s, ${Math.ceil(secondsLeft)} s left`;
+        : `${decisionsPerSecond ? `, ${decisionsPerSecond.toFixed(1)} decisions/s` : ""}, ${Math.ceil(secondsLeft)} s left`;
     return `${Math.floor(100 * share)}%${pace}`;
   });
   return await api("awaitStudy", { study });

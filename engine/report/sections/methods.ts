@@ -12,6 +12,7 @@ import { fieldsIn } from "../../study/declarations.ts";
 import { isUsed } from "../../study/fields.ts";
 import { leaksIn } from "../../study/leaks.ts";
 import { valueAt } from "../../study/paths.ts";
+import { isCompact } from "../../study/size.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
@@ -94,6 +95,8 @@ function mind(arm: ReportedArm): string {
 }
 
 export function schedule(arm: ReportedArm): string {
+  if (isCompact(arm.study))
+    return "In each round, all who speak do so from the stance that the round found, and a listener weighs their messages one after another.";
   const { order, activeShare, priorityBy } = arm.study.schedule;
   return [
     `The order of turns is “${told(arm, "schedule.order")}”${order === "priority" ? `, by ${priorityBy}` : ""},`,
@@ -105,6 +108,8 @@ export function schedule(arm: ReportedArm): string {
 }
 
 export function exposure({ study }: ReportedArm): string {
+  if (isCompact(study))
+    return `The network is drawn anew for each replicate. ${settingsInWords(settingsUnder(study, "systems.crowd.network", "systems.crowd.spread"), study)}.`;
   const fields = fieldsIn(study).filter(
     (field) => /^systems\..*\bexposure\b/.test(field.path) && isUsed(field, study),
   );
