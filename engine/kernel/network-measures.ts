@@ -40,13 +40,17 @@ export function meanClustering(neighbours: readonly (readonly number[])[]): numb
 
 /** Newman's correlation between the values at the two ends of a tie. It is 0 where they do not vary. */
 export function assortativity(network: Network, values: readonly number[]): number {
+  const { ends } = network.flat;
   let sum = 0;
-  for (const { a, b } of network.ties) sum += values[a]! + values[b]!;
-  const mean = sum / (2 * network.ties.size);
-  let [covariance, variance] = [0, 0];
-  for (const { a, b } of network.ties) {
-    covariance += 2 * (values[a]! - mean) * (values[b]! - mean);
-    variance += (values[a]! - mean) ** 2 + (values[b]! - mean) ** 2;
+  for (let at = 0; at < ends.length; at += 2) sum += values[ends[at]!]! + values[ends[at + 1]!]!;
+  const mean = sum / ends.length;
+  let covariance = 0;
+  let variance = 0;
+  for (let at = 0; at < ends.length; at += 2) {
+    const one = values[ends[at]!]! - mean;
+    const other = values[ends[at + 1]!]! - mean;
+    covariance += 2 * one * other;
+    variance += one * one + other * other;
   }
   return variance > Number.EPSILON ? covariance / variance : 0;
 }

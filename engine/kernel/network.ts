@@ -19,6 +19,14 @@ export interface SavedNetwork {
   barred: Map<number, number[]>;
 }
 
+interface FlatNetwork {
+  /** The two ends of each tie in turn. */
+  ends: Int32Array;
+  /** Each agent's sources in turn, and where those of each begin. */
+  sources: Int32Array;
+  starts: Int32Array;
+}
+
 const rounded = (strength: number) => Math.round(strength * HUNDREDTHS) / HUNDREDTHS;
 
 export const isMutual = ({ kind }: Pick<Tie, "kind">) => kind !== "follower";
@@ -33,6 +41,7 @@ export class Network {
   readonly #contacts: (number[] | undefined)[];
   /** By agent, those from whom they have been cut off. */
   #barred = new Map<number, number[]>();
+  #flat: FlatNetwork | undefined;
   #hasChanged = false;
 
   constructor(size: number, ties: Iterable<Tie> = []) {
@@ -73,6 +82,22 @@ export class Network {
     return this.#ties;
   }
 
+  /** For going through everyone quickly. It is good until a tie is added or removed. */
+  get flat(): FlatNetwork {
+    if (this.#flat !== undefined) return this.#flat;
+    const ends = new Int32Array(2 * this.#ties.size);
+    let at = 0;
+    for (const { a, b } of this.#ties) {
+      ends[at++] = a;
+      ends[at++] = b;
+    }
+    const starts = new Int32Array(this.size + 1);
+    this.#sources.forEach(({ length }, agent) => (starts[agent + 1] = starts[agent]! + length));
+    const sources = new Int32Array(starts[this.size]!);
+    this.#sources.forEach((ofAgent, agent) => sources.set(ofAgent, starts[agent]));
+    return (this.#flat = { ends, sources, starts });
+  }
+
   /** Family, friends and colleagues. */
   contactsOf(agent: number): readonly number[] {
     const ties = this.#tiesToSources[agent]!;
@@ -94,6 +119,7 @@ export class Network {
   add({ a, b, kind, strength }: Tie): void {
     const tie = { a, b, kind, strength: rounded(strength) };
     this.#ties.add(tie);
+    this.#flat = undefined;
     this.#attach(a, b, tie);
     if (isMutual(tie)) this.#attach(b, a, tie);
     this.#hasChanged = true;
@@ -101,6 +127,7 @@ export class Network {
 
   remove(tie: Tie): void {
     this.#ties.delete(tie);
+    this.#flat = undefined;
     this.#detach(tie.a, tie.b);
     if (isMutual(tie)) this.#detach(tie.b, tie.a);
     this.#hasChanged = true;

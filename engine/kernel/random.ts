@@ -14,6 +14,19 @@ export function scramble(value: number): number {
   return hash ^ (hash >>> 16);
 }
 
+const roundOf = (half: number) => scramble((half + GOLDEN_RATIO_32) | 0);
+const uniformOf = (high: number, low: number) => ((low >>> 11) * TWO_TO_32 + (high >>> 0)) / TWO_TO_53;
+
+/** As `Random` absorbs a word, for many keys. Each next key's word is greater by `step`. */
+function absorbInAll(highs: Int32Array, lows: Int32Array, word: number, step: number): void {
+  for (let key = 0; key < highs.length; key++) {
+    const low = lows[key]!;
+    const high = highs[key]! ^ roundOf(low ^ (word + step * key));
+    highs[key] = high;
+    lows[key] = low ^ roundOf(high);
+  }
+}
+
 const purposeCodes = new Map<string, number>();
 
 function codeOf(purpose: string): number {
@@ -43,16 +56,30 @@ export class Random {
     this.#absorb(occurrence);
   }
 
+  /** The first draw of each agent's first occurrence, with no object made for any. */
+  static firstOfEach(seed: number, purpose: string, agents: number, time: number): Float64Array {
+    const [highs, lows] = [new Int32Array(agents), new Int32Array(agents)];
+    for (const word of [seed, codeOf(purpose)]) absorbInAll(highs.subarray(0, 1), lows, word | 0, 0);
+    highs.fill(highs[0]!);
+    lows.fill(lows[0]!);
+    absorbInAll(highs, lows, 0, 1);
+    for (const word of [time % TWO_TO_32, Math.floor(time / TWO_TO_32), 0, 0])
+      absorbInAll(highs, lows, word | 0, 0);
+    const draws = new Float64Array(agents);
+    for (let agent = 0; agent < agents; agent++) draws[agent] = uniformOf(highs[agent]!, lows[agent]!);
+    return draws;
+  }
+
   /** Two Feistel rounds, which keep all 64 bits of state distinct. */
   #absorb(word: number): void {
-    this.#high ^= scramble((this.#low ^ word) + GOLDEN_RATIO_32);
-    this.#low ^= scramble(this.#high + GOLDEN_RATIO_32);
+    this.#high ^= roundOf(this.#low ^ word);
+    this.#low ^= roundOf(this.#high);
   }
 
   /** Uniform from 0 up to, but not including, 1. */
   next(): number {
     this.#absorb(0);
-    return ((this.#low >>> 11) * TWO_TO_32 + (this.#high >>> 0)) / TWO_TO_53;
+    return uniformOf(this.#high, this.#low);
   }
 
   below(count: number): number {
@@ -76,6 +103,7 @@ export class Random {
 
   /** Distinct whole numbers below `size`, in random order. Costs `count`, however large `size` is. */
   sample(size: number, count: number): number[] {
+    if (count === 1 && size > 0) return [this.below(size)];
     const moved = new Map<number, number>();
     const chosen: number[] = [];
     for (let i = 0; i < Math.min(size, count); i++) {

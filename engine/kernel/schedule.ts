@@ -55,6 +55,13 @@ function byRank(turns: Turn[]): number[] {
   return turns.sort((a, b) => a.rank - b.rank || a.agent - b.agent).map((turn) => turn.agent);
 }
 
+/** Several times as quick as `Array.from`. */
+function everyone({ agents }: Tick): number[] {
+  const all: number[] = [];
+  for (let agent = 0; agent < agents; agent++) all.push(agent);
+  return all;
+}
+
 /** A window that moves on each tick, so that everyone has a turn before anyone has a second. */
 function roundRobin({ agents, index }: Tick, activeShare: number): number[] {
   const first = Math.round(index * agents * activeShare);
@@ -93,7 +100,7 @@ export function turnsOf({ order, activeShare }: ScheduleSettings, tick: Tick): n
   const oneByOne = (agents: number[]) => agents.map((agent) => [agent]);
   switch (order) {
     case "synchronous":
-      if (activeShare === 1) return [Array.from({ length: tick.agents }, (_, agent) => agent)];
+      if (activeShare === 1) return [everyone(tick)];
       return [drawActive(tick, activeShare).sort((a, b) => a - b)];
     case "random":
       return oneByOne(drawActive(tick, activeShare));

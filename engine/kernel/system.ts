@@ -143,6 +143,8 @@ export interface Outline {
   /** The ids of all that are on. */
   systems: string[];
   variables: Variable[];
+  /** Rules make all decisions, and no other system or its timeline entries could read an agent's record. */
+  isAloneUnderRules: boolean;
   /** All agents but organisations. */
   persons: number;
 }

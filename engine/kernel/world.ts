@@ -124,21 +124,27 @@ export class World {
     return new Random(this.#saltedSeed, purpose, agent, this.#now, occurrence);
   }
 
+  /** For every agent, the first number that `random` gives. Nothing else may draw for the purpose at this instant. */
+  firstDraws(purpose: string): Float64Array {
+    return Random.firstOfEach(this.#saltedSeed, purpose, this.people.size, this.#now);
+  }
+
   /** Draws that are the same whenever they are made, for what an agent is and not what they do. */
   trait(purpose: string, agent: number): Random {
     return new Random(this.#setting.seed, purpose, agent);
   }
 
   /** Who acts on a system's tick under the study's schedule, among everyone or those who have something to decide. */
-  turns(purpose: string, tickIndex: number, among = [...this.people.members.keys()]): number[][] {
+  turns(purpose: string, tickIndex: number, only?: number[]): number[][] {
     const { schedule } = this.#setting;
+    const agentAt = (index: number) => only?.[index] ?? index;
     const turns = turnsOf(schedule, {
-      agents: among.length,
+      agents: only?.length ?? this.people.size,
       index: tickIndex,
-      random: (index) => this.random(purpose, among[index]!),
-      priority: (index) => Number(this.people.attribute(among[index]!, schedule.priorityBy)),
+      random: (index) => this.random(purpose, agentAt(index)),
+      priority: (index) => Number(this.people.attribute(agentAt(index), schedule.priorityBy)),
     });
-    return turns.map((group) => group.map((index) => among[index]!));
+    return only === undefined ? turns : turns.map((group) => group.map(agentAt));
   }
 
   record<Data, Parameters>(
@@ -199,6 +205,11 @@ export class World {
     if (this.#setting.unmeasured?.includes(metric.id)) return;
     const id = part === undefined ? metric.id : partId(metric.id, part);
     this.#records.history.addMetric([this.#now, id, finite(id, value)]);
+  }
+
+  /** Counts decisions for which a system applied its rule itself. Only a study under rules may let it. */
+  countByRule(decisions: number): void {
+    this.#records.decisions.rules += decisions;
   }
 
   /** The index of each agent's option, or `null` where the answer failed. */

@@ -22,6 +22,10 @@ function outlineOf(study: Study, system: string, timeline = study.timeline): Out
     endTime: endTimeOf(study),
     timeline: timeline.filter(({ action }) => action.startsWith(`${system}.`)),
     systems: Object.keys(study.systems),
+    isAloneUnderRules:
+      study.mind.kind === "rules" &&
+      Object.entries(study.systems).every(([id, parameters]) => id === system || parameters === undefined) &&
+      timeline.every(({ action, who }) => action.startsWith(`${system}.`) && who.where.length === 0),
     variables: variablesOf(activeSystems(study)).map(({ variable }) => variable),
     persons: agents + characters.filter(({ kind }) => kind !== "organisation").length,
   };

@@ -11,12 +11,12 @@ const REPEATS = 3;
 const MEGABYTE = 1e6;
 
 /** A whole command in a new workspace, from the start of its process. */
-function costOf(command: string[]) {
+export function costOf(command: string[], program = CLI) {
   const workspace = newFolder();
   const args = [
     "--import",
     join(import.meta.dirname, "report-memory.ts"),
-    CLI,
+    program,
     ...command,
     "--workspace",
     workspace,

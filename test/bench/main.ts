@@ -7,7 +7,9 @@ import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
 import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
+import { benchBillion, benchCrowd } from "./crowd.ts";
 import { benchLongRun } from "./long-run.ts";
+import { benchMesa } from "./mesa.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
 
@@ -26,6 +28,12 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   month: benchLongRun,
   platform: benchPlatform,
   economy: benchEconomy,
+  crowd: async () => [
+    ...(await benchCrowd()),
+    withElectron("the crowd in the window", [join(import.meta.dirname, "crowd-window.ts")]) === 0,
+  ],
+  billion: benchBillion,
+  mesa: benchMesa,
   import: () => [
     ...benchImport(),
     spawnSync(process.execPath, [join(import.meta.dirname, "people-import.ts")], { stdio: "inherit" })
@@ -40,9 +48,11 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   ],
 };
 
+const usual = Object.keys(BENCHMARKS).filter((name) => name !== "billion");
+
 using folder = mkdtempDisposableSync(join(tmpdir(), "populace-bench-"));
 process.env.TEST_FOLDER = folder.path;
-for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+for (const name of positionals.length > 0 ? positionals : usual) {
   const bench = BENCHMARKS[name];
   if (bench === undefined) throw new Error(`The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
   if ((await bench()).includes(false)) process.exitCode = 1;

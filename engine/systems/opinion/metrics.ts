@@ -1,10 +1,11 @@
-import { mean, standardDeviation } from "simple-statistics";
+import { mean } from "simple-statistics";
 import type { Metric } from "../../kernel/metric.ts";
 import { assortativity } from "../../kernel/network-measures.ts";
+import { Sum } from "../../kernel/sum.ts";
 import type { World } from "../../kernel/world.ts";
 import { attitude } from "./events.ts";
 import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
-import type { State } from "./state.ts";
+import type { OpinionScope } from "./state.ts";
 
 function metric(name: string, title: string, unit: string, description: string, partOf?: string): Metric {
   return { id: `opinion.${name}`, title, unit, description, partOf };
@@ -67,17 +68,31 @@ const crossCutting = metric(
   "Of all views heard so far, the share that were on the other side of 5 from the listener.",
 );
 
-/** It is 0 where all agree. */
-export function bimodality(views: number[]): number {
-  const centre = mean(views);
-  const moment = (power: number) => mean(views.map((view) => (view - centre) ** power));
-  const variance = moment(2);
-  return variance < Number.EPSILON ? 0 : (moment(3) ** 2 / variance + variance ** 2) / moment(4);
+function meanOf(views: readonly number[]): number {
+  const total = new Sum();
+  for (let agent = 0; agent < views.length; agent++) total.add(views[agent]!);
+  return total.value / views.length;
 }
 
-export function measureEchoes(world: World, { views, viewsHeard, viewsAcross }: State): void {
+/** It is 0 where all agree. Products are much quicker than powers, and may differ from them in the last digit. */
+export function bimodality(views: readonly number[], byProducts = false): number {
+  const centre = meanOf(views);
+  const [squares, cubes, fourths] = [new Sum(), new Sum(), new Sum()];
+  for (let agent = 0; agent < views.length; agent++) {
+    const gap = views[agent]! - centre;
+    squares.add(gap * gap);
+    cubes.add(byProducts ? gap * gap * gap : gap ** 3);
+    fourths.add(byProducts ? gap * gap * gap * gap : gap ** 4);
+  }
+  const moment = ({ value }: Sum) => value / views.length;
+  const variance = moment(squares);
+  return variance < Number.EPSILON ? 0 : (moment(cubes) ** 2 / variance + variance ** 2) / moment(fourths);
+}
+
+export function measureEchoes({ world, parameters, state }: OpinionScope): void {
+  const { views, viewsHeard, viewsAcross } = state;
   world.measure(alike, assortativity(world.network, views));
-  world.measure(twoCamps, bimodality(views));
+  world.measure(twoCamps, bimodality(views, parameters.record === "ends"));
   if (viewsHeard > 0) world.measure(crossCutting, viewsAcross / viewsHeard);
 }
 
@@ -94,16 +109,27 @@ export const METRICS = [
 ];
 
 export function measureViews(world: World, baselines: readonly number[], views: number[]): void {
-  world.measure(extremity, mean(views.map((view) => Math.abs(view - NEUTRAL))));
-  world.measure(spread, standardDeviation(views));
-  world.measure(meanView, mean(views));
+  const centre = meanOf(views);
+  const distances = new Sum();
+  let squares = 0;
+  /** How many agents have each whole point at the baseline, and each now. */
+  const moves = new Int32Array(points.length ** 2);
+  for (let agent = 0; agent < views.length; agent++) {
+    const view = views[agent]!;
+    distances.add(Math.abs(view - NEUTRAL));
+    squares += (view - centre) * (view - centre);
+    moves[wholePoint(baselines[agent]!) * points.length + wholePoint(view)]!++;
+  }
+  world.measure(extremity, distances.value / views.length);
+  world.measure(spread, Math.sqrt(squares / views.length));
+  world.measure(meanView, centre);
 
   const counts = new Map([...Object.values(shifts), ...points].map((share) => [share, 0]));
-  const add = (share: Metric) => counts.set(share, counts.get(share)! + 1);
-  views.forEach((view, agent) => {
-    add(shifts[shiftBetween(baselines[agent]!, view)]);
-    add(points[wholePoint(view)]!);
-  });
+  for (const [move, agents] of moves.entries()) {
+    const [baseline, view] = [Math.floor(move / points.length), move % points.length];
+    for (const share of [shifts[shiftBetween(baseline, view)], points[view]!])
+      counts.set(share, counts.get(share)! + agents);
+  }
   for (const [share, agents] of counts) world.measure(share, agents / views.length);
 }
 

@@ -128,6 +128,14 @@ export const parameters = group("Opinion", "Agents hold a view on one topic, hea
     default: 50,
     readBy: "model",
   }),
+  record: oneOf({
+    title: "Record of each agent",
+    description:
+      "Without their turns, a large study under rules runs many times as fast, to the same metrics. Agents then have no memories of messages.",
+    options: { turns: "Every turn", ends: "First and last view only" },
+    advanced: true,
+    default: "turns",
+  }),
   start,
   rule,
 });

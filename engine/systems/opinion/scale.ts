@@ -13,6 +13,8 @@ export function wholePoint(view: number): number {
   return NEUTRAL + Math.sign(view - NEUTRAL) * Math.round(Math.abs(view - NEUTRAL));
 }
 
+export const isAcross = (view: number, other: number) => (view - NEUTRAL) * (other - NEUTRAL) < 0;
+
 /**
  * Prompts give views in words and never as numbers, because the rating is also asked with the scale
  * reversed, where the numbers mean the opposite.

@@ -3,6 +3,7 @@ import { OUTSIDER } from "../../kernel/people.ts";
 import { type Outline, reaction, type Step, type System } from "../../kernel/system.ts";
 import { stateSet } from "../agents/events.ts";
 import { banned, viewMet } from "../social/events.ts";
+import { takeBareTurn } from "./bare-turn.ts";
 import { assigned, attitude, heard, moved, wrote } from "./events.ts";
 import { BEHIND, measureDrift, measureEchoes, measureViews, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
@@ -14,7 +15,7 @@ import { deliver, takeIn, takeStand, takeTurn } from "./turn.ts";
 function measureAndWait(scope: OpinionScope, nextTick: number): void {
   const { world, state } = scope;
   measureViews(world, state.baselines, state.views);
-  measureEchoes(world, state);
+  measureEchoes(scope);
   scope.queue(world.now + hoursToSeconds(scope.parameters.tickHours), "tick", nextTick);
 }
 
@@ -36,10 +37,24 @@ function* start(scope: OpinionScope): Step {
 }
 
 function* tick(scope: OpinionScope, index: number): Step {
-  for (const listeners of scope.world.turns("opinion.turns", index)) {
-    yield* takeTurn(scope, listeners);
+  const { world, parameters: own, state } = scope;
+  const isBare = own.record === "ends";
+  for (const listeners of world.turns("opinion.turns", index)) {
+    if (isBare) takeBareTurn(scope, listeners);
+    else yield* takeTurn(scope, listeners);
   }
+  const isLast = world.now + hoursToSeconds(own.tickHours) > world.endTime;
+  if (isBare && isLast) state.views.forEach((view, agent) => world.track(attitude, agent, view));
   measureAndWait(scope, index + 1);
+}
+
+function* problems({ record }: Parameters, { isAloneUnderRules }: Outline) {
+  if (record === "ends" && !isAloneUnderRules)
+    yield {
+      path: "systems.opinion.record",
+      message:
+        "must keep every turn, which a model, another system, another kind of intervention or an audience by conditions may read",
+    };
 }
 
 function warnings({ tickHours }: Parameters, { endTime, timeline }: Outline) {
@@ -82,5 +97,6 @@ export const opinion: System<Parameters, State> = {
   actions: { start, tick },
   interventions: { persuade },
   reactions: [onStateSet, onViewMet, onBanned],
+  problems,
   warnings,
 };

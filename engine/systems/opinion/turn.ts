@@ -3,16 +3,18 @@ import type { Step } from "../../kernel/system.ts";
 import { EMOTION, stirred } from "../cognition/events.ts";
 import { attitude, heard, moved, wrote, type Message } from "./events.ts";
 import { tellAFriend, whereDoYouStand } from "./questions.ts";
-import { NEUTRAL, wholePoint } from "./scale.ts";
+import { isAcross, wholePoint } from "./scale.ts";
 import type { OpinionScope } from "./state.ts";
 
 /** A view further away than this angers an agent who has emotions, by half of the excess. A nearer one pleases. */
 const IRKSOME_GAP = 3;
 const JOY_OF_AGREEING = 0.3;
 
+export const VOICES = "opinion.voices";
+
 /** Whom a listener hears from. The draw does not depend on any view, so it is the same in every arm. */
-function drawVoices({ world, parameters }: OpinionScope, listener: number): number[] {
-  const random = world.random("opinion.voices", listener);
+export function voicesDrawn({ world, parameters }: OpinionScope, listener: number): number[] {
+  const random = world.random(VOICES, listener);
   if (parameters.exposure === "everyone") {
     const others = random.sample(world.people.size - 1, parameters.voices);
     return others.map((other) => (other < listener ? other : other + 1));
@@ -39,7 +41,7 @@ export function takeIn({ world, state }: OpinionScope, listener: number, view: n
   const own = state.views[listener]!;
   state.unweighed[listener]!.push(view);
   state.viewsHeard += 1;
-  state.viewsAcross += Number((view - NEUTRAL) * (own - NEUTRAL) < 0);
+  state.viewsAcross += Number(isAcross(view, own));
   const excess = Math.abs(view - own) - IRKSOME_GAP;
   world.signal(stirred, listener, excess > 0 ? { anger: excess / 2 } : { joy: JOY_OF_AGREEING });
 }
@@ -76,7 +78,7 @@ export function* takeTurn(scope: OpinionScope, listeners: number[]): Step {
   const { world, state } = scope;
   const isOnline = (agent: number) => !state.silenced?.has(agent);
   const voices = listeners.map((listener) =>
-    drawVoices(scope, listener).filter(
+    voicesDrawn(scope, listener).filter(
       (speaker) => isOnline(listener) && isOnline(speaker) && !world.network.isCut(listener, speaker),
     ),
   );
