@@ -1,9 +1,9 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import { SYSTEMS } from "../systems/registry.ts";
+import { TRADES } from "../systems/trades.ts";
 
 const { trade, brief } = workerData as { trade: string; brief: never };
-const hand = SYSTEMS.find(({ compact }) => compact?.trade.id === trade)!.compact!.trade.train(brief);
+const hand = TRADES.find(({ id }) => id === trade)!.train(brief);
 const tasks = hand as Record<string, (...order: unknown[]) => unknown>;
 
 createBirpc(

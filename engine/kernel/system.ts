@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Trade } from "./crew.ts";
 import type { RecordedEvent } from "./history.ts";
 import type { Metric } from "./metric.ts";
 import type { Attribute, People } from "./people.ts";
@@ -153,9 +152,8 @@ export interface Outline {
 export interface Compact<Parameters> {
   profiles(parameters: Parameters): number;
   bytesPerAgent(parameters: Parameters): number;
-  /** From this size on it hires the world's crew, for this trade. */
+  /** From this size on it hires the world's crew. Its trade is listed in `engine/systems/trades.ts`. */
   sharedFromAgents: number;
-  trade: Trade;
 }
 
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */

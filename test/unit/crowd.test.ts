@@ -123,10 +123,9 @@ describe("the compact engine equals a plain one, in every metric of every round 
       }),
     });
     await fc.assert(
-      fc.asyncProperty(
-        values,
-        async (each) => void (await expectEqual(smallCrowd({ ...each, durationDays: 5 }))),
-      ),
+      fc.asyncProperty(values, async (each) => {
+        await expectEqual(smallCrowd({ ...each, durationDays: 5 }));
+      }),
       { numRuns: 40 },
     );
   });

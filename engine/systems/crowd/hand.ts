@@ -6,6 +6,7 @@ import { emptyTally, slotOf, type Tally } from "./tally.ts";
 
 /** States are read four at a time where most are passed over. */
 export const NODES_PER_WORD = 4;
+const LETTERS_FETCHED = 128;
 const ANY_STIRRED = STIRRED * 0x01010101;
 
 export interface Brief {
@@ -33,7 +34,9 @@ export class Hand {
   readonly #before: Uint8Array;
   readonly #watched: number;
   readonly #outbox: Outbox;
-  #overheard: Overheard[] = [];
+  /** Never read. Storing there keeps the compiler from dropping a fetch. */
+  readonly #fetched = new Int32Array(1);
+  readonly #overheard: Overheard[] = [];
 
   constructor({ blueprint, states, before, watched }: Brief) {
     this.#society = new Society(blueprint);
@@ -111,11 +114,24 @@ export class Hand {
     for (let district = own; district < DISTRICTS; district += mails.length) {
       for (const { pairs, districtStarts } of mails) {
         const end = districtStarts[district + 1]!;
-        for (let at = districtStarts[district]!; at < end; at += 2)
-          this.#hear(pairs[at]!, pairs[at + 1]!, tally);
+        for (let first = districtStarts[district]!; first < end; first += 2 * LETTERS_FETCHED) {
+          const stop = Math.min(end, first + 2 * LETTERS_FETCHED);
+          this.#fetch(pairs, first, stop);
+          for (let at = first; at < stop; at += 2) this.#hear(pairs[at]!, pairs[at + 1]!, tally);
+        }
       }
     }
     return tally;
+  }
+
+  /** Reads all that these letters will need. With nothing to decide in between, the processor waits for many reads at once. */
+  #fetch(pairs: Int32Array, first: number, end: number): void {
+    const [society, states] = [this.#society, this.#states];
+    let seen = 0;
+    for (let at = first; at < end; at += 2) seen |= states[pairs[at]!]!;
+    for (let at = first; at < end; at += 2)
+      seen |= society.peek(pairs[at]!, speakerKindOf(pairs[at + 1]!), toldOf(pairs[at + 1]!));
+    this.#fetched[0] = seen;
   }
 
   #hear(listener: number, letter: number, tally: Tally): void {

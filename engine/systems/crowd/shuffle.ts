@@ -5,7 +5,7 @@ const GOLDEN_RATIO_32 = 0x9e3779b9;
 
 /** A uniform draw from 0 up to 1 that depends only on a key and one or two nodes. */
 export function chance(key: number, node: number, other = 0): number {
-  return (scramble(scramble(key ^ node) + Math.imul(other, GOLDEN_RATIO_32)) >>> 0) / TWO_TO_32;
+  return (scramble((scramble(key ^ node) + Math.imul(other, GOLDEN_RATIO_32)) | 0) >>> 0) / TWO_TO_32;
 }
 
 /** Another key from the same seed. */
@@ -21,13 +21,19 @@ export class Shuffle {
   /** A power of two. */
   readonly #columns: number;
   readonly #rows: number;
+  /** Both are exact, since they divide by powers of two. */
+  readonly #rowsPerPlace: number;
+  readonly #rowsPerHash: number;
   readonly #keys: Int32Array;
 
   constructor(size: number, seed: number) {
     this.#size = size;
-    this.#columns = 2;
-    while (this.#columns ** 2 < size) this.#columns *= 2;
-    this.#rows = Math.ceil(size / this.#columns);
+    let columns = 2;
+    while (columns ** 2 < size) columns *= 2;
+    this.#columns = columns | 0;
+    this.#rows = Math.ceil(size / columns) | 0;
+    this.#rowsPerPlace = 1 / this.#columns;
+    this.#rowsPerHash = this.#rows / TWO_TO_32;
     this.#keys = Int32Array.from([1, 2, 3, 4], (index) => subkey(seed, index));
   }
 
@@ -36,33 +42,36 @@ export class Shuffle {
   }
 
   #rowShift(column: number, round: number): number {
-    return Math.floor(((scramble(column ^ this.#keys[round]!) >>> 0) * this.#rows) / TWO_TO_32);
+    return ((scramble(column ^ this.#keys[round]!) >>> 0) * this.#rowsPerHash) | 0;
+  }
+
+  /** Brings a row that is up to one turn below 0 back onto the grid. A branch here would be guessed wrongly half the time. */
+  #wrapped(row: number): number {
+    return (row + (this.#rows & (row >> 31))) | 0;
   }
 
   /** The number at a place. */
   at(place: number): number {
-    let row = Math.floor(place / this.#columns);
-    let column = place - row * this.#columns;
+    let row = (place * this.#rowsPerPlace) | 0;
+    let column = (place - row * this.#columns) | 0;
     for (;;) {
-      for (let round = 0; round < 4; round += 2) {
-        column ^= this.#columnShift(row, round);
-        row += this.#rowShift(column, round + 1);
-        if (row >= this.#rows) row -= this.#rows;
-      }
+      column ^= this.#columnShift(row, 0);
+      row = this.#wrapped(row + this.#rowShift(column, 1) - this.#rows);
+      column ^= this.#columnShift(row, 2);
+      row = this.#wrapped(row + this.#rowShift(column, 3) - this.#rows);
       const value = row * this.#columns + column;
       if (value < this.#size) return value;
     }
   }
 
   placeOf(value: number): number {
-    let row = Math.floor(value / this.#columns);
-    let column = value - row * this.#columns;
+    let row = (value * this.#rowsPerPlace) | 0;
+    let column = (value - row * this.#columns) | 0;
     for (;;) {
-      for (let round = 2; round >= 0; round -= 2) {
-        row -= this.#rowShift(column, round + 1);
-        if (row < 0) row += this.#rows;
-        column ^= this.#columnShift(row, round);
-      }
+      row = this.#wrapped(row - this.#rowShift(column, 3));
+      column ^= this.#columnShift(row, 2);
+      row = this.#wrapped(row - this.#rowShift(column, 1));
+      column ^= this.#columnShift(row, 0);
       const place = row * this.#columns + column;
       if (place < this.#size) return place;
     }

@@ -85,6 +85,11 @@ export class Society {
     return stanceAfter(this.#blueprint.transitions, this.#cellOf(listener, held, speakerKind, told), draw);
   }
 
+  /** The first threshold of the node's answers to such a message. Reading it brings the others into the cache. */
+  peek(listener: number, speakerKind: number, told: number): number {
+    return this.#blueprint.transitions[this.#cellOf(listener, 0, speakerKind, told)]!;
+  }
+
   /** Of each stance. */
   chancesAfter(listener: number, held: number, speakerKind: number, told: number): number[] {
     return chancesIn(this.#blueprint.transitions, this.#cellOf(listener, held, speakerKind, told));

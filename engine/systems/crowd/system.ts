@@ -2,16 +2,15 @@ import { DAY } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { SEED_RANGE } from "../../kernel/random.ts";
 import type { Outline, Scope, Step, System } from "../../kernel/system.ts";
+import { askTransitions } from "./asking.ts";
 import type { Played } from "./biography.ts";
 import { bytesPerAgent, crewFor, Crowd, SHARED_FROM_AGENTS } from "./crowd.ts";
 import { spokeOut, stood, wasTold } from "./events.ts";
-import { crowdWork } from "./hand.ts";
 import { measureCrowd, METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
 import { nextStance } from "./questions.ts";
 import { standingsOf } from "./standing.ts";
 import { addTo, emptyTally, type Tally } from "./tally.ts";
-import { askTransitions } from "./transitions.ts";
 
 const MOST_ROUNDS = 10_000;
 
@@ -74,7 +73,6 @@ export const crowd: System<Parameters, State, Context> = {
     profiles: ({ profiles }) => profiles,
     bytesPerAgent,
     sharedFromAgents: SHARED_FROM_AGENTS,
-    trade: crowdWork,
   },
   ignoresSchedule: true,
   otherExposure: ({ spread }) => ({ "spread.influencersListen": !spread.influencersListen }),

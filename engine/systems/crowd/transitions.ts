@@ -1,13 +1,7 @@
-import type { Step } from "../../kernel/system.ts";
-import type { World } from "../../kernel/world.ts";
-import type { Parameters } from "./parameters.ts";
-import { nextStance, type Message } from "./questions.ts";
-import { AGREE, DISAGREE, NEUTRAL, STANCES } from "./stances.ts";
-import type { Standings } from "./standing.ts";
+import { STANCES } from "./stances.ts";
 
 /** A message's draw is a whole number below this. */
 export const DRAWS = 1 << 15;
-const PROFILES_AT_ONCE = 250;
 const PAIRS = STANCES.length ** 2;
 
 /** For each profile, kind of speaker, stance told and stance held: the draws below which it ends disagreeing, and not agreeing. */
@@ -17,47 +11,12 @@ export function cellOf(kinds: number, profile: number, kind: number, told: numbe
   return 2 * ((profile * kinds + kind) * PAIRS + told * STANCES.length + held);
 }
 
+/** A stance's index is the number of thresholds that the draw passes. */
 export function stanceAfter(transitions: Transitions, cell: number, draw: number): number {
-  if (draw < transitions[cell]!) return DISAGREE;
-  return draw < transitions[cell + 1]! ? NEUTRAL : AGREE;
+  return +(draw >= transitions[cell]!) + +(draw >= transitions[cell + 1]!);
 }
 
 export function chancesIn(transitions: Transitions, cell: number): number[] {
   const [disagreeing, notAgreeing] = [transitions[cell]!, transitions[cell + 1]!];
   return [disagreeing, notAgreeing - disagreeing, DRAWS - notAgreeing].map((draws) => draws / DRAWS);
-}
-
-/** In the order of their cells. */
-function casesOf({ kinds, ofProfile }: Standings, first: number, end: number) {
-  const cases: { agent: number; features: Message }[] = [];
-  for (let agent = first; agent < end; agent++) {
-    const listener = kinds[ofProfile[agent]!]!;
-    for (const speaker of kinds)
-      for (const told of STANCES)
-        for (const held of STANCES) cases.push({ agent, features: { held, told, speaker, listener } });
-  }
-  return cases;
-}
-
-/** Asks every profile about every message, once for the whole run. Where an answer fails, the stance stays. */
-export function* askTransitions(
-  world: World,
-  parameters: Parameters,
-  standings: Standings,
-): Step<Transitions> {
-  const profiles = world.people.size;
-  const transitions = new Uint16Array(cellOf(standings.kinds.length, profiles, 0, 0, 0));
-  let cell = 0;
-  for (let first = 0; first < profiles; first += PROFILES_AT_ONCE) {
-    const cases = casesOf(standings, first, Math.min(profiles, first + PROFILES_AT_ONCE));
-    const answers = yield* world.weigh(nextStance, parameters, cases);
-    for (const [index, { features }] of cases.entries()) {
-      const weights = answers[index] ?? STANCES.map((stance) => Number(stance === features.held));
-      const notAgreeing = weights[DISAGREE]! + weights[NEUTRAL]!;
-      const total = notAgreeing + weights[AGREE]!;
-      transitions[cell++] = Math.round((DRAWS * weights[DISAGREE]!) / total);
-      transitions[cell++] = Math.round((DRAWS * notAgreeing) / total);
-    }
-  }
-  return transitions;
 }
