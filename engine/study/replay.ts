@@ -3,9 +3,11 @@ import { InputError, messageOf } from "../errors.ts";
 import { noDecisions } from "../kernel/question.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
+import { resolveArm } from "./arms.ts";
 import { summarize } from "./outcomes.ts";
-import { defaultJobs, onThreads, type RunThread } from "./run-thread.ts";
+import { defaultJobs, onThreads, RunThread } from "./run-thread.ts";
 import type { RunResult } from "./run.ts";
+import { fillsTheMachine } from "./size.ts";
 
 type Outcomes = RunResult["outcomes"];
 type Replayed = Awaited<ReturnType<RunThread["replay"]>>;
@@ -71,9 +73,19 @@ export async function replayStudy(
     throw new InputError("nothing-to-replay", `No run of ${studyId} has finished yet.`);
   const replayed: Awaited<ReturnType<typeof replayOne>>[] = [];
   let done = 0;
-  await onThreads([...finished.entries()], jobs, async (thread, [index, run]) => {
+  const replayOn = async (thread: RunThread, [index, run]: [number, StoredRun]) => {
     replayed[index] = await replayOne(thread, workspace.runPath(run.id), run);
     onProgress?.(++done, finished.length);
-  });
+  };
+  const { document } = workspace.study(studyId);
+  if (!document.arms.some(({ id }) => fillsTheMachine(resolveArm(document, id)))) {
+    await onThreads([...finished.entries()], jobs, replayOn);
+    return replayed;
+  }
+  for (const entry of finished.entries()) {
+    // Only the end of its thread is sure to free a run's shared memory before the next needs as much.
+    await using thread = RunThread.take();
+    await replayOn(thread, entry);
+  }
   return replayed;
 }

@@ -9,18 +9,18 @@ interface Props {
   metric: Metric;
   /** Narrows it to the parts whose ids start so, and whose titles start with this one. */
   only?: { prefix: string; title: string };
-  /** Leaves out the parts that no arm has measured. */
-  skipsUnmeasured?: boolean;
+  /** Leaves out the parts that are 0 or unmeasured in every arm. */
+  skipsEmpty?: boolean;
   /** Follows the metric's description. */
   note?: string;
 }
 
 /** The last value of each part of a metric, by arm, beside any published figures. */
-export function PartsChart({ results, metric, only, skipsUnmeasured, note }: Props) {
+export function PartsChart({ results, metric, only, skipsEmpty, note }: Props) {
   const parts = partsOf(results, metric).filter(
     (part) =>
       part.startsWith(only?.prefix ?? "") &&
-      (!skipsUnmeasured || results.arms.some(({ series }) => series[partId(metric.id, part)]?.length)),
+      (!skipsEmpty || results.arms.some(({ series }) => series[partId(metric.id, part)]?.at(-1)?.estimate)),
   );
   const published = publishedFor(results, metric.id);
   const data = parts.map((part) => ({

@@ -51,6 +51,6 @@ await page.getByRole("tab", { name: "Agents" }).click();
 await page.getByRole("textbox", { name: "Agent's number" }).fill(String(AGENTS - 1));
 const asked = performance.now();
 await page.getByRole("button", { name: "Open", exact: true }).click();
-await page.getByText("Who told them what").waitFor();
+await page.getByRole("heading", { name: "Who told them what" }).waitFor();
 console.log(`Its last agent opened in ${((performance.now() - asked) / 1000).toFixed(1)} s`);
 process.exitCode = verdicts.includes(false) ? 1 : 0;

@@ -35,6 +35,7 @@ test("a crowd is set up, charted and opened down to one agent", async () => {
     ];
     for (const title of titles)
       await expect(region(title).locator(".recharts-bar-rectangle").first()).toBeAttached();
+    await shoot(page, "crowd");
     const agreeing = readCsv(await exportChart(desktop, "Stances by round", "CSV")).filter(
       ({ arm, stance }) => arm === "agree" && stance === "agree",
     );

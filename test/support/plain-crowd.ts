@@ -158,7 +158,7 @@ export class PlainCrowd {
         found[`flow:${name} to ${to}`] = flow.length / agents.length;
       }
     }
-    for (let step = 1; step <= found.depth!; step++)
+    for (let step = 1; step <= DEEPEST; step++)
       share(`atDepth:${step}`, changes, ({ depth }) => depth === step);
     for (const [trait, title] of [
       ["education", "Education"],

@@ -5,11 +5,13 @@ import { spreadBySize } from "../../engine/analysis/crowd/spread-by-size.ts";
 import type { Output } from "../../engine/api/api.ts";
 import { DAY } from "../../engine/kernel/calendar.ts";
 import { userMessage } from "../../engine/minds/language-model.ts";
+import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { checkStudy } from "../../engine/study/check.ts";
 import { withValue, withValues } from "../../engine/study/paths.ts";
 import { rehearse } from "../../engine/study/rehearsal.ts";
 import { memoryIssues } from "../../engine/study/size.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
+import { SHARED_FROM_AGENTS } from "../../engine/systems/crowd/crowd.ts";
 import { CASCADING, smallCrowd } from "../support/crowds.ts";
 import { newFolder, readCsv } from "../support/files.ts";
 import { foreignLines, TRANSLATED } from "../support/foreign-words.ts";
@@ -249,6 +251,21 @@ describe.each([
     ];
     for (const call of calls) await expect(call()).rejects.toMatchObject(REFUSED);
   });
+});
+
+test("a crowd large enough for threads has the digest of one hand, replays, and tells an agent's story", async () => {
+  await using lab = openLab();
+  const size = {
+    "population.agents": SHARED_FROM_AGENTS,
+    durationDays: 3,
+    "systems.crowd.spread.speaking": 0.01,
+  };
+  const study = smallCrowd({ ...CASCADING, ...size });
+  const ran = await lab.run(study);
+  expect(digestsOf(ran)).toEqual([(await runUnrecorded(stageOf(study).simulate(rulesMind))).digest]);
+  expect((await lab.api("replayStudy", { study: ran.study })).runs).toMatchObject([{ status: "done" }]);
+  const { total } = await lab.api("crowdStory", { run: ran.runs[0]!.id, agent: 0, ...FIRST_PAGE });
+  expect(total).toBeGreaterThan(10);
 });
 
 test.each(TRANSLATED)("an interview's memories are in %s too", async (language) => {

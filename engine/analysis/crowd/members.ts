@@ -5,6 +5,7 @@ import type { OpenRun } from "../open-run.ts";
 import { playedOf, roundsBy } from "./played.ts";
 
 const CONTACTS_SHOWN = 12;
+const EXAMPLES = 12;
 
 function sketchOf(run: OpenRun, society: Society, agent: number) {
   return {
@@ -22,19 +23,16 @@ export function crowdOutline(run: OpenRun) {
   const { blueprint, roundSeeds } = playedOf(run);
   const society = new Society(blueprint);
   const { agents, influencers } = society;
-  const powersOfTen = Array.from({ length: String(agents).length }, (_, power) => 10 ** power);
-  const examples = [
-    ...new Set([0, ...powersOfTen, influencers - 1, influencers, Math.floor(agents / 2), agents - 1]),
-  ];
+  // Round numbers would all play the same profile.
+  const examples = [0];
+  for (let agent = agents - 1; agent > 0; agent = Math.floor(agent / Math.max(3, agents ** (1 / EXAMPLES))))
+    examples.push(agent);
   return {
     agents,
     influencers,
     profiles: run.stage.cast.people.size,
     rounds: roundSeeds.length,
-    examples: examples
-      .filter((agent) => agent < agents)
-      .sort((a, b) => a - b)
-      .map((agent) => sketchOf(run, society, agent)),
+    examples: examples.sort((a, b) => a - b).map((agent) => sketchOf(run, society, agent)),
   };
 }
 

@@ -50,7 +50,7 @@ const atDepth = metric(
   "atDepth",
   "Changes by depth",
   "share",
-  "Of all changes so far, the share at each depth. At depth 1 the speaker still held their starting stance.",
+  "Of all changes so far, the share at each depth. At depth 1 the speaker had never changed their stance.",
   { title: "Depth", parts: Array.from({ length: DEEPEST }, (_, index) => String(index + 1)) },
 );
 
@@ -129,7 +129,7 @@ export function measureCrowd(world: World, tally: Tally, kinds: Standing[]): voi
   world.measure(reach, tally.reached[0]! / agents);
   world.measure(deepest, depth);
   if (heard > 0) world.measure(changeRate, changes / heard);
-  for (let step = 1; step <= depth; step++)
+  for (let step = 1; changes > 0 && step <= DEEPEST; step++)
     world.measure(atDepth, tally.changesByDepth[step]! / changes, String(step));
   measureStandings(world, tally, kinds);
 }

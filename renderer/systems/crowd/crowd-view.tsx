@@ -22,13 +22,7 @@ export function CrowdView({ results }: { results: Results }) {
   const canCascade = settings.some(({ spread }) => spread.relaying > 0 || spread.influencersListen);
   const barsOf = (names: string[], note: string | false) =>
     measuredOf(results, "crowd", names).map((metric) => (
-      <PartsChart
-        key={metric.id}
-        results={results}
-        metric={metric}
-        skipsUnmeasured
-        note={note || undefined}
-      />
+      <PartsChart key={metric.id} results={results} metric={metric} skipsEmpty note={note || undefined} />
     ));
   return (
     <>

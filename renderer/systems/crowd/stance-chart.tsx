@@ -62,7 +62,7 @@ export function StanceChart({ results }: { results: Results }) {
   return (
     <ChartCard
       title="Stances by round"
-      caption={`Toward ${[...statements].join(" or ")} Lines are shares of ${who}, as means over replicates with 95% bands. ${provenance(results)}`}
+      caption={`Toward ${[...statements].join(" or ")} Lines are shares of ${who}, as means over replicates with 95% bands. Where two are equal, one line covers the other. ${provenance(results)}`}
       legend={STANCE_LEGEND}
       rows={rows}
       mode={
@@ -81,7 +81,7 @@ export function StanceChart({ results }: { results: Results }) {
         </ToggleButtonGroup>
       }
     >
-      <Box sx={{ display: "grid", gridTemplateColumns: "repeat(auto-fit, minmax(270px, 1fr))" }}>
+      <Box sx={{ display: "grid", gridTemplateColumns: "repeat(auto-fit, minmax(320px, 1fr))" }}>
         {panels.map(({ arm, data }) => (
           <ComposedChart
             key={arm.id}

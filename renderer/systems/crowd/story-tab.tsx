@@ -21,8 +21,8 @@ export function StoryTab({ choice, detail, onChoose }: AgentTabProps) {
   return (
     <>
       <Typography variant="body2">
-        {isInfluencer ? "An influencer" : "A listener"} with {plural(ties, "tie")}, and{" "}
-        {standingInWords(member)}.{alike > 1 && ` One of ${count(alike)} agents who share this profile.`}
+        {isInfluencer ? "An influencer" : "A listener"} with {plural(ties, "tie")}. {standingInWords(member)}
+        {alike > 1 && ` One of ${count(alike)} agents who share this profile.`}
       </Typography>
       {mustAsk ? (
         <Alert

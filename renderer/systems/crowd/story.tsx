@@ -19,11 +19,11 @@ type Member = Output<"crowdMember">;
 type Told = Output<"crowdStory">;
 
 export const standingInWords = ({ education, income }: Pick<Member, "education" | "income">) =>
-  education === income ? `${education} education and income` : `${education} education and ${income} income`;
+  `Education: ${education}. Income: ${income}.`;
 
 function speakingInWords({ spoke }: Told): string {
-  if (spoke.length === 0) return "They have not spoken.";
-  if (spoke.length > MOST_NAMED_ROUNDS) return `They have spoken in ${count(spoke.length)} rounds.`;
+  if (spoke.length === 0) return "They had not spoken.";
+  if (spoke.length > MOST_NAMED_ROUNDS) return `They spoke in ${count(spoke.length)} rounds.`;
   return `They spoke in ${spoke.length === 1 ? "round" : "rounds"} ${new Intl.ListFormat("en-GB").format(spoke.map(String))}.`;
 }
 
@@ -36,7 +36,7 @@ function StanceHistory({ story, detail }: { story: Told } & Pick<AgentTabProps, 
   return (
     <ChartCard
       title="Stance by round"
-      caption={`${detail.name} has heard ${plural(total, "message")} by round ${rounds}, and changed stance after ${changes === 0 ? "none" : count(changes)}. ${speakingInWords(story)}`}
+      caption={`${detail.name} had heard ${plural(total, "message")} by round ${rounds}, and ${changes === 0 ? "never changed stance" : `changed stance ${changes === 1 ? "once" : `${count(changes)} times`}`}. ${speakingInWords(story)}`}
       legend={[]}
       rows={stances.map((point) => ({ agent: detail.agent, ...point }))}
     >
@@ -97,7 +97,7 @@ export function Story({ choice, detail, member, onChoose }: AgentTabProps & { me
             wordColumns={4}
             rows={story.messages.map(({ round, speaker, told, held, ended, chance, depth }) => [
               round,
-              <div key="speaker" title={capitalized(standingInWords(speaker))}>
+              <div key="speaker" title={standingInWords(speaker)}>
                 <NameLink onClick={() => onChoose(speaker.agent)}>{speaker.name}</NameLink>
                 <Hint>{speaker.isInfluencer ? "Influencer" : "Relaying"}</Hint>
               </div>,
