@@ -10,6 +10,7 @@ import { reportOf } from "../report/report.ts";
 import { isWithheld } from "../store/run-file.ts";
 import { inScratch, replaceFile } from "../store/scratch.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { namelessAnswers } from "../study/backing.ts";
 import { resolveArm } from "../study/arms.ts";
 import { cityOf, networkOf } from "../study/declarations.ts";
 import { withoutPaths } from "../study/portable.ts";
@@ -55,6 +56,7 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
       (input) =>
         `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs replay without it, but no comparison with people can be made.`,
     );
+  const shared = withoutMicrodata ? namelessAnswers() : <Recorded>(recorded: Recorded) => recorded;
   const record = {
     id,
     createdAt,
@@ -64,8 +66,8 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
       arm,
       replicate,
       seed,
-      progress,
-      result,
+      progress: shared(progress),
+      result: shared(result),
     })),
     inputs,
   };

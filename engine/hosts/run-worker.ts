@@ -16,6 +16,7 @@ const model: LanguageModel & Embedder = {
 };
 
 let table: OpenTable;
+let teaching: AbortController | undefined;
 
 const calls: WorkerCalls = {
   execute: (order, stopFlag) =>
@@ -28,9 +29,12 @@ const calls: WorkerCalls = {
       }),
     ),
   distil: (order) =>
-    settle(async () =>
-      pack(await distil(order, model, (answered, total) => void host.teaching.asEvent({ answered, total }))),
-    ),
+    settle(async () => {
+      teaching = new AbortController();
+      const report = (answered: number, total: number) => void host.teaching.asEvent({ answered, total });
+      return pack(await distil(order, model, report, teaching.signal));
+    }),
+  stopTeaching: () => teaching?.abort(),
   replay: (path) => settle(() => replayRun(path)),
   importCity: (order) =>
     settle(async () => {

@@ -13,8 +13,21 @@ import { isRefusal } from "./refusals.ts";
 import type { MindSettings } from "./settings.ts";
 
 /** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
-export const QUESTIONS_IN_FLIGHT = 64;
+const QUESTIONS_IN_FLIGHT = 64;
 const ANSWERS_BEFORE_JUDGING = 10;
+
+/** After an error it asks no more, but waits for every question in flight, so that none outlives its run. */
+export async function inFlight<Item, Reply>(
+  items: Item[],
+  ask: (item: Item) => Promise<Reply>,
+): Promise<Reply[]> {
+  const errors: unknown[] = [];
+  const replies = await pLimit(QUESTIONS_IN_FLIGHT).map(items, (item) =>
+    errors.length > 0 ? undefined : ask(item).catch((error: unknown) => void errors.push(error)),
+  );
+  if (errors.length > 0) throw errors[0];
+  return replies as Reply[];
+}
 
 export interface ModelMindParts {
   model: LanguageModel;
@@ -38,21 +51,8 @@ export class ModelMind implements Mind {
     this.#parts = parts;
   }
 
-  async answer(batch: Batch, counts: DecisionCounts): Promise<Answer[]> {
-    const errors: unknown[] = [];
-    const answerUnlessStopped = async (asked: AskedCase<unknown>) => {
-      if (errors.length > 0) return null;
-      try {
-        return await this.#answerOne(batch, asked, counts);
-      } catch (error) {
-        errors.push(error);
-        return null;
-      }
-    };
-    // Waits for every question in flight even after an error, so that none outlives the run file.
-    const answers = await pLimit(QUESTIONS_IN_FLIGHT).map(batch.cases, answerUnlessStopped);
-    if (errors.length > 0) throw errors[0];
-    return answers;
+  answer(batch: Batch, counts: DecisionCounts): Promise<Answer[]> {
+    return inFlight(batch.cases, (asked) => this.#answerOne(batch, asked, counts));
   }
 
   async #answerOne(batch: Batch, asked: AskedCase<unknown>, counts: DecisionCounts): Promise<Answer> {

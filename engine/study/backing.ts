@@ -28,3 +28,16 @@ export function backingOf(runs: Backed[]): Omit<Backing, "mixture"> | null {
     cachedCalls: sum(backings.map(({ cachedCalls }) => cachedCalls)),
   };
 }
+
+/** An answer can be a person's name, so a bundle without microdata numbers them. The same one keeps its number in all runs. */
+export function namelessAnswers() {
+  const numbers = new Map<string, string>();
+  const numbered = (answer: string) =>
+    numbers.get(answer) ?? numbers.set(answer, `Answer ${numbers.size + 1}`).get(answer)!;
+  return <Recorded extends { backing?: Backing } | null>(recorded: Recorded): Recorded => {
+    const copy = structuredClone(recorded);
+    for (const { audits } of Object.values(copy?.backing?.mixture?.questions ?? {}))
+      for (const gap of audits?.gaps ?? []) gap[0] = numbered(gap[0]);
+    return copy;
+  };
+}

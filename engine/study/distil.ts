@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import pLimit from "p-limit";
+import { setImmediate } from "node:timers/promises";
 import type { RunInputs } from "../inputs/input.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import type { Answer, AskedCase, Batch, Mind } from "../kernel/question.ts";
@@ -14,9 +14,9 @@ import { Observer } from "../minds/mixture/observer.ts";
 import { select } from "../minds/mixture/selection.ts";
 import { perTreatment, type Allowance } from "../minds/mixture/settings.ts";
 import { fit } from "../minds/mixture/surrogate.ts";
-import { ModelMind, QUESTIONS_IN_FLIGHT } from "../minds/model-mind.ts";
+import { inFlight, ModelMind } from "../minds/model-mind.ts";
 import type { Study } from "./schema.ts";
-import { endTimeOf, runUnrecorded, Stage } from "./stage.ts";
+import { endTimeOf, Stage } from "./stage.ts";
 import { textsOf, type SurrogatePlan } from "./surrogate-plan.ts";
 
 /** A model may well decide otherwise than the rules, so in a rehearsal this share of decisions is made at random. */
@@ -63,8 +63,10 @@ class Rehearsal {
   readonly observer: Observer;
   readonly mind: ModelMind;
   readonly written = new Map<string, LedgerEntry>();
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(study: Study, inputs: RunInputs, model: LanguageModel) {
+  constructor(study: Study, inputs: RunInputs, model: LanguageModel, signal?: AbortSignal) {
+    this.#signal = signal;
     this.stage = Stage.draw(study, { arm: "rehearsal", replicate: 0, seed: study.seed }, inputs);
     const { narrator, cohort } = this.stage;
     const ledger: Ledger = {
@@ -95,7 +97,13 @@ class Rehearsal {
         return batch.cases.map((asked) => explore(batch, asked));
       },
     };
-    await runUnrecorded(this.stage.simulate(watcher));
+    const simulation = this.stage.simulate(watcher);
+    while (!simulation.finished) {
+      await simulation.advance();
+      simulation.drainHistory();
+      // An estimate rehearses on the thread that answers the window, and a pause arrives as a message.
+      await setImmediate(undefined, { signal: this.#signal });
+    }
   }
 }
 
@@ -150,9 +158,13 @@ async function survey(rehearsals: Rehearsal[], allowance: Allowance) {
 }
 
 /** Rehearses twice: to draw the decisions that the model will answer, and to write their prompts. */
-export async function setExercises(order: Omit<DistilOrder, "model">, model: LanguageModel) {
+export async function setExercises(
+  order: Omit<DistilOrder, "model">,
+  model: LanguageModel,
+  signal?: AbortSignal,
+) {
   const rehearsals = order.rehearsals.map(
-    (study, index) => new Rehearsal(study, order.inputs[index]!, model),
+    (study, index) => new Rehearsal(study, order.inputs[index]!, model, signal),
   );
   const { forecasts, chosen } = await survey(rehearsals, order.allowance);
   const exercises: Exercise[] = [];
@@ -160,7 +172,7 @@ export async function setExercises(order: Omit<DistilOrder, "model">, model: Lan
     const names = new Set(chosen.filter((each) => each.rehearsal === index).map(({ name }) => name));
     await rehearsal.play(async (batch, cases) => {
       for (const asked of cases.filter((each) => names.has(nameOf(keyOf(batch, each))))) {
-        const situation = rehearsal.observer.observe(batch, asked);
+        const situation = rehearsal.observer.observe(batch, [asked])[0]!;
         exercises.push({
           question: batch.question.id,
           agent: asked.agent,
@@ -179,15 +191,15 @@ export async function setExercises(order: Omit<DistilOrder, "model">, model: Lan
 export async function distil(
   order: DistilOrder,
   model: LanguageModel,
-  onProgress: (answered: number, total: number) => void = () => undefined,
+  onProgress: (answered: number, total: number) => void,
+  signal: AbortSignal,
 ): Promise<Frozen> {
-  const { forecasts, exercises, written } = await setExercises(order, model);
-  const limit = pLimit({ concurrency: QUESTIONS_IN_FLIGHT, rejectOnClear: true });
+  const { forecasts, exercises, written } = await setExercises(order, model, signal);
   let answered = 0;
   onProgress(answered, exercises.length);
-  const entries = await limit
-    .map(exercises, ({ ask }) => ask().finally(() => onProgress(++answered, exercises.length)))
-    .finally(() => limit.clearQueue());
+  const entries = await inFlight(exercises, ({ ask }) =>
+    ask().finally(() => onProgress(++answered, exercises.length)),
+  );
 
   const tolerance = order.rehearsals[0]!.mind.mixture.tolerance / POINTS;
   const questions = new Map<string, Taught>();

@@ -23,6 +23,7 @@ export interface WorkerCalls {
   execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
   /** Gives the surrogate packed. */
   distil(order: DistilOrder): Promise<Settled<string>>;
+  stopTeaching(): void;
   replay(path: string): Promise<Settled<Awaited<ReturnType<typeof replayRun>>>>;
   importCity(order: CityOrder): Promise<Settled<BuiltCity>>;
   /** The thread keeps the table, for the two calls that follow. */
@@ -124,7 +125,9 @@ export class RunThread {
   /** Returns `null` if the signal stopped the teaching. */
   async distil(order: DistilOrder, errand: Errand): Promise<string | null> {
     this.#errand = errand;
-    const settled = await this.#calls.distil(order);
+    const distilling = this.#calls.distil(order);
+    using _ = addAbortListener(errand.signal, () => void this.#calls.stopTeaching.asEvent());
+    const settled = await distilling;
     return errand.signal.aborted ? null : unwrap(settled);
   }
 

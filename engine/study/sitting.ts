@@ -141,8 +141,8 @@ export class Sitting {
     const catalogue = new Catalogue(this.#workspace.inputs);
     const inputs = plan.rehearsals.map((study) => inputsOf(study, catalogue));
     this.teaching = { answered: 0, total: 0 };
+    const thread = RunThread.take();
     try {
-      await using thread = RunThread.take();
       return await thread.distil(
         { ...plan, inputs, model: model.identity.sha256 },
         {
@@ -156,6 +156,7 @@ export class Sitting {
       );
     } finally {
       this.teaching = null;
+      thread.rest();
     }
   }
 

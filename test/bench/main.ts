@@ -8,6 +8,7 @@ import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
 import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
 import { benchLongRun } from "./long-run.ts";
+import { benchCitizens, benchFidelity, benchTeacher } from "./mixture.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
 
@@ -35,6 +36,9 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   network: () => [
     withElectron("the network view's benchmark", [join(import.meta.dirname, "network-frames.ts")]) === 0,
   ],
+  teacher: benchTeacher,
+  citizens: async () => benchCitizens(values.model ?? (await fetchTestModel())),
+  fidelity: async () => benchFidelity(values.model ?? (await fetchTestModel(MODEL))),
   model: async () => [
     await benchModel(newFolder(), values.model ?? (await fetchTestModel(MODEL)), Number(values.agents)),
   ],

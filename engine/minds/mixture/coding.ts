@@ -68,11 +68,13 @@ function vocabularyOf(all: Inputs[]): Vocabulary {
   return { flags, numbers, size: useful.length };
 }
 
-const partsOf = ({ persona, facts, hints, condition }: Situation): Inputs[] => [
+export const asInputs = (condition: string): Inputs => ({ flags: [condition], numbers: new Map() });
+
+const partsOf = ({ persona, facts, hints, condition }: Situation) => [
   persona,
   facts,
   hints,
-  { flags: [condition], numbers: new Map() },
+  asInputs(condition),
 ];
 
 export function codingOf(lessons: Lesson[]): Coding {
@@ -88,7 +90,8 @@ export function codingOf(lessons: Lesson[]): Coding {
   return { situations, options, closed };
 }
 
-function append(sparse: Sparse, vocabulary: Vocabulary, { flags, numbers }: Inputs): Sparse {
+export function sparseOf(vocabulary: Vocabulary, { flags, numbers }: Inputs): Sparse {
+  const sparse: Sparse = [];
   for (const flag of flags) {
     const place = vocabulary.flags.get(flag)?.place ?? -1;
     if (place >= 0) sparse.push(place, 1);
@@ -104,11 +107,8 @@ function append(sparse: Sparse, vocabulary: Vocabulary, { flags, numbers }: Inpu
 
 export function rowOf({ situations, options }: Coding, situation: Situation): Row {
   return {
-    situation: partsOf(situation).reduce(
-      (sparse, inputs) => append(sparse, situations, inputs),
-      [] as Sparse,
-    ),
-    options: situation.options.map((inputs) => append([], options, inputs)),
+    situation: partsOf(situation).flatMap((inputs) => sparseOf(situations, inputs)),
+    options: situation.options.map((inputs) => sparseOf(options, inputs)),
   };
 }
 

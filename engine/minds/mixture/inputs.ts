@@ -30,6 +30,15 @@ export interface Lesson {
 
 export const noInputs = (): Inputs => ({ flags: [], numbers: new Map() });
 
+/** Where there is nothing to add it is the first itself, so that situations go on sharing it. */
+export function joined(first: Inputs, { flags, numbers }: Inputs): Inputs {
+  if (flags.length + numbers.size === 0) return first;
+  return {
+    flags: [...first.flags, ...flags],
+    numbers: numbers.size === 0 ? first.numbers : new Map([...first.numbers, ...numbers]),
+  };
+}
+
 export const familyOf = (flag: string) => flag.slice(0, flag.indexOf("="));
 
 export function tamed(value: number): number {

@@ -81,9 +81,10 @@ export class MixtureMind implements Mind {
       for (const [index, asked] of others.entries()) errand.answers.set(asked, texts[index]!);
       errand.answered.stock += others.length;
     } else if (others.length > 0) {
+      const situations = observer.observe(batch, others);
       await this.#decide(
         errand,
-        others.map((asked) => ({ asked, situation: observer.observe(batch, asked) })),
+        others.map((asked, index) => ({ asked, situation: situations[index]! })),
       );
     }
     return cases.map((asked) => errand.answers.get(asked) as Answer);

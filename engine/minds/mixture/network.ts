@@ -1,4 +1,4 @@
-import type { Coding, Row } from "./coding.ts";
+import type { Coding, Row, Sparse } from "./coding.ts";
 
 /** So many of the commonest inputs of options can matter differently in each situation. The rest have one weight. */
 const MOST_TASTES = 24;
@@ -21,6 +21,7 @@ export class Network {
   /** Of the last row: its tastes and then its hidden units, and the same for their gradients. */
   readonly #units: Float64Array;
   readonly #slopes: Float64Array;
+  readonly #zeros: number[];
 
   constructor({ situations, options }: Coding, hidden: number) {
     this.#tastes = Math.min(MOST_TASTES, options.size);
@@ -31,6 +32,7 @@ export class Network {
     this.size = this.firstRow + situations.size * this.width;
     this.#units = new Float64Array(this.width);
     this.#slopes = new Float64Array(this.width);
+    this.#zeros = Array.from(this.#units);
   }
 
   /** Hidden units that all began at zero would stay there. */
@@ -39,14 +41,22 @@ export class Network {
     return (weight - this.firstRow) % this.width >= this.#tastes;
   }
 
-  /** The probability of each option. */
-  predict(weights: Float64Array, { situation, options }: Row): number[] {
-    const [units, tastes, hidden, width] = [this.#units.fill(0), this.#tastes, this.#hidden, this.width];
-    for (let at = 0; at < situation.length; at += 2) {
-      const row = this.firstRow + situation[at]! * width;
-      const value = situation[at + 1]!;
-      for (let unit = 0; unit < width; unit++) units[unit]! += value * weights[row + unit]!;
+  /** What some inputs of a situation add to its tastes and hidden units. */
+  project(weights: Float64Array, inputs: Sparse): number[] {
+    const width = this.width;
+    const sums = this.#zeros.slice();
+    for (let at = 0; at < inputs.length; at += 2) {
+      const row = this.firstRow + inputs[at]! * width;
+      const value = inputs[at + 1]!;
+      for (let unit = 0; unit < width; unit++) sums[unit]! += value * weights[row + unit]!;
     }
+    return sums;
+  }
+
+  /** The probability of each option, from the projections of all parts of the situation. */
+  predict(weights: Float64Array, projections: number[][], options: Sparse[]): number[] {
+    const [units, tastes, hidden, width] = [this.#units.fill(0), this.#tastes, this.#hidden, this.width];
+    for (const sums of projections) for (let unit = 0; unit < width; unit++) units[unit]! += sums[unit]!;
     for (let unit = 0; unit < hidden; unit++) {
       const level = Math.tanh(units[tastes + unit]! + weights[this.biases - hidden + unit]!);
       units[tastes + unit] = level;
@@ -69,7 +79,7 @@ export class Network {
 
   /** Adds the gradient of the cross-entropy between the answer and the prediction. */
   addGradient(gradient: Float64Array, weights: Float64Array, row: Row, answer: readonly number[]): void {
-    const predicted = this.predict(weights, row);
+    const predicted = this.predict(weights, [this.project(weights, row.situation)], row.options);
     const [slopes, tastes, hidden, width] = [this.#slopes.fill(0), this.#tastes, this.#hidden, this.width];
     for (const [index, option] of row.options.entries()) {
       const error = predicted[index]! - answer[index]!;

@@ -3,28 +3,16 @@ import type { Person } from "../../kernel/people.ts";
 import type { Batch, Case, Scale } from "../../kernel/question.ts";
 import type { Self } from "../../kernel/self/selves.ts";
 import type { Narrator } from "../narrator.ts";
-import { addValue, noInputs, tamed, type Inputs, type Situation } from "./inputs.ts";
+import { addValue, joined, noInputs, tamed, type Inputs, type Situation } from "./inputs.ts";
+import { once } from "./once.ts";
 
 /** A shorter text of the study counts only where it is a whole value, since it may be part of any other. */
 const SHORTEST_QUOTED = 8;
 /** Longer wording hardly ever comes twice. */
 const LONGEST_HINT = 120;
 const MOST_CROSSED = 4;
-const MOST_KEPT = 20_000;
 const CONDITION_DIGITS = 12;
 const NUMBER = /\d+(?:[.,]\d+)*/g;
-
-/** Keeps what a function gave for the texts that it has seen, up to a limit. */
-function kept<Result>(compute: (text: string) => Result): (text: string) => Result {
-  const results = new Map<string, Result>();
-  return (text) => {
-    if (!results.has(text)) {
-      if (results.size >= MOST_KEPT) results.clear();
-      results.set(text, compute(text));
-    }
-    return results.get(text)!;
-  };
-}
 
 function optionInputs(text: string): Inputs {
   const kind = text.replace(NUMBER, "#");
@@ -66,14 +54,14 @@ function* textsIn(value: unknown): Iterable<string> {
 export class Observer {
   readonly #narrator: Narrator;
   readonly #personas = new WeakMap<Person, Inputs>();
-  readonly #optionInputs = kept(optionInputs);
-  readonly #nameOf = kept((text) => hash("sha256", text).slice(0, CONDITION_DIGITS));
+  readonly #optionInputs = once(optionInputs);
+  readonly #nameOf = once((text: string) => hash("sha256", text).slice(0, CONDITION_DIGITS));
   readonly #studyTextsIn: (value: string) => string;
 
   /** `studyTexts` are the texts of the study that a model may read: stories, questions of a survey, and so on. */
   constructor(narrator: Narrator, studyTexts: string[]) {
     this.#narrator = narrator;
-    this.#studyTextsIn = kept((value) =>
+    this.#studyTextsIn = once((value: string) =>
       studyTexts
         .filter((text) => (text.length < SHORTEST_QUOTED ? value === text : value.includes(text)))
         .map((text) => `${this.#nameOf(text)} `)
@@ -82,12 +70,18 @@ export class Observer {
   }
 
   /** Those whom an intervention spared have a condition of their own, since it may reach them through others. */
-  conditionOf({ treatments = [] }: Batch, { agent, features }: Case<unknown>): string {
-    let condition = "";
-    for (const { key, doses } of treatments)
-      condition += `${doses[agent]! > 0 ? "+" : "-"}${this.#nameOf(key)} `;
-    for (const text of textsIn(features)) condition += this.#studyTextsIn(text);
-    return `condition=${condition}`;
+  #treatmentsOf({ treatments = [] }: Batch, agent: number): string {
+    return treatments
+      .map(({ key, doses }) => `${doses[agent]! > 0 ? "+" : "-"}${this.#nameOf(key)} `)
+      .join("");
+  }
+
+  #quotedIn(features: unknown): string {
+    return Array.from(textsIn(features), this.#studyTextsIn).join("");
+  }
+
+  conditionOf(batch: Batch, { agent, features }: Case<unknown>): string {
+    return `condition=${this.#treatmentsOf(batch, agent)}${this.#quotedIn(features)}`;
   }
 
   #personaOf({ person, changedTraits }: Self): Inputs {
@@ -114,46 +108,57 @@ export class Observer {
     });
   }
 
-  #hintsOf(batch: Batch, { agent, features }: Case<unknown>, self: Self): Inputs {
-    const hints = noInputs();
-    for (const [name, value] of Object.entries(batch.question.words(features, batch.parameters))) {
+  /** All that follows from the question and its features, whoever is asked. */
+  #asked({ question, parameters }: Batch, features: object) {
+    const [facts, hints] = [noInputs(), noInputs()];
+    addValue(facts, "", features);
+    for (const [name, value] of Object.entries(question.words(features, parameters))) {
       if (value !== false && String(value).length <= LONGEST_HINT) hints.flags.push(`said ${name}=${value}`);
     }
-    for (const { words, isAlwaysInMind } of self.states) {
-      if (isAlwaysInMind || batch.question.isAboutTheSelf) hints.flags.push(`state=${words}`);
-    }
-    const named = Object.values(features as object).filter((value) => typeof value === "string");
+    const named = Object.values(features).filter((value) => typeof value === "string");
     for (const [index, value] of named.slice(0, MOST_CROSSED).entries()) {
       for (let other = 0; other < index; other++)
         hints.flags.push(`pair ${other} ${index}=${named[other]}|${value}`);
+    }
+    const options =
+      question.form === "choice"
+        ? this.#choicesOf(question.options(features, parameters), features)
+        : question.form === "rating"
+          ? pointsOf(question.scale(parameters, features), facts)
+          : [];
+    return { facts, hints, options, quoted: this.#quotedIn(features) };
+  }
+
+  /** All that follows from the agent, whatever the features. */
+  #inMind(batch: Batch, agent: number) {
+    const self = batch.selfOf(agent);
+    const [facts, hints] = [noInputs(), noInputs()];
+    for (const type of new Set([...self.recent, ...self.lasting].map((event) => event.type)))
+      facts.flags.push(`remembers=${type}`);
+    for (const { words, isAlwaysInMind } of self.states) {
+      if (isAlwaysInMind || batch.question.isAboutTheSelf) hints.flags.push(`state=${words}`);
     }
     for (const { key, doses } of batch.treatments ?? [])
       hints.numbers.set(`dose ${this.#nameOf(key)}`, tamed(doses[agent]!));
     for (const { type } of self.recent)
       hints.numbers.set(`memories ${type}`, (hints.numbers.get(`memories ${type}`) ?? 0) + 1);
-    return hints;
+    return { persona: this.#personaOf(self), facts, hints, treatments: this.#treatmentsOf(batch, agent) };
   }
 
-  /** For a choice or a rating. */
-  observe(batch: Batch, asked: Case<unknown>): Situation {
-    const { question, parameters } = batch;
-    const self = batch.selfOf(asked.agent);
-    const facts = noInputs();
-    addValue(facts, "", asked.features);
-    const options =
-      question.form === "choice"
-        ? this.#choicesOf(question.options(asked.features, parameters), asked.features as object)
-        : question.form === "rating"
-          ? pointsOf(question.scale(parameters, asked.features), facts)
-          : [];
-    for (const type of new Set([...self.recent, ...self.lasting].map((event) => event.type)))
-      facts.flags.push(`remembers=${type}`);
-    return {
-      persona: this.#personaOf(self),
-      facts,
-      hints: this.#hintsOf(batch, asked, self),
-      options,
-      condition: this.conditionOf(batch, asked),
-    };
+  /** For a choice or a rating. Cases with the same agent, or the same object of features, share those inputs. */
+  observe(batch: Batch, cases: Case<unknown>[]): Situation[] {
+    const askedOf = once((features: object) => this.#asked(batch, features));
+    const inMindOf = once((agent: number) => this.#inMind(batch, agent));
+    const conditionOf = once((names: string) => `condition=${names}`);
+    return cases.map(({ agent, features }) => {
+      const [asked, inMind] = [askedOf(features as object), inMindOf(agent)];
+      return {
+        persona: inMind.persona,
+        facts: joined(asked.facts, inMind.facts),
+        hints: joined(asked.hints, inMind.hints),
+        options: asked.options,
+        condition: conditionOf(inMind.treatments + asked.quoted),
+      };
+    });
   }
 }

@@ -2,7 +2,7 @@ import { auditOf, noAudits, pooled, showsDrift, type Audits } from "./audit.ts";
 import { newSchedule, type AuditSchedule } from "./audit-schedule.ts";
 import { answersOf, FEWEST_SIGHTINGS, type Coding } from "./coding.ts";
 import type { Taught } from "./frozen.ts";
-import { familyOf, type Lesson, type Situation } from "./inputs.ts";
+import { familyOf, type Inputs, type Lesson, type Situation } from "./inputs.ts";
 import { select, type Selection } from "./selection.ts";
 import { perTreatment, type Allowance } from "./settings.ts";
 import { fit, predict, type Surrogate } from "./surrogate.ts";
@@ -96,7 +96,10 @@ export class Pupil {
   }
 
   /** The first two sorts of need are always met, and novelties as long as there are spare answers. */
-  #needsOf(situation: Situation, hasSpare: boolean): { needs: Need[]; isSpare: boolean } {
+  #needsOf(
+    situation: Situation,
+    noveltiesOf: (situation: Situation) => Need[],
+  ): { needs: Need[]; isSpare: boolean } {
     if (this.#surrogate === null)
       return {
         needs: [{ name: ANY, missing: this.#allowance.training - this.#taught.lessons.length }],
@@ -106,7 +109,10 @@ export class Pupil {
     const missing =
       perTreatment(this.#allowance) - (coding.situations.flags.get(situation.condition)?.sightings ?? 0);
     if (missing > 0) return { needs: [{ name: situation.condition, missing }], isSpare: false };
-    return { needs: hasSpare ? noveltiesIn(coding, situation) : [], isSpare: true };
+    return {
+      needs: this.learning.spareUsed < this.#allowance.spare ? noveltiesOf(situation) : [],
+      isSpare: true,
+    };
   }
 
   /**
@@ -115,10 +121,15 @@ export class Pupil {
    */
   sort<Case extends { situation: Situation }>(cases: Case[]) {
     const { learning } = this;
+    // Situations that share their facts share their options too.
+    const byFacts = new Map<Inputs, Need[]>();
+    const noveltiesOf = (situation: Situation) =>
+      byFacts.get(situation.facts) ??
+      byFacts.set(situation.facts, noveltiesIn(this.#surrogate!.coding, situation)).get(situation.facts)!;
     const planned = new Map(learning.pending);
     const sorted = { routine: [] as Case[], lessons: new Map<Case, string[]>(), waiting: [] as Case[] };
     for (const each of cases) {
-      const { needs, isSpare } = this.#needsOf(each.situation, learning.spareUsed < this.#allowance.spare);
+      const { needs, isSpare } = this.#needsOf(each.situation, noveltiesOf);
       if (needs.length === 0) sorted.routine.push(each);
       else if (needs.every(({ name, missing }) => (planned.get(name) ?? 0) >= missing))
         sorted.waiting.push(each);

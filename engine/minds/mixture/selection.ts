@@ -7,6 +7,7 @@ const HIDDEN_UNITS = 16;
 const REGRESSIONS = [1e-2, 2e-3, 4e-4, 5e-5].map((penalty) => ({ hidden: 0, penalty }));
 const NETWORKS = [1e-3, 1e-4].map((penalty) => ({ hidden: HIDDEN_UNITS, penalty }));
 const SMALLEST_GROUP = 10;
+const MOST_CROSSED = 6;
 
 export interface Selection {
   recipe: Recipe;
@@ -14,14 +15,21 @@ export interface Selection {
   error: number;
 }
 
-/** The groups in which answers are added up: everyone, each condition, each value of a fact, and each half of a numeric one. */
+/**
+ * The groups in which answers are added up: everyone, each condition, each value of a trait or a fact, each half of a
+ * numeric fact, and each pair of values of the first few facts.
+ */
 function groupsOf(lessons: Lesson[]): number[][] {
   const { numbers } = codingOf(lessons).situations;
   const groups = new Map<string, number[]>();
   for (const [index, { situation }] of lessons.entries()) {
-    const { facts, condition } = situation;
+    const { persona, facts, condition } = situation;
     const halves = Array.from(facts.numbers, ([name, value]) => `${name} ${value > numbers.get(name)!.mean}`);
-    for (const name of [condition, ...facts.flags, ...halves]) {
+    const crossed = facts.flags.slice(0, MOST_CROSSED);
+    const pairs = crossed.flatMap((flag, place) =>
+      crossed.slice(0, place).map((other) => `${other} ${flag}`),
+    );
+    for (const name of [condition, ...persona.flags, ...facts.flags, ...halves, ...pairs]) {
       if (!groups.has(name)) groups.set(name, []);
       groups.get(name)!.push(index);
     }

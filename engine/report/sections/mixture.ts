@@ -7,7 +7,7 @@ const inPoints = (share: Estimate, write: typeof number) =>
   `${write(inUnit(share, "share").estimate)} (${range(inUnit(share, "share"), write)})`;
 
 /** How the surrogates were taught and audited. */
-export function mixture({ arms, study: { quota } }: StudyRecord): Block[] {
+export function mixture({ arms, study: { quota }, withoutMicrodata }: StudyRecord): Block[] {
   const rows = arms.flatMap((arm) =>
     (arm.mixture?.questions ?? []).map(({ title, answered, training, audits, error }) => [
       arm.title,
@@ -18,7 +18,7 @@ export function mixture({ arms, study: { quota } }: StudyRecord): Block[] {
         training,
         audits,
       ].map(count),
-      error ? `${inPoints(error.gap, signed)} for “${error.gap.answer}”` : "–",
+      error ? inPoints(error.gap, signed) + (withoutMicrodata ? "" : ` for “${error.gap.answer}”`) : "–",
       error ? inPoints(error.distance, number) : "–",
     ]),
   );
