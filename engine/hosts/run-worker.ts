@@ -18,6 +18,7 @@ const model: LanguageModel & Embedder = {
 };
 
 let table: OpenTable;
+let teaching: AbortController | undefined;
 
 const calls: WorkerCalls = {
   execute: (order, stopFlag) =>
@@ -30,9 +31,12 @@ const calls: WorkerCalls = {
       }),
     ),
   distil: (order) =>
-    settle(async () =>
-      pack(await distil(order, model, (answered, total) => void host.teaching.asEvent({ answered, total }))),
-    ),
+    settle(async () => {
+      teaching = new AbortController();
+      const report = (answered: number, total: number) => void host.teaching.asEvent({ answered, total });
+      return pack(await distil(order, model, report, teaching.signal));
+    }),
+  stopTeaching: () => teaching?.abort(),
   replay: (path) => settle(() => replayRun(path)),
   biography: (played, node) =>
     settle(async () => {
