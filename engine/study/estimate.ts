@@ -32,6 +32,8 @@ const MODEL_REHEARSAL_SIZES = [8, 32] as const;
 const RULES_REHEARSAL_SIZES = [50, 200] as const;
 /** Enough for a crowd's rounds to outweigh all else. */
 const CROWD_REHEARSAL_AGENTS = 500_000;
+/** An agent costs so much more with each tenfold growth beyond that, as the processor's caches hold less of them. */
+const SLOWING_PER_TENFOLD = 0.2;
 /** To see a decision as a surrogate does, answer it and record that. */
 const SURROGATE_SECONDS = 20e-6;
 
@@ -176,7 +178,8 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
       };
       const decisions = extend("decisions");
       const ofSurrogate = resolved.mind.kind === "mixture" ? SURROGATE_SECONDS * decisions : 0;
-      const ofCrowd = (perAgent * agents) / (fillsTheMachine(sized) ? handsHere() : defaultJobs());
+      const slowing = 1 + SLOWING_PER_TENFOLD * Math.max(0, Math.log10(agents / CROWD_REHEARSAL_AGENTS));
+      const ofCrowd = (slowing * perAgent * agents) / (fillsTheMachine(sized) ? handsHere() : defaultJobs());
       return {
         seconds: extend("seconds") + ofSurrogate + ofCrowd,
         decisions,

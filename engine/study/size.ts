@@ -11,8 +11,8 @@ import type { Study } from "./schema.ts";
 import { handsHere } from "./thread-crew.ts";
 
 const MEGABYTE = 1e6;
-/** Measured on a small run, with room for the letters of a wave. */
-const BYTES_BESIDE_AGENTS = { run: 350 * MEGABYTE, hand: 100 * MEGABYTE };
+/** From the peaks of runs with 10,000 profiles. A hand has a thread, the answers and the letters of a wave. */
+const BYTES_BESIDE_AGENTS = { run: 550 * MEGABYTE, hand: 120 * MEGABYTE };
 /** The rest is for the system, the window and a model. */
 const SHARE_OF_MEMORY = 0.6;
 
