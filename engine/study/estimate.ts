@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { sum } from "simple-statistics";
+import { median, sum } from "simple-statistics";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { DAY } from "../kernel/calendar.ts";
@@ -138,9 +138,11 @@ async function secondsPerAgent(study: Study, arm: string, catalogue: Catalogue):
   );
   const simulation = stage.simulate(rulesMind);
   await simulation.advance();
-  const started = performance.now();
-  const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
-  return (scale * (performance.now() - started)) / 1000 / CROWD_REHEARSAL_AGENTS;
+  const moments = [performance.now()];
+  await runBriefly(stage, simulation, () => moments.push(performance.now()));
+  // The first rounds wait for the compiler, and any may wait for other work.
+  const perRound = median(moments.slice(1).map((moment, index) => moment - moments[index]!)) / 1000;
+  return (perRound * Math.floor(stage.header.study.durationDays)) / CROWD_REHEARSAL_AGENTS;
 }
 
 /**

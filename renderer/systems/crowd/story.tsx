@@ -1,4 +1,5 @@
 import { Typography } from "@mui/material";
+import { useState } from "react";
 import { Line, LineChart, YAxis } from "recharts";
 import type { Output } from "../../../engine/api/shared.ts";
 import { useEngine } from "../../api/queries.ts";
@@ -74,8 +75,11 @@ function silenceInWords({ canHear, isInfluencer, needsReplay }: Member): string 
 
 /** What an agent of a crowd heard and made of it, up to the panel's moment. */
 export function Story({ choice, detail, member, onChoose }: AgentTabProps & { member: Member }) {
-  const { page, pager } = usePages(PAGE_SIZE, String(detail.time));
-  const { data: story, error } = useEngine("crowdStory", { ...choice, time: detail.time, ...page });
+  // To follow a run that is still going would play it again after every round.
+  const [opened] = useState(detail.latestTime);
+  const time = member.needsReplay ? Math.min(detail.time, opened) : detail.time;
+  const { page, pager } = usePages(PAGE_SIZE, String(time));
+  const { data: story, error } = useEngine("crowdStory", { ...choice, time, ...page });
   if (!story || error)
     return (
       <div>
