@@ -1,11 +1,8 @@
 import { sum } from "simple-statistics";
 import { errorOf, noAudits, pooled, showsDrift } from "../minds/mixture/audit.ts";
-import {
-  noAnswers,
-  type Answered,
-  type MixtureRecord,
-  type QuestionRecord,
-} from "../minds/mixture/record.ts";
+import { noAnswers, type Answered, type QuestionRecord } from "../minds/mixture/record.ts";
+import type { StoredRun } from "../store/workspace.ts";
+import { backingsIn } from "../study/backing.ts";
 import { activeSystems } from "../study/declarations.ts";
 import type { Study } from "../study/schema.ts";
 import { RUN, type ExportedRun, type Table } from "./tables.ts";
@@ -36,7 +33,8 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
 }
 
 /** Who answered each kind of question in some runs of one arm, and how far off the surrogate was. */
-export function mixtureOf(study: Study, records: MixtureRecord[]) {
+export function mixtureOf(study: Study, runs: StoredRun[]) {
+  const records = backingsIn(runs).flatMap(({ mixture }) => mixture ?? []);
   if (records.length === 0) return null;
   const declared = activeSystems(study).flatMap(({ system }) => system.questions);
   const { tolerance } = study.mind.mixture;
@@ -48,10 +46,9 @@ export function mixtureOf(study: Study, records: MixtureRecord[]) {
   return { surrogate, trainingCalls, tolerance, questions };
 }
 
-function* rowsOf({ header, result }: ExportedRun) {
-  const record = result!.backing?.mixture;
-  for (const { id, answered, error, kinds, ...rest } of mixtureOf(header.study, record ? [record] : [])
-    ?.questions ?? []) {
+function* rowsOf(run: ExportedRun) {
+  const record = run.result!.backing?.mixture;
+  for (const { id, answered, error, kinds, ...rest } of mixtureOf(run.header.study, [run])?.questions ?? []) {
     yield {
       question: id,
       ...Object.fromEntries(Object.entries(answered).map(([source, amount]) => [`by_${source}`, amount])),

@@ -6,7 +6,7 @@ import type { AnswerQuality, Sample } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
-import { backingOf, backingsIn } from "../study/backing.ts";
+import { backingOf } from "../study/backing.ts";
 import { metricsOf } from "../study/declarations.ts";
 import { deviationsOf } from "../study/freeze.ts";
 import { comparedItems } from "../study/held-out.ts";
@@ -182,10 +182,7 @@ export class Results {
         modelHashes: [...new Set(readings.flatMap(({ modelHash }) => modelHash ?? []))],
         decisions: sumDecisions(runs),
         backing: backingOf(runs),
-        mixture: mixtureOf(
-          resolved,
-          backingsIn(runs).flatMap(({ mixture }) => mixture ?? []),
-        ),
+        mixture: mixtureOf(resolved, runs),
         validMass: meanQuality(finished, "validMass"),
         orderGap: meanQuality(finished, "orderGap"),
         series: Object.fromEntries(

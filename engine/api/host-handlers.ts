@@ -1,5 +1,7 @@
 import { effectsOf, untouched } from "../analysis/effects.ts";
+import { mixtureOf } from "../analysis/mixture.ts";
 import { varianceOf } from "../analysis/variance.ts";
+import { resolveArm } from "../study/arms.ts";
 import { describeStudy } from "../study/status.ts";
 import { hostBundleHandlers } from "./bundle-handlers.ts";
 import { exportHandlers } from "./export-handlers.ts";
@@ -29,12 +31,21 @@ export const hostHandlers = {
     async ({ engine: { workspace, queue, modelName, results } }, { study }) => {
       await queue.ended(study);
       const stored = workspace.study(study);
-      const { status, cause, runs } = describeStudy(workspace, stored, undefined);
+      const { status, cause, runs, backing, quota } = describeStudy(workspace, stored, undefined);
       return {
         study,
         status,
         cause,
         runs,
+        backing,
+        quota,
+        mixtures: stored.document.arms.flatMap(({ id: arm }) => {
+          const mixture = mixtureOf(
+            resolveArm(stored.document, arm),
+            workspace.runs(study).filter((run) => run.arm === arm),
+          );
+          return mixture ? [{ arm, ...mixture }] : [];
+        }),
         effects: effectsOf(stored.document, untouched(workspace.runs(study)), modelName),
         deviations: stored.document.frozen ? results.of(study).deviations : [],
         variance: varianceOf(stored.document, untouched(workspace.runs(study))),

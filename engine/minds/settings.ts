@@ -21,7 +21,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
     title: "Decisions are made by",
     description:
       "Rules are a stated baseline that needs no download. They cannot read. A mixture lets a surrogate of the model make routine decisions, for large societies.",
-    options: { rules: "Rules", model: "A language model", mixture: "A mixture of model and surrogate" },
+    options: { rules: "Rules", model: "A language model", mixture: "A mixture of models" },
     default: "rules",
   }),
   model: text({

@@ -25,7 +25,7 @@ export class Sitting {
   readonly pace = new Pace();
   phase: "queued" | "loading" | "running" = "queued";
   /** Set while a surrogate is being taught. */
-  teaching: Teaching | null = null;
+  teaching: (Teaching & { secondsLeft: number | null }) | null = null;
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
   readonly #runs: StoredRun[];
@@ -140,7 +140,8 @@ export class Sitting {
   async #teach(plan: SurrogatePlan, model: LoadedModel): Promise<string | null> {
     const catalogue = new Catalogue(this.#workspace.inputs);
     const inputs = plan.rehearsals.map((study) => inputsOf(study, catalogue));
-    this.teaching = { answered: 0, total: 0 };
+    this.teaching = { answered: 0, total: 0, secondsLeft: null };
+    const pace = new Pace();
     const thread = RunThread.take();
     try {
       return await thread.distil(
@@ -148,8 +149,9 @@ export class Sitting {
         {
           model: this.#metered(model, plan.rehearsals[0]!),
           signal: this.signal,
-          onTeaching: (teaching) => {
-            this.teaching = teaching;
+          onTeaching: ({ answered, total }) => {
+            pace.note({ at: performance.now(), share: answered / total, decisions: answered });
+            this.teaching = { answered, total, secondsLeft: pace.rates.secondsLeft };
             this.#budget.save();
           },
         },

@@ -94,7 +94,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           {teaching.total === 0
             ? "Rehearsing the study, to draw the questions from which the surrogate will learn."
             : teaching.answered < teaching.total
-              ? `Teaching the surrogate: the model has given ${count(teaching.answered)} of ${count(teaching.total)} answers.`
+              ? `Teaching the surrogate: the model has given ${count(teaching.answered)} of ${count(teaching.total)} answers.${teaching.secondsLeft === null ? "" : ` The runs begin in about ${duration(teaching.secondsLeft)}.`}`
               : "Fitting the surrogate to the model's answers."}
         </Hint>
       )}

@@ -57,7 +57,9 @@ test("a researcher picks a model, runs a study, reads it, interviews an agent an
 
   await test.step("the dashboard and its charts", async () => {
     await expect(page.getByRole("region", { name: "Effects" })).toContainText(
-      `Decisions by ${modelName}; 4 agents; 2 replicates per arm`,
+      new RegExp(
+        `Decisions by ${modelName}; 4 agents, 4 distinct profiles, \\d+ model calls.*; 2 replicates per arm`,
+      ),
     );
     await expect(page.getByRole("table", { name: "Effects" }).getByRole("row").nth(1)).toContainText("39%");
     const svg = readFileSync(await exportChart(desktop, /^Views on/, "SVG"), "utf8");

@@ -1,10 +1,13 @@
+import { sum } from "simple-statistics";
 import type { Output } from "../../api/api.ts";
+import { backingInWords, count } from "../../wording.ts";
 
 const DIGEST_SHOWN = 12;
 
-type Ran = Pick<Output<"awaitStudy">, "study" | "effects" | "variance"> & {
-  runs: { id: string; status: string; digest: string | null }[];
-};
+type Ran = Pick<Output<"awaitStudy">, "study" | "effects" | "variance"> &
+  Partial<Pick<Output<"awaitStudy">, "backing" | "mixtures">> & {
+    runs: { id: string; status: string; digest: string | null }[];
+  };
 
 export function table(rows: string[][]): string {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
@@ -21,7 +24,30 @@ export function table(rows: string[][]): string {
 const signed = (value: number | null) =>
   value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`;
 
-export function describeRuns({ study, runs, effects, variance }: Ran): string {
+function describeMixtures(mixtures: NonNullable<Ran["mixtures"]>): string[] {
+  const rows = mixtures.flatMap(({ arm, questions }) =>
+    questions.map(({ id, answered: { surrogate, stock: _, ...byModel }, training, audits, error, isOff }) => [
+      arm,
+      id,
+      ...[surrogate, sum(Object.values(byModel)), training, audits].map(count),
+      error ? signed(error.gap.estimate) + (isOff ? " (too far)" : "") : "n/a",
+      error && error.gap.low !== null ? `${signed(error.gap.low)} to ${signed(error.gap.high)}` : "n/a",
+    ]),
+  );
+  const headings = [
+    "Arm",
+    "Question",
+    "Surrogate",
+    "Model",
+    "Training",
+    "Audits",
+    "Largest gap",
+    "95% interval",
+  ];
+  return rows.length > 0 ? [table([headings, ...rows])] : [];
+}
+
+export function describeRuns({ study, runs, effects, variance, backing, mixtures = [] }: Ran): string {
   const runRows = runs.map(({ id, status, digest }) => [id, status, digest?.slice(0, DIGEST_SHOWN) ?? ""]);
   const effectRows = effects.map(({ outcome, arm, versus, estimate, low, high, pHolm, replicates, mind }) => [
     outcome,
@@ -49,5 +75,6 @@ export function describeRuns({ study, runs, effects, variance }: Ran): string {
     `${(100 * share).toFixed(1)}%`,
   ]);
   if (shares.length > 0) parts.push(table([["Outcome", "Source", "Share of variance"], ...shares]));
-  return [...parts, `Study ${study}`].join("\n\n");
+  const behind = backing ? [`Behind the agents: ${backingInWords(backing, ", ")}`] : [];
+  return [...parts, ...describeMixtures(mixtures), ...behind, `Study ${study}`].join("\n\n");
 }

@@ -17,6 +17,9 @@ export interface JobsFlag {
 
 type ResumeFlags = JobsFlag & { minutes?: number; calls?: number };
 
+/** A smaller study is not worth the second that an estimate takes. */
+const ESTIMATED_FROM_AGENTS = 50_000_000;
+
 export const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
 
 /** Adds each model that the study names, and names it in the study as the workspace does. */
@@ -36,9 +39,21 @@ async function withModelsAdded(session: Session, study: Study): Promise<Study> {
   return result;
 }
 
+/** Nothing, if its model has not been timed. */
+async function printEstimate({ api }: Session, document: Study): Promise<void> {
+  const estimate = await api("estimate", { document });
+  if (estimate?.bytes)
+    console.error(
+      `About ${Math.ceil(estimate.seconds)} s, and ${(estimate.bytes / 1e9).toFixed(1)} GB of memory`,
+    );
+}
+
 async function waitFor({ api }: Session, study: string) {
   using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
-  console.error(`Running ${study}`);
+  const { quota } = await api("status", { study });
+  console.error(
+    `Running ${study}${quota?.modelCalls ? `, with a quota of ${quota.modelCalls} model calls` : ""}`,
+  );
   using _progress = showProgress(async () => {
     const { share, status, decisionsPerSecond, secondsLeft, teaching } = await api("status", { study });
     if (status === "loading") return "Loading the model";
@@ -109,8 +124,10 @@ export function addStudyCommands(program: Command): void {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
         const document = await withModelsAdded(session, study);
-        for (const warning of (await session.api("checkStudy", { document })).warnings)
-          console.error(printable(`Warning: ${warning}`));
+        const { warnings, issues } = await session.api("checkStudy", { document });
+        for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+        if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
+          await printEstimate(session, document);
         await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
       }),
     );

@@ -6,6 +6,7 @@ const FOLDS = 4;
 const HIDDEN_UNITS = 16;
 const REGRESSIONS = [1e-2, 2e-3, 4e-4, 5e-5].map((penalty) => ({ hidden: 0, penalty }));
 const NETWORKS = [1e-3, 1e-4].map((penalty) => ({ hidden: HIDDEN_UNITS, penalty }));
+const CLEARLY_WORSE = 1.05;
 const SMALLEST_GROUP = 10;
 const MOST_CROSSED = 6;
 
@@ -86,11 +87,21 @@ function tryOut(lessons: Lesson[], recipe: Recipe): Selection {
   return { recipe, error: aggregateError(lessons, predictions) };
 }
 
+/** Eases the penalty until that clearly raises the error. */
+function bestOf(lessons: Lesson[], [strictest, ...others]: Recipe[]): Selection {
+  let best = tryOut(lessons, strictest!);
+  for (const recipe of others) {
+    const next = tryOut(lessons, recipe);
+    if (next.error > CLEARLY_WORSE * best.error) break;
+    if (next.error < best.error) best = next;
+  }
+  return best;
+}
+
 /** The recipe with the least held-out error. Networks are tried only where no regression is within the tolerance. */
 export function select(lessons: Lesson[], tolerance: number): Selection {
-  const bestOf = (selections: Selection[]) =>
-    selections.reduce((best, each) => (each.error < best.error ? each : best));
-  const regression = bestOf(REGRESSIONS.map((recipe) => tryOut(lessons, recipe)));
+  const regression = bestOf(lessons, REGRESSIONS);
   if (regression.error <= tolerance) return regression;
-  return bestOf([regression, ...NETWORKS.map((recipe) => tryOut(lessons, recipe))]);
+  const network = bestOf(lessons, NETWORKS);
+  return network.error < regression.error ? network : regression;
 }

@@ -29,13 +29,15 @@ export function chancesIn(transitions: Transitions, cell: number): number[] {
 
 /** In the order of their cells. */
 function casesOf({ kinds, ofProfile }: Standings, first: number, end: number) {
+  // Listeners of one kind share these objects, so that a surrogate looks at each once.
+  const messages = kinds.map((listener) =>
+    kinds.flatMap((speaker) =>
+      STANCES.flatMap((told) => STANCES.map((held): Message => ({ held, told, speaker, listener }))),
+    ),
+  );
   const cases: { agent: number; features: Message }[] = [];
-  for (let agent = first; agent < end; agent++) {
-    const listener = kinds[ofProfile[agent]!]!;
-    for (const speaker of kinds)
-      for (const told of STANCES)
-        for (const held of STANCES) cases.push({ agent, features: { held, told, speaker, listener } });
-  }
+  for (let agent = first; agent < end; agent++)
+    for (const features of messages[ofProfile[agent]!]!) cases.push({ agent, features });
   return cases;
 }
 
