@@ -20,6 +20,7 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
   );
   return {
     answered,
+    byModel: answered.focal + answered.unfamiliar + answered.audit + answered.drift,
     /** All runs of an arm start from the same lessons. */
     training: records[0]!.training,
     kinds: [...new Set(kinds)],

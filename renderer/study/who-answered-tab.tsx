@@ -24,9 +24,8 @@ function Figure({ value, note }: { value: string; note: string }) {
   );
 }
 
-function answeredRow({ title, answered }: Question) {
+function answeredRow({ title, answered, byModel }: Question) {
   const { surrogate, audit, unfamiliar, drift, focal, stock } = answered;
-  const byModel = audit + unfamiliar + drift + focal;
   const share = byModel / (byModel + surrogate + stock);
   return [
     title,

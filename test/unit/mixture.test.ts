@@ -204,7 +204,7 @@ test("a mixture branches, and its bundle replays, exports and reports with no mo
   for (const words of ["conditional on the frozen surrogate", "Who answered", "distinct profiles"])
     expect(report).toContain(words);
 
-  await lab.api("writeStudyFile", { study: parent.study, file, kind: "bundle", withoutMicrodata: true });
+  await lab.api("writeStudyFile", { study: parent.study, file, kind: "bundle-without-microdata" });
   await elsewhere.api("openBundleFile", { file });
   const { gap } = (await mixtureOf(lab, parent.study)).ratings.error!;
   expect((await mixtureOf(elsewhere, parent.study)).ratings.error!.gap).toEqual({

@@ -23,6 +23,8 @@ const inTrainingData = ({ survey }: PopulationDescription) =>
   `${survey ? `These data are from a public survey (${survey}), and` : "A public survey"} may be in the model's training data. A close match can then be recall, and says little about new questions.`;
 const NOT_ONE_STEP =
   "Other systems are on, so answers may depend on what other agents did. Prediction-powered intervals hold only for one-step answers, and are left out.";
+const BY_A_SURROGATE =
+  "A surrogate gave most of these answers, so they test it and the model together. It may tell people apart less than the model does.";
 const NARROWED = "The wave is aimed at a subgroup, so the people are only those whom its agents played.";
 
 interface Means {
@@ -190,6 +192,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
       study.mind.kind !== "rules"
         ? inTrainingData(population.description)
         : "Rules cannot read, and answer by the distribution that the questionnaire states.",
+      ...(study.mind.kind === "mixture" ? [BY_A_SURROGATE] : []),
       ...(isNarrowed ? [NARROWED] : []),
       ...(!isOneStep && answers.includes(null) ? [NOT_ONE_STEP] : []),
     ],

@@ -1,4 +1,3 @@
-import { sum } from "simple-statistics";
 import type { Output } from "../../api/api.ts";
 import { backingInWords, count } from "../../wording.ts";
 
@@ -26,10 +25,10 @@ const signed = (value: number | null) =>
 
 function describeMixtures(mixtures: NonNullable<Ran["mixtures"]>): string[] {
   const rows = mixtures.flatMap(({ arm, questions }) =>
-    questions.map(({ id, answered: { surrogate, stock: _, ...byModel }, training, audits, error, isOff }) => [
+    questions.map(({ id, answered, byModel, training, audits, error, isOff }) => [
       arm,
       id,
-      ...[surrogate, sum(Object.values(byModel)), training, audits].map(count),
+      ...[answered.surrogate, byModel, training, audits].map(count),
       error ? signed(error.gap.estimate) + (isOff ? " (too far)" : "") : "n/a",
       error && error.gap.low !== null ? `${signed(error.gap.low)} to ${signed(error.gap.high)}` : "n/a",
     ]),

@@ -9,15 +9,10 @@ const inPoints = (share: Estimate, write: typeof number) =>
 /** How the surrogates were taught and audited. */
 export function mixture({ arms, study: { quota }, withoutMicrodata }: StudyRecord): Block[] {
   const rows = arms.flatMap((arm) =>
-    (arm.mixture?.questions ?? []).map(({ title, answered, training, audits, error }) => [
+    (arm.mixture?.questions ?? []).map(({ title, answered, byModel, training, audits, error }) => [
       arm.title,
       title,
-      ...[
-        answered.surrogate,
-        answered.focal + answered.unfamiliar + answered.audit + answered.drift,
-        training,
-        audits,
-      ].map(count),
+      ...[answered.surrogate, byModel, training, audits].map(count),
       error ? inPoints(error.gap, signed) + (withoutMicrodata ? "" : ` for “${error.gap.answer}”`) : "–",
       error ? inPoints(error.distance, number) : "–",
     ]),
