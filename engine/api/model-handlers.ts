@@ -3,6 +3,7 @@ import { InputError, unwrap } from "../errors.ts";
 import { keptReport } from "../fitness/kept.ts";
 import { mostCalls, SIZES } from "../fitness/probe.ts";
 import { detectDevice, fitOn } from "../minds/llama/device.ts";
+import { tuningFor, tuningInWords } from "../minds/llama/tuning.ts";
 import { isHubReference } from "../minds/models/downloads.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
@@ -33,13 +34,15 @@ export const modelHandlers = {
       preferred: isReady ? preferred! : null,
       hasChosen: preferred !== undefined,
       loaded: engine.slot.current ?? null,
+      pickedForLoaded: engine.slot.tuning ? tuningInWords(engine.slot.tuning) : null,
     };
   }),
 
   device: handler({}, async ({ engine }) => {
     const device = await detectDevice();
     const fits = engine.library.list().map((model) => [model.reference, fitOn(device, model.bytes)] as const);
-    return { ...device, fits: Object.fromEntries(fits) };
+    const tuning = tuningFor(device, device.gpu === null ? "none" : "all");
+    return { ...device, tuning, picked: tuningInWords(tuning), fits: Object.fromEntries(fits) };
   }),
 
   /** `null` chooses rules. */

@@ -72,6 +72,23 @@ export interface ModelIdentity {
   sequences: number;
 }
 
+/** Whether the processor has AVX-512, which changes when a tile of attention is worth filling. */
+export type Tiles = "wide" | "narrow";
+
+/** What was picked for the hardware. */
+export interface Tuning {
+  threads: number;
+  /** Contexts that read side by side, and share the threads. */
+  readers: number;
+  /** In each context. */
+  sequences: number;
+  /** The most tokens in one pass. */
+  batchTokens: number;
+  /** `null` where attention is not computed in tiles. */
+  tiles: Tiles | null;
+  keepsPrefixes: boolean;
+}
+
 /** Work done since a model was loaded. */
 export interface TokenMeter {
   reusedTokens: number;
@@ -86,6 +103,7 @@ export interface LoadedModel extends LanguageModel {
   meter: Readonly<TokenMeter>;
   /** Whether every agent's prefix is kept between questions, and not only the last few agents'. */
   keepsPrefixes: boolean;
+  tuning?: Tuning;
   dispose(): Promise<void>;
 }
 

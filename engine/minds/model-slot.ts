@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import pLimit from "p-limit";
 import { PopulaceError } from "../errors.ts";
-import type { LoadedEmbedder, LoadedModel, ModelSource } from "./language-model.ts";
+import type { LoadedEmbedder, LoadedModel, ModelSource, Tuning } from "./language-model.ts";
 
 export interface ModelNeed {
   reference: string;
@@ -33,6 +33,11 @@ export class ModelSlot {
 
   get current() {
     return this.#held && { reference: this.#held.need.reference, ...this.#held.model.identity };
+  }
+
+  /** What was picked for the model that is loaded. */
+  get tuning(): Tuning | undefined {
+    return this.#held?.model.tuning;
   }
 
   async use<Result>(need: ModelNeed, work: Work<Result>): Promise<Result> {

@@ -25,7 +25,7 @@ export function useReadyModels(wanted: "chat" | "embedder" = "chat"): [reference
 
 export function DeviceSummary() {
   const { data: device, error } = useEngine("device", {});
-  const loaded = useModels().data?.loaded;
+  const { loaded, pickedForLoaded } = useModels().data ?? {};
   if (error) return <Alert severity="error">{error.message} Studies under rules still work.</Alert>;
   if (!device) return <Section title="This computer" subtitle="Looking for a graphics card…" />;
   const memory = `${bytes(device.memoryBytes)} of memory`;
@@ -41,6 +41,11 @@ export function DeviceSummary() {
           the GPU.
         </Hint>
       )}
+      <Hint>
+        {pickedForLoaded
+          ? `Picked for this model: ${pickedForLoaded}.`
+          : `Picked for this computer, as memory allows: ${device.picked}.`}
+      </Hint>
     </Section>
   );
 }

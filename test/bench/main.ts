@@ -16,7 +16,7 @@ const MODEL = "SmolLM2-360M-Instruct";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { model: { type: "string" }, agents: { type: "string", default: "48" } },
+  options: { model: { type: "string" }, agents: { type: "string", default: "8" } },
 });
 
 const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {

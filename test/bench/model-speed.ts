@@ -1,17 +1,48 @@
 import { join } from "node:path";
+import { sum } from "simple-statistics";
 import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
-import { modelName } from "../../engine/minds/models/gguf-file.ts";
-import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
+import type { Mind } from "../../engine/kernel/question.ts";
 import { lexicalRelevance } from "../../engine/kernel/self/relevance.ts";
+import type { LoadedModel } from "../../engine/minds/language-model.ts";
+import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
+import { tuningInWords } from "../../engine/minds/llama/tuning.ts";
 import { ModelMind } from "../../engine/minds/model-mind.ts";
+import { modelName } from "../../engine/minds/models/gguf-file.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
 import { smallStage } from "../../engine/study/rehearsal.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
+import { PromptSpeed } from "./prompt-speed.ts";
 import { usualMethod } from "./usual-method.ts";
 
-const TARGET_RATIO = 4;
-/** The usual method keeps nothing between questions, so an even sample of them gives its cost. */
-const SAMPLE_EVERY = 14;
+const TARGET_RATIO = 8;
+const TARGET_SHARE_OF_LLAMA_BENCH = 0.85;
+/** The usual method keeps nothing between questions, so an even sample of each kind gives its cost. */
+const SAMPLE_EVERY = 13;
+const KINDS = ["ratings", "messages"] as const;
+
+type Kind = (typeof KINDS)[number];
+
+const noWork = () => ({ decisions: 0, seconds: 0, reusedTokens: 0, readTokens: 0, writtenTokens: 0 });
+type Work = ReturnType<typeof noWork>;
+type WorkByKind = Record<Kind, Work>;
+
+function add(total: Work, more: Partial<Work>, times = 1): void {
+  for (const key of Object.keys(total) as (keyof Work)[]) total[key] += times * (more[key] ?? 0);
+}
+
+/** Books each batch's time and tokens to its kind of question. */
+function metered(mind: Mind, model: LoadedModel, work: WorkByKind): Mind {
+  const reading = () => ({ ...model.meter, seconds: performance.now() / 1000 });
+  return {
+    async answer(batch, counts) {
+      const total = work[batch.question.form === "speech" ? "messages" : "ratings"];
+      add(total, reading(), -1);
+      const answers = await mind.answer(batch, counts);
+      add(total, { ...reading(), decisions: answers.length });
+      return answers;
+    },
+  };
+}
 
 /**
  * Times one whole run, with cold prefixes, bias correction, ledger and checkpoints, and no answer
@@ -22,63 +53,119 @@ async function timeBoth(folder: string, path: string, agents: number) {
   const stage = smallStage(readTemplate("polarization"), "opposing", agents, SHIPPED_ONLY);
   const { narrator, cohort, header, cast } = stage;
   const settings = header.study.mind;
-  const model = await loadLlamaModel({
-    path,
-    name: modelName(path),
-    sha256: "",
-    contextTokens: settings.contextTokens,
-    scratchFolder: folder,
-  });
+  const { contextTokens } = settings;
+  const order = { path, name: modelName(path), sha256: "", contextTokens, scratchFolder: folder };
+  const model = await loadLlamaModel(order);
   await using usual = await usualMethod(path);
   using file = new RunFile(join(folder, "bench.sqlite"), { mustExist: false });
   file.begin(header, cast);
-  const simulation = stage.simulate(
-    new ModelMind({ model, settings, narrator, cohort, ledger: file.ledger(), relevance: lexicalRelevance }),
-  );
 
-  const ours = { decisions: 0, messages: 0, seconds: 0 };
+  const ours = { ratings: noWork(), messages: noWork() };
+  const sample = { ratings: noWork(), messages: noWork() };
+  const seen = { ratings: 0, messages: 0 };
+  const ledger = file.ledger();
+  const mind = new ModelMind({ model, settings, narrator, cohort, ledger, relevance: lexicalRelevance });
+  const simulation = stage.simulate(metered(mind, model, ours));
+  const prompts = new PromptSpeed(model, path);
+  await prompts.takeTurns();
+  const readBefore = { ...model.meter };
+
+  let seconds = 0;
+  let secondsOnReasons = 0;
   while (!simulation.finished) {
     const started = performance.now();
     await simulation.advance();
     file.commit(simulation.drainHistory(), simulation.checkpoint());
-    ours.seconds += (performance.now() - started) / 1000;
-    for (const entry of [...file.view.allDecisions()].slice(ours.decisions)) {
-      if (entry.method === "text") ours.messages += 1;
-      if (ours.decisions++ % SAMPLE_EVERY === 0) await usual.ask(entry);
+    seconds += (performance.now() - started) / 1000;
+    for (const entry of [...file.view.allDecisions()].slice(seen.ratings + seen.messages)) {
+      const kind = entry.method === "text" ? "messages" : "ratings";
+      if (seen[kind]++ % SAMPLE_EVERY !== Math.floor(SAMPLE_EVERY / 2)) continue;
+      const cost = await usual.ask(entry);
+      add(sample[kind], { ...cost, decisions: 1 });
+      secondsOnReasons += cost.secondsOnReason;
     }
   }
+  // The ratings also carry the time that is not the model's.
+  ours.ratings.seconds = seconds - ours.messages.seconds;
+  const secondsReading = (model.meter.readMilliseconds - readBefore.readMilliseconds) / 1000;
+  const inRun = (model.meter.readTokens - readBefore.readTokens) / secondsReading;
+  await prompts.takeTurns();
   await model.dispose();
+
   const drift = file.view.metrics().get("opinion.baselineDrift")![0]!.value;
   const quality = { ...file.view.answerQuality(), drift, failed: simulation.decisions.failed };
-  return { ours: { ...ours, ...model.meter }, usual: usual.total, identity: model.identity, quality };
+  return { model, ours, sample, secondsOnReasons, rates: { ...prompts.rates, inRun }, quality };
 }
 
-export async function benchModel(folder: string, modelPath: string, agents: number): Promise<boolean> {
-  const { ours, usual, identity, quality } = await timeBoth(folder, modelPath, agents);
-  const row = (
-    { decisions, seconds, readTokens, writtenTokens }: Omit<typeof usual, "secondsToAnswer">,
-    reusedTokens = 0,
-  ) => ({
-    "decisions/s": Number((decisions / seconds).toFixed(2)),
+/** The work of these kinds, each scaled up to the number of such decisions in the run. */
+function overRun(work: WorkByKind, run: WorkByKind, kinds: readonly Kind[]): Work {
+  const total = noWork();
+  for (const kind of kinds) add(total, work[kind], run[kind].decisions / work[kind].decisions);
+  return total;
+}
+
+function row({ decisions, seconds, reusedTokens, readTokens, writtenTokens }: Work) {
+  return {
+    "decisions/s": Number((decisions / seconds).toPrecision(3)),
     "reused tokens": Math.round(reusedTokens / decisions),
     "new tokens": Math.round(readTokens / decisions),
     "written tokens": Math.round(writtenTokens / decisions),
-  });
-  const speedUp = (usualSeconds: number) => usualSeconds / usual.decisions / (ours.seconds / ours.decisions);
-  const isMet = speedUp(usual.seconds) >= TARGET_RATIO;
+  };
+}
 
-  console.log(`\n${identity.name} on ${identity.device}, ${identity.sequences} sequences, answer cache off`);
+type Timings = Awaited<ReturnType<typeof timeBoth>>;
+
+const verdict = (isMet: boolean) => (isMet ? "met" : "MISSED");
+
+function judgeDecisions({ ours, sample, secondsOnReasons }: Timings): boolean {
+  const compare = (kinds: readonly Kind[]) => {
+    const [populace, usual] = [overRun(ours, ours, kinds), overRun(sample, ours, kinds)];
+    return { populace, usual, speedUp: usual.seconds / populace.seconds };
+  };
+  const parts = { all: compare(KINDS), ratings: compare(["ratings"]), messages: compare(["messages"]) };
+  const rows = Object.entries(parts).flatMap(([name, { populace, usual, speedUp }]) => [
+    [`Populace, ${name}`, { ...row(populace), "speed-up": Number(speedUp.toFixed(2)) }],
+    [`Usual method, ${name}`, row(usual)],
+  ]);
+  const sampled = sum(KINDS.map((kind) => sample[kind].decisions));
   console.log(
-    `${agents} agents, ${ours.decisions} decisions, of which ${ours.messages} are messages. Tokens are per decision.`,
+    `${ours.ratings.decisions} ratings and ${ours.messages.decisions} messages, of which the usual method took ${sampled}. Tokens are per decision.`,
   );
-  console.table({ Populace: row(ours, ours.reusedTokens), "Usual method": row(usual) });
+  console.table(Object.fromEntries(rows));
+  const withoutReasons = parts.ratings.speedUp * (1 - secondsOnReasons / sample.ratings.seconds);
   console.log(
-    `Populace spent ${Math.round(ours.readMilliseconds / 1000)} s reading and ${Math.round(ours.writeMilliseconds / 1000)} s writing.`,
+    `If the usual method gives no reasons, the speed-up of ratings is ${withoutReasons.toFixed(2)}.`,
   );
-  console.log(
-    `Speed-up: ${speedUp(usual.seconds).toFixed(2)}, or ${speedUp(usual.secondsToAnswer).toFixed(2)} if ratings give no reason`,
-  );
-  console.log(`Target, ${TARGET_RATIO} times the usual method: ${isMet ? "met" : "MISSED"}`);
-  console.log("The answers:", quality);
+  const isMet = parts.all.speedUp >= TARGET_RATIO;
+  console.log(`Target, ${TARGET_RATIO} times the usual method over all decisions: ${verdict(isMet)}`);
   return isMet;
+}
+
+function judgePrompts({ rates: { ours, theirs, inRun } }: Timings): boolean {
+  console.log(
+    `Prompt tokens a second: ${ours.toFixed(0)} on new prompts, and ${inRun.toFixed(0)} in the run.`,
+  );
+  if (theirs === null) {
+    console.log("NOT COMPARED with llama-bench. Put it on PATH, or name it in POPULACE_LLAMA_BENCH.");
+    return false;
+  }
+  const percent = (share: number) => `${Math.round(100 * share)}%`;
+  const isMet = ours / theirs >= TARGET_SHARE_OF_LLAMA_BENCH;
+  console.log(
+    `llama-bench reads ${theirs.toFixed(0)} on new prompts, of which those are ${percent(ours / theirs)} and ${percent(inRun / theirs)}.`,
+  );
+  console.log(
+    `Target, ${percent(TARGET_SHARE_OF_LLAMA_BENCH)} of llama-bench on new prompts: ${verdict(isMet)}`,
+  );
+  return isMet;
+}
+
+export async function benchModel(folder: string, modelPath: string, agents: number): Promise<boolean> {
+  const timings = await timeBoth(folder, modelPath, agents);
+  const { identity, tuning } = timings.model;
+  console.log(`\n${identity.name} on ${identity.device}, ${agents} agents, answer cache off`);
+  console.log(`Picked: ${tuningInWords(tuning!)}`);
+  const results = [judgeDecisions(timings), judgePrompts(timings)];
+  console.log("The answers:", timings.quality);
+  return !results.includes(false);
 }

@@ -1,5 +1,5 @@
 import type { LedgerEntry } from "../../engine/minds/ledger.ts";
-import { llama, llamaLibrary } from "../../engine/minds/llama/device.ts";
+import { llama, llamaLibrary, threadsFor } from "../../engine/minds/llama/device.ts";
 import { PromptTokens } from "../../engine/minds/llama/prompt-tokens.ts";
 
 const MOST_TOKENS = 50;
@@ -21,13 +21,12 @@ export async function usualMethod(modelPath: string) {
   const backend = await llama();
   const hasGpu = (await backend.getGpuDeviceNames()).length > 0;
   const model = await backend.loadModel({ modelPath, gpuLayers: hasGpu ? "auto" : 0 });
-  const context = await model.createContext({ contextSize: CONTEXT_TOKENS, threads: backend.cpuMathCores });
+  const context = await model.createContext({ contextSize: CONTEXT_TOKENS, threads: threadsFor(backend) });
   const sequence = context.getSequence();
   const tokens = new PromptTokens(model);
-  /** `secondsToAnswer` stops the clock once a rating is written, before its reason. */
-  const total = { decisions: 0, seconds: 0, secondsToAnswer: 0, readTokens: 0, writtenTokens: 0 };
+  let asked = 0;
 
-  async function ask(entry: LedgerEntry): Promise<void> {
+  async function ask(entry: LedgerEntry) {
     const schema = replySchema(entry);
     const grammar = await backend.createGrammarForJsonSchema(schema);
     const ending = `${entry.readings[0]!.ending}\nReply in JSON, with ${Object.keys(schema.properties).join(" and ")}.`;
@@ -47,19 +46,17 @@ export async function usualMethod(modelPath: string) {
     let answeredAfter: number | undefined;
     for await (const token of sequence.evaluate(prompt, {
       temperature: 0.8,
-      seed: total.decisions,
+      seed: asked++,
       grammarEvaluationState,
     })) {
       text += model.detokenize([token]);
       if (entry.options.length > 0 && text.includes(",")) answeredAfter ??= elapsed();
       if (++written === MOST_TOKENS || text.trimEnd().endsWith("}")) break;
     }
-    total.decisions += 1;
-    total.seconds += elapsed();
-    total.secondsToAnswer += answeredAfter ?? elapsed();
-    total.readTokens += prompt.length;
-    total.writtenTokens += written;
+    const seconds = elapsed();
+    const secondsOnReason = seconds - (answeredAfter ?? seconds);
+    return { seconds, secondsOnReason, readTokens: prompt.length, writtenTokens: written };
   }
 
-  return { ask, total, [Symbol.asyncDispose]: () => model.dispose() };
+  return { ask, [Symbol.asyncDispose]: () => model.dispose() };
 }

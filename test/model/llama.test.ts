@@ -65,7 +65,8 @@ describe.runIf(path)("a real model", () => {
   });
 
   test("with more agents than sequences, prefixes are kept and give the answers of a cold reading", async () => {
-    const agents = Array.from({ length: model.identity.sequences + 2 }, (_, agent) => agent);
+    const { readers, sequences } = model.tuning!;
+    const agents = Array.from({ length: readers * sequences + 2 }, (_, agent) => agent);
     const ask = (agent: number) =>
       model.weigh({
         prompt: promptOf("Rate the sea from 1 to 3.", lifeOf(agent), "Answer: "),
@@ -80,6 +81,22 @@ describe.runIf(path)("a real model", () => {
       probabilities.map((chance, at) => Math.abs(chance - cold[agent]!.probabilities[at]!)),
     );
     expect(Math.max(...gaps)).toBeLessThan(0.06);
+  });
+
+  test("an agent's prefix goes with them between readers, and from reading to writing", async () => {
+    const agents = [0, 1, 2, 3];
+    const requestOf = (agent: number) => ({
+      prompt: promptOf("Do you like the sea?", lifeOf(agent), "Answer:"),
+      owner: { cohort: "moving", agent },
+    });
+    const weigh = (agent: number) => model.weigh({ ...requestOf(agent), labels: [" Yes", " No"] });
+    const write = (agent: number) =>
+      model.write({ ...requestOf(agent), seed: 1, temperature: 0, maxTokens: 2 });
+    await Promise.all(agents.map(weigh));
+    const readCold = model.meter.readTokens;
+    await Promise.all(agents.map(write));
+    await Promise.all(agents.map(weigh));
+    if (model.keepsPrefixes) expect(model.meter.readTokens - readCold).toBeLessThan(3 * agents.length);
   });
 
   test("more replies than sequences are written at once, each to its own prompt", async () => {

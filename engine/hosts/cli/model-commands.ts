@@ -41,7 +41,8 @@ async function listModels(session: Session, add: string | undefined): Promise<vo
   ]);
   const gpu = device.gpu === null ? "no GPU" : `${gigabytes(device.gpuMemoryBytes)} of GPU memory`;
   const heading = `${device.name}: ${gigabytes(device.memoryBytes)} of memory, ${gpu}`;
-  const text = `${heading}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "Check", "For --model"], ...rows])}`;
+  const picked = `Picked for it, as memory allows: ${device.picked}`;
+  const text = `${heading}\n${picked}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "Check", "For --model"], ...rows])}`;
   session.print({ json: { device, models }, text });
 }
 

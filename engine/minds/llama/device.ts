@@ -1,4 +1,4 @@
-import { cpus, totalmem } from "node:os";
+import { availableParallelism, cpus, totalmem } from "node:os";
 import type { Llama } from "node-llama-cpp";
 import { InputError, messageOf, PopulaceError } from "../../errors.ts";
 
@@ -8,6 +8,9 @@ export interface Device {
   /** `null` when models run on the processor. */
   gpu: "cuda" | "metal" | "vulkan" | null;
   cores: number;
+  /** How many of the cores models may use. */
+  threads: number;
+  hasAvx512: boolean;
   memoryBytes: number;
   gpuMemoryBytes: number;
   /** The part of the graphics memory that is also counted in `memoryBytes`. */
@@ -28,22 +31,28 @@ export const llamaLibrary = () => import("node-llama-cpp");
 
 /** One for each core, unless the user wants some left free. With a thread on a busy core, llama.cpp slows several times over. */
 export function threadsFor({ cpuMathCores }: Llama): number {
+  // A container may be allowed fewer cores than it can see.
+  const cores = Math.min(cpuMathCores, availableParallelism());
   const wanted = process.env.POPULACE_THREADS;
-  if (wanted === undefined) return cpuMathCores;
-  if (/^[1-9]\d*$/.test(wanted)) return Math.min(cpuMathCores, Number(wanted));
+  if (wanted === undefined) return cores;
+  if (/^[1-9]\d*$/.test(wanted)) return Math.min(cores, Number(wanted));
   throw new InputError("bad-setting", "POPULACE_THREADS must be a whole number from 1 up.");
 }
 
 async function start(): Promise<Llama> {
   const { getLlama, LlamaLogLevel } = await llamaLibrary();
   try {
-    return await getLlama({
+    const backend = await getLlama({
       build: "never",
       gpu: process.env.POPULACE_DEVICE === "cpu" ? false : "auto",
       progressLogs: false,
       logLevel: LlamaLogLevel.error,
       logger: (_level, message) => console.error(message.trim()),
     });
+    // The Vulkan backend also loads where it has no device, and would then have contexts take turns for nothing.
+    if ((await backend.getGpuDeviceNames()).length === 0)
+      Object.defineProperty(backend, "gpu", { value: false });
+    return backend;
   } catch (error) {
     throw new PopulaceError("no-backend", `llama.cpp cannot start on this computer: ${messageOf(error)}`);
   }
@@ -59,14 +68,15 @@ export function processorName(): string {
 
 export async function detectDevice(): Promise<Device> {
   const backend = await llama();
-  // The Vulkan backend also loads where it has no device, so the device list decides.
   const gpuNames = await backend.getGpuDeviceNames();
-  const gpu = gpuNames.length > 0 && backend.gpu !== false ? backend.gpu : null;
+  const gpu = backend.gpu === false ? null : backend.gpu;
   const vram = gpu === null ? undefined : await backend.getVramState();
   return {
     name: gpu === null ? processorName() : gpuNames.join(", "),
     gpu,
     cores: backend.cpuMathCores,
+    threads: threadsFor(backend),
+    hasAvx512: backend.systemInfo.includes("AVX512 = 1"),
     memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
     gpuMemoryBytes: vram?.total ?? 0,
     sharedBytes: vram?.unifiedSize ?? 0,

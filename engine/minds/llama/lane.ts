@@ -1,6 +1,6 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
 import { PopulaceError } from "../../errors.ts";
-import type { PromptOwner, TokenMeter } from "../language-model.ts";
+import type { PromptOwner, Tiles, TokenMeter } from "../language-model.ts";
 import { continuationsFor, labelProbabilities } from "./label-paths.ts";
 import { ownerKey, type PrefixShelf } from "./prefix-shelf.ts";
 import { sharedLength } from "./prompt-tokens.ts";
@@ -18,12 +18,19 @@ export class Lane {
   readonly sequence: LlamaContextSequence;
   readonly #meter: TokenMeter;
   readonly #shelf: PrefixShelf | undefined;
+  readonly #tiles: Tiles | null;
   #owner: PromptOwner | undefined;
 
-  constructor(sequence: LlamaContextSequence, meter: TokenMeter, shelf: PrefixShelf | undefined) {
+  constructor(
+    sequence: LlamaContextSequence,
+    meter: TokenMeter,
+    shelf: PrefixShelf | undefined,
+    tiles: Tiles | null,
+  ) {
     this.sequence = sequence;
     this.#meter = meter;
     this.#shelf = shelf;
+    this.#tiles = tiles;
   }
 
   /** Whether another lane could take over what this one holds, without reading it again. */
@@ -54,7 +61,9 @@ export class Lane {
     }
     const unread = tokens.length - Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));
     const pass =
-      model.gpuLayers === 0 ? fastestPassLength(unread, tokens.length, model.embeddingVectorSize) : unread;
+      this.#tiles === null
+        ? unread
+        : fastestPassLength(unread, tokens.length, model.embeddingVectorSize, this.#tiles);
     const kept = tokens.length - pass;
     await this.sequence.adaptStateToTokens(tokens.slice(0, kept), false);
     this.#meter.reusedTokens += kept;

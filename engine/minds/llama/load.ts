@@ -1,16 +1,14 @@
-import type { LlamaContext, LlamaModel } from "node-llama-cpp";
+import type { LlamaModel } from "node-llama-cpp";
 import { InputError, messageOf, PopulaceError } from "../../errors.ts";
-import type { LoadedModel, TokenMeter, Weighed, Written } from "../language-model.ts";
-import { detectDevice, llama, llamaLibrary, processorName, threadsFor } from "./device.ts";
+import type { LoadedModel, TokenMeter, Tuning, Weighed, Written } from "../language-model.ts";
+import { detectDevice, llama, llamaLibrary, processorName, type Device } from "./device.ts";
 import { Lane } from "./lane.ts";
 import { PrefixShelf } from "./prefix-shelf.ts";
 import { PromptTokens } from "./prompt-tokens.ts";
+import { Reader } from "./reader.ts";
 import { sampleOneAtATime } from "./sampling-lock.ts";
+import { fitToMemory, tuningFor, type Offload } from "./tuning.ts";
 import { Waves } from "./waves.ts";
-
-const MOST_SEQUENCES = { processor: 8, graphicsCard: 32 };
-/** Contexts may take this much of the memory that is free once the weights are in. */
-const SHARE_OF_FREE_MEMORY = 0.6;
 
 export interface LoadOrder {
   path: string;
@@ -20,28 +18,45 @@ export interface LoadOrder {
   scratchFolder: string;
 }
 
-/** One huge allocation can end the process with no exception, so the size is settled beforehand. */
-async function createContext(model: LlamaModel, contextTokens: number): Promise<LlamaContext> {
-  const backend = model.llama;
-  const options = { contextSize: Math.min(contextTokens, model.trainContextSize), swaFullCache: true };
-  const [ram, vram] = await Promise.all([backend.getRamState(), backend.getVramState()]);
-  let sequences = model.gpuLayers > 0 ? MOST_SEQUENCES.graphicsCard : MOST_SEQUENCES.processor;
-  for (; sequences > 1; sequences /= 2) {
-    const estimate = { ...options, sequences, modelGpuLayers: model.gpuLayers };
-    const { cpuRam, gpuVram } = await model.fileInsights.estimateContextResourceRequirementsV2(estimate);
-    if (cpuRam <= SHARE_OF_FREE_MEMORY * ram.free && gpuVram <= SHARE_OF_FREE_MEMORY * vram.free) break;
-  }
-  return sampleOneAtATime(await model.createContext({ ...options, sequences, threads: threadsFor(backend) }));
+function offloadOf({ gpuLayers, fileInsights }: LlamaModel): Offload {
+  if (gpuLayers === 0) return "none";
+  return gpuLayers < fileInsights.totalLayers ? "part" : "all";
 }
 
-async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedModel> {
+function contextOptions(model: LlamaModel, contextTokens: number, { sequences, batchTokens }: Tuning) {
+  const contextSize = Math.min(contextTokens, model.trainContextSize);
+  return { contextSize, sequences, batchSize: batchTokens, swaFullCache: true };
+}
+
+/** One huge allocation can end the process with no exception, so the size is settled beforehand. */
+async function tune(model: LlamaModel, device: Device, contextTokens: number): Promise<Tuning> {
+  const wanted = tuningFor(device, offloadOf(model));
+  const [ram, vram] = await Promise.all([model.llama.getRamState(), model.llama.getVramState()]);
+  return fitToMemory(wanted, { ramBytes: ram.free, gpuBytes: vram.free }, async (sequences) => {
+    const { cpuRam, gpuVram } = await model.fileInsights.estimateContextResourceRequirementsV2({
+      ...contextOptions(model, contextTokens, { ...wanted, sequences }),
+      modelGpuLayers: model.gpuLayers,
+    });
+    return { ramBytes: cpuRam, gpuBytes: gpuVram };
+  });
+}
+
+function createContexts(model: LlamaModel, contextTokens: number, tuning: Tuning) {
+  // The library divides this many among the contexts that are busy, so one that works alone has them all.
+  model.llama.maxThreads = tuning.threads;
+  const options = { ...contextOptions(model, contextTokens, tuning), threads: tuning.threads };
+  return Promise.all(
+    Array.from({ length: tuning.readers }, async () => sampleOneAtATime(await model.createContext(options))),
+  );
+}
+
+async function assemble(model: LlamaModel, device: Device, order: LoadOrder): Promise<LoadedModel> {
   const tokens = new PromptTokens(model);
-  const context = await createContext(model, order.contextTokens);
+  const tuning = await tune(model, device, order.contextTokens);
+  const contexts = await createContexts(model, order.contextTokens, tuning);
   const { totalLayers } = model.fileInsights;
   const gpuLayers = Math.min(model.gpuLayers, totalLayers);
-  // A graphics card reads a prefix again in about the time that it takes to save and load it.
-  const isOnGpu = gpuLayers === totalLayers;
-  const shelf = isOnGpu ? undefined : new PrefixShelf(order.scratchFolder);
+  const shelf = tuning.keepsPrefixes ? new PrefixShelf(order.scratchFolder) : undefined;
   const meter: TokenMeter = {
     reusedTokens: 0,
     readTokens: 0,
@@ -49,24 +64,24 @@ async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedMode
     writtenTokens: 0,
     writeMilliseconds: 0,
   };
-  const lanes = Array.from(
-    { length: context.totalSequences },
-    () => new Lane(context.getSequence(), meter, shelf),
-  );
-  const waves = new Waves(lanes, tokens, meter, isOnGpu);
-  const device = gpuLayers > 0 ? (await detectDevice()).name : processorName();
+  const readers = contexts.map((context) => {
+    const newLane = () => new Lane(context.getSequence(), meter, shelf, tuning.tiles);
+    return new Reader(Array.from({ length: tuning.sequences }, newLane));
+  });
+  const waves = new Waves(readers, tokens, meter, offloadOf(model) === "all");
 
   return {
     identity: {
       name: order.name,
       sha256: order.sha256,
-      device,
+      device: gpuLayers > 0 ? device.name : processorName(),
       gpuLayers,
       totalLayers,
-      sequences: lanes.length,
+      sequences: tuning.sequences,
     },
     meter,
-    keepsPrefixes: shelf !== undefined,
+    keepsPrefixes: tuning.keepsPrefixes,
+    tuning,
     weigh(request, options) {
       const reply = Promise.withResolvers<Weighed>();
       waves.add({ kind: "weigh", request, reply, ...options });
@@ -88,12 +103,12 @@ async function assemble(model: LlamaModel, order: LoadOrder): Promise<LoadedMode
 /** Loads a GGUF file, with as many layers on the graphics card as fit. */
 export async function loadLlamaModel(order: LoadOrder): Promise<LoadedModel> {
   const { InsufficientMemoryError } = await llamaLibrary();
-  const { gpu } = await detectDevice();
+  const device = await detectDevice();
   let model: LlamaModel | undefined;
   try {
-    const gpuLayers = gpu === null ? 0 : { fitContext: { contextSize: order.contextTokens } };
+    const gpuLayers = device.gpu === null ? 0 : { fitContext: { contextSize: order.contextTokens } };
     model = await (await llama()).loadModel({ modelPath: order.path, gpuLayers });
-    return await assemble(model, order);
+    return await assemble(model, device, order);
   } catch (error) {
     await model?.dispose();
     if (error instanceof PopulaceError) throw error;

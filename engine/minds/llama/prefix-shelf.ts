@@ -47,24 +47,35 @@ export class PrefixShelf {
     }
     const path = join(this.#folder, String(this.#files++));
     const { fileSize } = await sequence.saveStateToFile(path);
+    // Another lane may have shelved the same agent meanwhile.
+    this.#discard(ownerKey(owner));
     this.#shelved.set(ownerKey(owner), { cohort: owner.cohort, path, bytes: fileSize });
     this.#bytes += fileSize;
   }
 
   async restore(owner: PromptOwner, sequence: LlamaContextSequence): Promise<void> {
-    const shelved = this.#shelved.get(ownerKey(owner));
-    if (shelved === undefined) return;
-    // The risk is a file from another model, and this shelf lives only as long as its model.
-    await sequence.loadStateFromFile(shelved.path, { acceptRisk: true });
-    this.#discard(ownerKey(owner));
+    const path = this.#takeOff(ownerKey(owner));
+    if (path === undefined) return;
+    try {
+      // The risk is a file from another model, and this shelf lives only as long as its model.
+      await sequence.loadStateFromFile(path, { acceptRisk: true });
+    } finally {
+      rmSync(path, { force: true });
+    }
+  }
+
+  /** Returns the file, which no other lane can then load or delete. */
+  #takeOff(key: string): string | undefined {
+    const shelved = this.#shelved.get(key);
+    if (shelved === undefined) return undefined;
+    this.#shelved.delete(key);
+    this.#bytes -= shelved.bytes;
+    return shelved.path;
   }
 
   #discard(key: string): void {
-    const shelved = this.#shelved.get(key);
-    if (shelved === undefined) return;
-    rmSync(shelved.path, { force: true });
-    this.#shelved.delete(key);
-    this.#bytes -= shelved.bytes;
+    const path = this.#takeOff(key);
+    if (path !== undefined) rmSync(path, { force: true });
   }
 
   dispose(): void {

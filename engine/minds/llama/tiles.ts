@@ -1,18 +1,26 @@
+import type { Tiles } from "../language-model.ts";
+
 const TILE_TOKENS = 64;
 /** Attention's arithmetic equals that of the weights at a context of about this many times the model's width. */
 const CONTEXT_PER_WIDTH = 6;
-/** The time of attention's arithmetic against the same amount on weights, measured on an AVX-512 processor. */
-const SLOWDOWN = { untiled: 25, tiled: 4 };
+/** The time of attention's arithmetic against the same amount on weights, measured with AVX-512 and with AVX2. */
+const SLOWDOWNS = { wide: { untiled: 25, tiled: 4 }, narrow: { untiled: 8, tiled: 3 } };
 
 /**
  * On a processor, llama.cpp computes attention in tiles once a pass has 64 tokens, which is several
  * times as fast. So a short pass over a long context ends sooner if it starts early enough to fill
  * a tile. Returns how many tokens the pass should have.
  */
-export function fastestPassLength(unreadTokens: number, contextTokens: number, modelWidth: number): number {
+export function fastestPassLength(
+  unreadTokens: number,
+  contextTokens: number,
+  modelWidth: number,
+  tiles: Tiles,
+): number {
   if (unreadTokens >= TILE_TOKENS || contextTokens < TILE_TOKENS) return unreadTokens;
+  const { untiled, tiled } = SLOWDOWNS[tiles];
   const attention = contextTokens / (CONTEXT_PER_WIDTH * modelWidth);
-  const asItIs = unreadTokens * (1 + SLOWDOWN.untiled * attention);
-  const asOneTile = TILE_TOKENS * (1 + SLOWDOWN.tiled * attention);
+  const asItIs = unreadTokens * (1 + untiled * attention);
+  const asOneTile = TILE_TOKENS * (1 + tiled * attention);
   return asOneTile < asItIs ? TILE_TOKENS : unreadTokens;
 }

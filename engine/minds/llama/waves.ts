@@ -1,69 +1,40 @@
-import { addAbortListener } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type {
-  CallOptions,
-  PromptOwner,
-  TokenMeter,
-  Weighed,
-  WeighRequest,
-  WriteRequest,
-  Written,
-} from "../language-model.ts";
+import type { PromptOwner, TokenMeter } from "../language-model.ts";
+import { JobQueue, type Job, type WeighJob, type WriteJob } from "./job-queue.ts";
 import type { Lane } from "./lane.ts";
-import { ownerKey } from "./prefix-shelf.ts";
 import type { PromptTokens } from "./prompt-tokens.ts";
+import type { Assignment, Reader } from "./reader.ts";
 import { Writer } from "./writer.ts";
-
-interface Waiting<Request, Reply> extends CallOptions {
-  request: Request;
-  reply: PromiseWithResolvers<Reply>;
-}
-
-type WeighJob = Waiting<WeighRequest, Weighed> & { kind: "weigh" };
-type WriteJob = Waiting<WriteRequest, Written> & { kind: "write" };
-type Job = WeighJob | WriteJob;
-
-/** The jobs that one lane does in a wave: all of one agent's readings, or one piece of writing. */
-interface Assignment<Kind extends Job> {
-  lane: Lane;
-  jobs: Kind[];
-}
 
 interface Writing {
   job: WriteJob;
   writer: Writer;
 }
 
-const sameOwner = (a?: PromptOwner, b?: PromptOwner) =>
-  a !== undefined && b !== undefined && ownerKey(a) === ownerKey(b);
-
 /** Works through waiting requests in waves that fill the model's parallel sequences. */
 export class Waves {
-  readonly #lanes: Lane[];
+  readonly #readers: Reader[];
+  /** Only the first reader writes, since a step of writing costs a pass over the weights however few share it. */
+  readonly #first: Reader;
   readonly #tokens: PromptTokens;
   readonly #meter: TokenMeter;
-  /** A graphics card gains from reading several prompts at once. A processor loses. */
+  /** A graphics card gains from reading several prompts in one pass. A processor loses. */
   readonly #readsTogether: boolean;
-  #waiting: Job[] = [];
+  readonly #queue = new JobQueue();
   #working: Promise<void> | undefined;
-  #nextLane = 0;
+  /** Up to when reading has been metered, so that readers side by side do not count the same time twice. */
+  #meteredUntil = 0;
 
-  constructor(lanes: Lane[], tokens: PromptTokens, meter: TokenMeter, readsTogether: boolean) {
-    this.#lanes = lanes;
+  constructor(readers: Reader[], tokens: PromptTokens, meter: TokenMeter, readsTogether: boolean) {
+    this.#readers = readers;
+    this.#first = readers[0]!;
     this.#tokens = tokens;
     this.#meter = meter;
     this.#readsTogether = readsTogether;
   }
 
   add(job: Job): void {
-    if (job.signal !== undefined) {
-      // The caller is let go at once, whatever the model is busy with.
-      const listener = addAbortListener(job.signal, () => job.reply.reject(job.signal!.reason));
-      const forget = () => listener[Symbol.dispose]();
-      job.reply.promise.then(forget, forget);
-    }
-    if (job.onText === undefined) this.#waiting.push(job);
-    else this.#waiting.unshift(job);
+    this.#queue.add(job);
     this.#working ??= this.#work();
   }
 
@@ -75,49 +46,48 @@ export class Waves {
     do {
       // Lets the rest of a batch arrive.
       await setImmediate();
-      if (this.#waiting[0]!.kind === "write") {
+      if (this.#queue.next!.kind === "write") {
         await this.#writeAll();
       } else {
-        const wave = this.#assign(
-          this.#take<WeighJob>("weigh", this.#readsTogether ? this.#lanes.length : 1),
-          this.#lanes,
-        );
-        await this.#read(wave, (lane, job) => this.#weigh(lane, job));
+        await this.#weighAll();
       }
-    } while (this.#waiting.length > 0);
+    } while (this.#queue.next !== undefined);
     this.#working = undefined;
   }
 
-  /** Takes the first waiting jobs of a kind, in at most `width` groups that will each share a lane. */
-  #take<Kind extends Job>(kind: Kind["kind"], width: number): Kind[][] {
-    const groups: Job[][] = [];
-    this.#waiting = this.#waiting.filter((job) => {
-      if (job.signal?.aborted) return false;
-      if (job.kind !== kind) return true;
-      const group =
-        kind === "weigh" && groups.find(([other]) => sameOwner(other!.request.owner, job.request.owner));
-      if (group) group.push(job);
-      else if (groups.length < width) groups.push([job]);
-      else return true;
-      return false;
-    });
-    return groups as Kind[][];
+  /** A reader that holds more than its share of the waiting agents lets the rest go. */
+  async #shareOut(): Promise<void> {
+    const owners = this.#queue.ownersToWeigh();
+    const share = Math.ceil(owners.length / this.#readers.length);
+    for (const reader of this.#readers) {
+      const surplus = owners.filter((owner) => reader.holds(owner)).slice(share);
+      // A prefix that cannot be saved stays where it is.
+      await Promise.allSettled(surplus.map((owner) => reader.release(owner)));
+    }
   }
 
-  /** An agent goes back to the lane that holds their prefix. The others take the free lanes in turn. */
-  #assign<Kind extends Job>(groups: Kind[][], free: Lane[]): Assignment<Kind>[] {
-    const taken = new Map<Lane, Kind[]>();
-    const homeless = groups.filter((jobs) => {
-      const home = free.find((lane) => !taken.has(lane) && lane.holds(jobs[0]!.request.owner));
-      if (home !== undefined) taken.set(home, jobs);
-      return home === undefined;
-    });
-    while (homeless.length > 0) {
-      const lane = this.#lanes[this.#nextLane]!;
-      this.#nextLane = (this.#nextLane + 1) % this.#lanes.length;
-      if (free.includes(lane) && !taken.has(lane)) taken.set(lane, homeless.shift()!);
-    }
-    return free.filter((lane) => taken.has(lane)).map((lane) => ({ lane, jobs: taken.get(lane)! }));
+  /** Goes on until a reader runs out of work, after which what is left must be shared out anew. */
+  async #weighAll(): Promise<void> {
+    await this.#shareOut();
+    let areAllBusy = true;
+    const keepBusy = async (reader: Reader) => {
+      do {
+        const wave = this.#nextWeighing(reader);
+        if (wave.length === 0) break;
+        await this.#read(wave, (lane, job) => this.#weigh(lane, job));
+        await setImmediate();
+      } while (areAllBusy && this.#queue.next?.kind === "weigh");
+      areAllBusy = false;
+    };
+    await Promise.all(this.#readers.map(keepBusy));
+  }
+
+  /** First come the agents that the reader holds, before they are pushed out, and then those that none holds. */
+  #nextWeighing(reader: Reader): Assignment<WeighJob>[] {
+    const width = this.#readsTogether ? reader.lanes.length : 1;
+    const isUnheld = (owner?: PromptOwner) => !this.#readers.some((any) => any.holds(owner));
+    const held = this.#queue.take<WeighJob>("weigh", width, (owner) => reader.holds(owner));
+    return reader.assign([...held, ...this.#queue.take<WeighJob>("weigh", width - held.length, isUnheld)]);
   }
 
   /** A job that fails here is rejected alone, and the wave goes on. */
@@ -126,7 +96,6 @@ export class Waves {
       for (const job of jobs) {
         try {
           job.signal?.throwIfAborted();
-          await lane.handTo(job.request.owner);
           await read(lane, job);
         } catch (error) {
           job.reply.reject(error);
@@ -136,10 +105,13 @@ export class Waves {
     const started = performance.now();
     if (this.#readsTogether) await Promise.all(wave.map(readLane));
     else for (const assignment of wave) await readLane(assignment);
-    this.#meter.readMilliseconds += performance.now() - started;
+    const ended = performance.now();
+    this.#meter.readMilliseconds += ended - Math.max(started, this.#meteredUntil);
+    this.#meteredUntil = ended;
   }
 
   async #weigh(lane: Lane, { request, reply }: WeighJob): Promise<void> {
+    await lane.handTo(request.owner);
     const { tokens, paths } = this.#tokens.forWeighing(request.prompt, request.labels);
     reply.resolve({ probabilities: await lane.weigh(tokens, paths) });
   }
@@ -152,7 +124,7 @@ export class Waves {
       const started = performance.now();
       await this.#closeGaps(writing);
       // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
-      const busy = this.#lanes.filter((lane) => writing.has(lane));
+      const busy = this.#first.lanes.filter((lane) => writing.has(lane));
       const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
       await Promise.all(busy.map(step));
       this.#meter.writtenTokens += busy.length;
@@ -163,9 +135,12 @@ export class Waves {
   /** Reading another prompt would stall a reply that somebody is watching, so none is admitted meanwhile. */
   async #admit(writing: Map<Lane, Writing>): Promise<void> {
     if ([...writing.values()].some(({ job }) => job.onText !== undefined)) return;
-    const free = this.#lanes.filter((lane) => !writing.has(lane));
-    const width = this.#waiting[0]?.onText === undefined ? free.length : Math.min(1, free.length);
-    await this.#read(this.#assign(this.#take<WriteJob>("write", width), free), async (lane, job) => {
+    const free = this.#first.lanes.filter((lane) => !writing.has(lane));
+    const width = this.#queue.next?.onText === undefined ? free.length : Math.min(1, free.length);
+    const wave = this.#first.assign(this.#queue.take<WriteJob>("write", width), free);
+    await this.#read(wave, async (lane, job) => {
+      for (const other of this.#readers.slice(1)) await other.release(job.request.owner);
+      await lane.handTo(job.request.owner);
       const prompt = this.#tokens.forWriting(job.request.prompt);
       const writer = await Writer.create(lane.sequence.model, job.request, prompt);
       await lane.prepareToWrite(writer);
@@ -175,11 +150,12 @@ export class Waves {
 
   /** A gap between busy lanes splits every step into two passes over the weights, so the last lane moves into it. */
   async #closeGaps(writing: Map<Lane, Writing>): Promise<void> {
+    const { lanes } = this.#first;
     for (;;) {
-      const first = this.#lanes.findIndex((lane) => writing.has(lane));
-      const last = this.#lanes.findLastIndex((lane) => writing.has(lane));
-      const gap = this.#lanes.slice(first, last).find((lane) => !writing.has(lane));
-      const from = this.#lanes[last];
+      const first = lanes.findIndex((lane) => writing.has(lane));
+      const last = lanes.findLastIndex((lane) => writing.has(lane));
+      const gap = lanes.slice(first, last).find((lane) => !writing.has(lane));
+      const from = lanes[last];
       if (gap === undefined || !from?.canMove) return;
 
       const { job, writer } = writing.get(from)!;
