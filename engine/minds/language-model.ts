@@ -72,9 +72,6 @@ export interface ModelIdentity {
   sequences: number;
 }
 
-/** Whether the processor has AVX-512, which changes when a tile of attention is worth filling. */
-export type Tiles = "wide" | "narrow";
-
 /** What was picked for the hardware. */
 export interface Tuning {
   threads: number;
@@ -84,8 +81,8 @@ export interface Tuning {
   sequences: number;
   /** The most tokens in one pass. */
   batchTokens: number;
-  /** `null` where attention is not computed in tiles. */
-  tiles: Tiles | null;
+  /** Whether a short pass may start early, since attention is faster in whole tiles. */
+  fillsTiles: boolean;
   keepsPrefixes: boolean;
 }
 

@@ -8,7 +8,6 @@ const laptop: Device = {
   gpu: null,
   cores: 4,
   threads: 4,
-  hasAvx512: false,
   memoryBytes: 16e9,
   gpuMemoryBytes: 0,
   sharedBytes: 0,
@@ -17,17 +16,16 @@ const workstation: Device = { ...laptop, gpu: "cuda", gpuMemoryBytes: 24e9 };
 
 test("a processor gets two readers and keeps prefixes, unless it has one thread to give", () => {
   expect(tuningInWords(tuningFor(laptop, "none"))).toBe(
-    "4 threads, 2 readers side by side, 8 sequences, batches of 256 tokens, " +
-      "attention tiled for a processor without AVX-512, every agent's prefix kept on disk",
+    "4 threads, 2 readers side by side, 8 sequences, batches of 256 tokens, every agent's prefix kept on disk",
   );
-  expect(tuningFor({ ...laptop, threads: 1, hasAvx512: true }, "none")).toMatchObject({
+  expect(tuningFor({ ...laptop, threads: 1 }, "none")).toMatchObject({
     readers: 1,
-    tiles: "wide",
+    fillsTiles: true,
   });
 });
 
 test("a graphics card gets one reader, and keeps prefixes only if it holds part of the model", () => {
-  const onCard = { readers: 1, sequences: 32, batchTokens: 512, tiles: null };
+  const onCard = { readers: 1, sequences: 32, batchTokens: 512, fillsTiles: false };
   expect(tuningFor(workstation, "all")).toMatchObject({ ...onCard, keepsPrefixes: false });
   expect(tuningFor(workstation, "part")).toMatchObject({ ...onCard, keepsPrefixes: true });
 });
@@ -55,9 +53,9 @@ describe("short of memory", () => {
   });
 });
 
-test("a short pass is filled out to a tile sooner with AVX-512", () => {
-  const lengths = (tiles: "wide" | "narrow") =>
-    [10, 30, 50, 100].map((unread) => fastestPassLength(unread, 720, 960, tiles));
-  expect(lengths("wide")).toEqual([10, 64, 64, 100]);
-  expect(lengths("narrow")).toEqual([10, 30, 64, 100]);
+test("a pass is filled out to a tile only if it is most of one, and the context is long", () => {
+  const lengths = (contextTokens: number) =>
+    [10, 30, 50, 100].map((unread) => fastestPassLength(unread, contextTokens, 960));
+  expect(lengths(720)).toEqual([10, 30, 64, 100]);
+  expect(lengths(120)).toEqual([10, 30, 50, 100]);
 });

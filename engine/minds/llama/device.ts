@@ -10,7 +10,6 @@ export interface Device {
   cores: number;
   /** How many of the cores models may use. */
   threads: number;
-  hasAvx512: boolean;
   memoryBytes: number;
   gpuMemoryBytes: number;
   /** The part of the graphics memory that is also counted in `memoryBytes`. */
@@ -76,7 +75,6 @@ export async function detectDevice(): Promise<Device> {
     gpu,
     cores: backend.cpuMathCores,
     threads: threadsFor(backend),
-    hasAvx512: backend.systemInfo.includes("AVX512 = 1"),
     memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
     gpuMemoryBytes: vram?.total ?? 0,
     sharedBytes: vram?.unifiedSize ?? 0,

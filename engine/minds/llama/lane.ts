@@ -1,6 +1,6 @@
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
 import { PopulaceError } from "../../errors.ts";
-import type { PromptOwner, Tiles, TokenMeter } from "../language-model.ts";
+import type { PromptOwner, TokenMeter } from "../language-model.ts";
 import { continuationsFor, labelProbabilities } from "./label-paths.ts";
 import { ownerKey, type PrefixShelf } from "./prefix-shelf.ts";
 import { sharedLength } from "./prompt-tokens.ts";
@@ -18,19 +18,19 @@ export class Lane {
   readonly sequence: LlamaContextSequence;
   readonly #meter: TokenMeter;
   readonly #shelf: PrefixShelf | undefined;
-  readonly #tiles: Tiles | null;
+  readonly #fillsTiles: boolean;
   #owner: PromptOwner | undefined;
 
   constructor(
     sequence: LlamaContextSequence,
     meter: TokenMeter,
     shelf: PrefixShelf | undefined,
-    tiles: Tiles | null,
+    fillsTiles: boolean,
   ) {
     this.sequence = sequence;
     this.#meter = meter;
     this.#shelf = shelf;
-    this.#tiles = tiles;
+    this.#fillsTiles = fillsTiles;
   }
 
   /** Whether another lane could take over what this one holds, without reading it again. */
@@ -60,10 +60,9 @@ export class Lane {
       );
     }
     const unread = tokens.length - Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));
-    const pass =
-      this.#tiles === null
-        ? unread
-        : fastestPassLength(unread, tokens.length, model.embeddingVectorSize, this.#tiles);
+    const pass = this.#fillsTiles
+      ? fastestPassLength(unread, tokens.length, model.embeddingVectorSize)
+      : unread;
     const kept = tokens.length - pass;
     await this.sequence.adaptStateToTokens(tokens.slice(0, kept), false);
     this.#meter.reusedTokens += kept;

@@ -65,7 +65,7 @@ async function assemble(model: LlamaModel, device: Device, order: LoadOrder): Pr
     writeMilliseconds: 0,
   };
   const readers = contexts.map((context) => {
-    const newLane = () => new Lane(context.getSequence(), meter, shelf, tuning.tiles);
+    const newLane = () => new Lane(context.getSequence(), meter, shelf, tuning.fillsTiles);
     return new Reader(Array.from({ length: tuning.sequences }, newLane));
   });
   const waves = new Waves(readers, tokens, meter, offloadOf(model) === "all");

@@ -11,8 +11,6 @@ const LARGEST_CONTEXT_TO_DOUBLE_BYTES = 3e9;
 /** Contexts may take this much of the memory that is free once the weights are in. */
 const SHARE_OF_FREE_MEMORY = 0.6;
 
-const TILES_IN_WORDS = { wide: "AVX-512", narrow: "a processor without AVX-512" };
-
 /** How much of a model the graphics card holds. */
 export type Offload = "none" | "part" | "all";
 
@@ -22,15 +20,14 @@ interface Memory {
 }
 
 /** The settings for this hardware, where memory is no limit. */
-export function tuningFor({ gpu, threads, hasAvx512 }: Device, offload: Offload): Tuning {
+export function tuningFor({ gpu, threads }: Device, offload: Offload): Tuning {
   const place = offload === "none" ? "processor" : "graphicsCard";
-  const tiles = hasAvx512 ? "wide" : "narrow";
   return {
     threads,
     readers: gpu === null ? Math.min(MOST_READERS, threads) : 1,
     sequences: MOST_SEQUENCES[place],
     batchTokens: BATCH_TOKENS[place],
-    tiles: offload === "none" ? tiles : null,
+    fillsTiles: offload === "none",
     // A graphics card reads a prefix again in about the time that it takes to save and load it.
     keepsPrefixes: offload !== "all",
   };
@@ -57,13 +54,12 @@ export async function fitToMemory(
 }
 
 export function tuningInWords(tuning: Tuning): string {
-  const { threads, readers, sequences, batchTokens, tiles, keepsPrefixes } = tuning;
+  const { threads, readers, sequences, batchTokens, keepsPrefixes } = tuning;
   return [
     threads === 1 ? "1 thread" : `${threads} threads`,
     ...(readers > 1 ? [`${readers} readers side by side`] : []),
     sequences === 1 ? "1 sequence" : `${sequences} sequences`,
     `batches of ${batchTokens} tokens`,
-    ...(tiles === null ? [] : [`attention tiled for ${TILES_IN_WORDS[tiles]}`]),
     keepsPrefixes ? "every agent's prefix kept on disk" : "prefixes kept only in the sequences",
   ].join(", ");
 }
