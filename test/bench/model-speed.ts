@@ -6,13 +6,13 @@ import type { Mind } from "../../engine/kernel/question.ts";
 import { lexicalRelevance } from "../../engine/kernel/self/relevance.ts";
 import type { LoadedModel } from "../../engine/minds/language-model.ts";
 import { loadLlamaModel } from "../../engine/minds/llama/load.ts";
+import { watchOtherLoad } from "../../engine/minds/llama/other-load.ts";
 import { tuningInWords } from "../../engine/minds/llama/tuning.ts";
 import { ModelMind } from "../../engine/minds/model-mind.ts";
 import { modelName } from "../../engine/minds/models/gguf-file.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
 import { smallStage } from "../../engine/study/rehearsal.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
-import { watchOtherLoad } from "./other-load.ts";
 import { PromptSpeed } from "./prompt-speed.ts";
 import { usualMethod } from "./usual-method.ts";
 
@@ -154,6 +154,9 @@ function judgeDecisions({ ours, sample, secondsOnReasons }: Timings): boolean {
   console.log(
     `If the usual method gives no reasons, the speed-up of ratings is ${withoutReasons.toFixed(2)}.`,
   );
+  const tokensOf = ({ readTokens, writtenTokens }: Work) => readTokens + writtenTokens;
+  const saving = tokensOf(parts.all.usual) / tokensOf(parts.all.populace);
+  console.log(`The usual method puts ${saving.toFixed(2)} times as many tokens through the model.`);
   const isMet = parts.all.speedUp >= TARGET_RATIO;
   console.log(`Target, ${TARGET_RATIO} times the usual method over all decisions: ${verdict(isMet)}`);
   return isMet;

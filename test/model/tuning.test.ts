@@ -16,7 +16,7 @@ const workstation: Device = { ...laptop, gpu: "cuda", gpuMemoryBytes: 24e9 };
 
 test("a processor gets two readers and keeps prefixes, unless it has one thread to give", () => {
   expect(tuningInWords(tuningFor(laptop, "none"))).toBe(
-    "4 threads, 2 readers side by side, 8 sequences, batches of 256 tokens, every agent's prefix kept on disk",
+    "up to 4 threads, 2 readers side by side, 8 sequences, batches of 256 tokens, every agent's prefix kept on disk",
   );
   expect(tuningFor({ ...laptop, threads: 1 }, "none")).toMatchObject({
     readers: 1,

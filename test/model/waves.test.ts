@@ -4,6 +4,7 @@ import type { PromptOwner, Weighed } from "../../engine/minds/language-model.ts"
 import type { Lane } from "../../engine/minds/llama/lane.ts";
 import type { PromptTokens } from "../../engine/minds/llama/prompt-tokens.ts";
 import { Reader } from "../../engine/minds/llama/reader.ts";
+import { ThreadBudget } from "../../engine/minds/llama/thread-budget.ts";
 import { Waves } from "../../engine/minds/llama/waves.ts";
 
 const LANES = 4;
@@ -33,7 +34,7 @@ function twoReaders({ canMove }: { canMove: boolean }) {
     writtenTokens: 0,
     writeMilliseconds: 0,
   };
-  const waves = new Waves(readers, tokens, meter, false);
+  const waves = new Waves(readers, tokens, meter, new ThreadBudget({ maxThreads: 0 }, 2), false);
   const readerOf = async (agent: number) => {
     const reply = Promise.withResolvers<Weighed>();
     waves.add({ kind: "weigh", request: { prompt, labels: [], owner: { cohort: "", agent } }, reply });

@@ -7,6 +7,7 @@ import { PrefixShelf } from "./prefix-shelf.ts";
 import { PromptTokens } from "./prompt-tokens.ts";
 import { Reader } from "./reader.ts";
 import { sampleOneAtATime } from "./sampling-lock.ts";
+import { ThreadBudget } from "./thread-budget.ts";
 import { fitToMemory, tuningFor, type Offload } from "./tuning.ts";
 import { Waves } from "./waves.ts";
 
@@ -42,8 +43,6 @@ async function tune(model: LlamaModel, device: Device, contextTokens: number): P
 }
 
 function createContexts(model: LlamaModel, contextTokens: number, tuning: Tuning) {
-  // The library divides this many among the contexts that are busy, so one that works alone has them all.
-  model.llama.maxThreads = tuning.threads;
   const options = { ...contextOptions(model, contextTokens, tuning), threads: tuning.threads };
   return Promise.all(
     Array.from({ length: tuning.readers }, async () => sampleOneAtATime(await model.createContext(options))),
@@ -53,6 +52,7 @@ function createContexts(model: LlamaModel, contextTokens: number, tuning: Tuning
 async function assemble(model: LlamaModel, device: Device, order: LoadOrder): Promise<LoadedModel> {
   const tokens = new PromptTokens(model);
   const tuning = await tune(model, device, order.contextTokens);
+  const budget = new ThreadBudget(model.llama, tuning.threads);
   const contexts = await createContexts(model, order.contextTokens, tuning);
   const { totalLayers } = model.fileInsights;
   const gpuLayers = Math.min(model.gpuLayers, totalLayers);
@@ -68,7 +68,7 @@ async function assemble(model: LlamaModel, device: Device, order: LoadOrder): Pr
     const newLane = () => new Lane(context.getSequence(), meter, shelf, tuning.fillsTiles);
     return new Reader(Array.from({ length: tuning.sequences }, newLane));
   });
-  const waves = new Waves(readers, tokens, meter, offloadOf(model) === "all");
+  const waves = new Waves(readers, tokens, meter, budget, offloadOf(model) === "all");
 
   return {
     identity: {

@@ -56,7 +56,7 @@ export async function fitToMemory(
 export function tuningInWords(tuning: Tuning): string {
   const { threads, readers, sequences, batchTokens, keepsPrefixes } = tuning;
   return [
-    threads === 1 ? "1 thread" : `${threads} threads`,
+    threads === 1 ? "1 thread" : `up to ${threads} threads`,
     ...(readers > 1 ? [`${readers} readers side by side`] : []),
     sequences === 1 ? "1 sequence" : `${sequences} sequences`,
     `batches of ${batchTokens} tokens`,

@@ -4,6 +4,7 @@ import { JobQueue, type Job, type WeighJob, type WriteJob } from "./job-queue.ts
 import type { Lane } from "./lane.ts";
 import type { PromptTokens } from "./prompt-tokens.ts";
 import type { Assignment, Reader } from "./reader.ts";
+import type { ThreadBudget } from "./thread-budget.ts";
 import { Writer } from "./writer.ts";
 
 interface Writing {
@@ -18,18 +19,27 @@ export class Waves {
   readonly #first: Reader;
   readonly #tokens: PromptTokens;
   readonly #meter: TokenMeter;
+  readonly #budget: ThreadBudget;
   /** A graphics card gains from reading several prompts in one pass. A processor loses. */
   readonly #readsTogether: boolean;
   readonly #queue = new JobQueue();
   #working: Promise<void> | undefined;
   /** Up to when reading has been metered, so that readers side by side do not count the same time twice. */
   #meteredUntil = 0;
+  #busyReaders = 0;
 
-  constructor(readers: Reader[], tokens: PromptTokens, meter: TokenMeter, readsTogether: boolean) {
+  constructor(
+    readers: Reader[],
+    tokens: PromptTokens,
+    meter: TokenMeter,
+    budget: ThreadBudget,
+    readsTogether: boolean,
+  ) {
     this.#readers = readers;
     this.#first = readers[0]!;
     this.#tokens = tokens;
     this.#meter = meter;
+    this.#budget = budget;
     this.#readsTogether = readsTogether;
   }
 
@@ -52,6 +62,7 @@ export class Waves {
         await this.#weighAll();
       }
     } while (this.#queue.next !== undefined);
+    this.#budget.lift();
     this.#working = undefined;
   }
 
@@ -96,6 +107,7 @@ export class Waves {
       for (const job of jobs) {
         try {
           job.signal?.throwIfAborted();
+          this.#budget.fitTo(this.#busyReaders);
           await read(lane, job);
         } catch (error) {
           job.reply.reject(error);
@@ -103,8 +115,10 @@ export class Waves {
       }
     };
     const started = performance.now();
+    this.#busyReaders += 1;
     if (this.#readsTogether) await Promise.all(wave.map(readLane));
     else for (const assignment of wave) await readLane(assignment);
+    this.#budget.fitTo(--this.#busyReaders);
     const ended = performance.now();
     this.#meter.readMilliseconds += ended - Math.max(started, this.#meteredUntil);
     this.#meteredUntil = ended;
@@ -126,6 +140,7 @@ export class Waves {
       // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
       const busy = this.#first.lanes.filter((lane) => writing.has(lane));
       const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
+      this.#budget.fitTo(1);
       await Promise.all(busy.map(step));
       this.#meter.writtenTokens += busy.length;
       this.#meter.writeMilliseconds += performance.now() - started;
