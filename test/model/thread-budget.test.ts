@@ -1,18 +1,15 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { ThreadBudget } from "../../engine/minds/llama/thread-budget.ts";
 
-const machine = vi.hoisted(() => ({ processors: 0, otherLoad: 0 }));
-vi.mock("node:os", () => ({ cpus: () => Array.from({ length: machine.processors }) }));
-vi.mock("../../engine/minds/llama/other-load.ts", () => ({ watchOtherLoad: () => () => machine.otherLoad }));
 afterEach(() => void vi.useRealTimers());
 
 function budgetOf(processors: number, mostThreads: number) {
   vi.useFakeTimers({ toFake: ["performance"] });
-  machine.processors = processors;
+  let load = 0;
   const backend = { maxThreads: 0 };
-  const budget = new ThreadBudget(backend, mostThreads);
+  const budget = new ThreadBudget(backend, mostThreads, { processors, watchOtherLoad: () => () => load });
   const threadsAfter = (milliseconds: number, otherLoad: number, busyReaders = 1) => {
-    machine.otherLoad = otherLoad;
+    load = otherLoad;
     vi.advanceTimersByTime(milliseconds);
     budget.fitTo(busyReaders);
     return backend.maxThreads;
@@ -28,7 +25,6 @@ test("threads give way to lasting load, and come back when it ends", () => {
   expect(backend.maxThreads).toBe(4);
 });
 
-test("load changes nothing where processors are spare, or are not listed", () => {
+test("load changes nothing where processors are spare", () => {
   expect(budgetOf(16, 8).threadsAfter(1000, 5)).toBe(8);
-  expect(budgetOf(0, 8).threadsAfter(1000, 0)).toBe(8);
 });

@@ -40,10 +40,14 @@ export class JobQueue {
     else this.#waiting.unshift(job);
   }
 
-  /** Each agent who waits for a reading, once. */
-  ownersToWeigh(): PromptOwner[] {
+  count(kind: Job["kind"]): number {
+    return this.#waiting.filter((job) => job.kind === kind).length;
+  }
+
+  /** Each agent who waits with a job of this kind, once. */
+  owners(wanted: Job["kind"]): PromptOwner[] {
     const owners = this.#waiting.flatMap(({ kind, request: { owner } }) =>
-      kind === "weigh" && owner !== undefined ? [owner] : [],
+      kind === wanted && owner !== undefined ? [owner] : [],
     );
     return [...new Map(owners.map((owner) => [ownerKey(owner), owner])).values()];
   }

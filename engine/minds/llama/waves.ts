@@ -4,6 +4,7 @@ import { JobQueue, type Job, type WeighJob, type WriteJob } from "./job-queue.ts
 import type { Lane } from "./lane.ts";
 import type { PromptTokens } from "./prompt-tokens.ts";
 import type { Assignment, Reader } from "./reader.ts";
+import { Stopwatch } from "./stopwatch.ts";
 import type { ThreadBudget } from "./thread-budget.ts";
 import { Writer } from "./writer.ts";
 
@@ -15,18 +16,16 @@ interface Writing {
 /** Works through waiting requests in waves that fill the model's parallel sequences. */
 export class Waves {
   readonly #readers: Reader[];
-  /** Only the first reader writes, since a step of writing costs a pass over the weights however few share it. */
-  readonly #first: Reader;
   readonly #tokens: PromptTokens;
   readonly #meter: TokenMeter;
+  readonly #stopwatch: Stopwatch;
   readonly #budget: ThreadBudget;
   /** A graphics card gains from reading several prompts in one pass. A processor loses. */
   readonly #readsTogether: boolean;
   readonly #queue = new JobQueue();
   #working: Promise<void> | undefined;
-  /** Up to when reading has been metered, so that readers side by side do not count the same time twice. */
-  #meteredUntil = 0;
-  #busyReaders = 0;
+  /** What each reader that writes has in its lanes. */
+  readonly #writing = new Set<Map<Lane, Writing>>();
 
   constructor(
     readers: Reader[],
@@ -36,9 +35,9 @@ export class Waves {
     readsTogether: boolean,
   ) {
     this.#readers = readers;
-    this.#first = readers[0]!;
     this.#tokens = tokens;
     this.#meter = meter;
+    this.#stopwatch = new Stopwatch(meter);
     this.#budget = budget;
     this.#readsTogether = readsTogether;
   }
@@ -67,8 +66,8 @@ export class Waves {
   }
 
   /** A reader that holds more than its share of the waiting agents lets the rest go. */
-  async #shareOut(): Promise<void> {
-    const owners = this.#queue.ownersToWeigh();
+  async #shareOut(kind: Job["kind"]): Promise<void> {
+    const owners = this.#queue.owners(kind);
     const share = Math.ceil(owners.length / this.#readers.length);
     for (const reader of this.#readers) {
       const surplus = owners.filter((owner) => reader.holds(owner)).slice(share);
@@ -79,11 +78,12 @@ export class Waves {
 
   /** Goes on until a reader runs out of work, after which what is left must be shared out anew. */
   async #weighAll(): Promise<void> {
-    await this.#shareOut();
+    await this.#shareOut("weigh");
     let areAllBusy = true;
     const keepBusy = async (reader: Reader) => {
       do {
-        const wave = this.#nextWeighing(reader);
+        const width = this.#readsTogether ? reader.lanes.length : 1;
+        const wave = reader.assign(this.#take<WeighJob>("weigh", width, reader, this.#readers));
         if (wave.length === 0) break;
         await this.#read(wave, (lane, job) => this.#weigh(lane, job));
         await setImmediate();
@@ -93,12 +93,14 @@ export class Waves {
     await Promise.all(this.#readers.map(keepBusy));
   }
 
-  /** First come the agents that the reader holds, before they are pushed out, and then those that none holds. */
-  #nextWeighing(reader: Reader): Assignment<WeighJob>[] {
-    const width = this.#readsTogether ? reader.lanes.length : 1;
-    const isUnheld = (owner?: PromptOwner) => !this.#readers.some((any) => any.holds(owner));
-    const held = this.#queue.take<WeighJob>("weigh", width, (owner) => reader.holds(owner));
-    return reader.assign([...held, ...this.#queue.take<WeighJob>("weigh", width - held.length, isUnheld)]);
+  /** First come the agents that the reader holds, before they are pushed out, and then those that none of its team holds. */
+  #take<Kind extends Job>(kind: Kind["kind"], width: number, reader: Reader, team: Reader[]): Kind[][] {
+    const isHeld = (owner?: PromptOwner) => reader.holds(owner);
+    const isUnheld = (owner?: PromptOwner) => !team.some((any) => any.holds(owner));
+    if (this.#queue.next?.onText !== undefined)
+      return this.#queue.take<Kind>(kind, Math.min(1, width), (owner) => isHeld(owner) || isUnheld(owner));
+    const held = this.#queue.take<Kind>(kind, width, isHeld);
+    return [...held, ...this.#queue.take<Kind>(kind, width - held.length, isUnheld)];
   }
 
   /** A job that fails here is rejected alone, and the wave goes on. */
@@ -107,21 +109,18 @@ export class Waves {
       for (const job of jobs) {
         try {
           job.signal?.throwIfAborted();
-          this.#budget.fitTo(this.#busyReaders);
+          this.#budget.fitTo(this.#stopwatch.running);
           await read(lane, job);
         } catch (error) {
           job.reply.reject(error);
         }
       }
     };
-    const started = performance.now();
-    this.#busyReaders += 1;
-    if (this.#readsTogether) await Promise.all(wave.map(readLane));
-    else for (const assignment of wave) await readLane(assignment);
-    this.#budget.fitTo(--this.#busyReaders);
-    const ended = performance.now();
-    this.#meter.readMilliseconds += ended - Math.max(started, this.#meteredUntil);
-    this.#meteredUntil = ended;
+    await this.#stopwatch.time("readMilliseconds", async () => {
+      if (this.#readsTogether) await Promise.all(wave.map(readLane));
+      else for (const assignment of wave) await readLane(assignment);
+    });
+    this.#budget.fitTo(this.#stopwatch.running);
   }
 
   async #weigh(lane: Lane, { request, reply }: WeighJob): Promise<void> {
@@ -130,31 +129,46 @@ export class Waves {
     reply.resolve({ probabilities: await lane.weigh(tokens, paths) });
   }
 
-  /** Keeps every lane writing for as long as requests wait: a lane that finishes takes the next. */
+  /** A step of writing is a pass over the weights however few share it, so one reader writes alone if it has the lanes. */
   async #writeAll(): Promise<void> {
+    const first = this.#readers[0]!;
+    const waiting = this.#queue.count("write");
+    const isWatched = this.#queue.next!.onText !== undefined;
+    if (isWatched || waiting <= first.lanes.length)
+      return this.#keepWriting(first, [first], first.lanes.length);
+    await this.#shareOut("write");
+    const share = Math.ceil(waiting / this.#readers.length);
+    await Promise.all(this.#readers.map((reader) => this.#keepWriting(reader, this.#readers, share)));
+  }
+
+  /** Keeps a reader's lanes writing for as long as requests wait: a lane that finishes takes the next. */
+  async #keepWriting(reader: Reader, team: Reader[], mostAtOnce: number): Promise<void> {
     const writing = new Map<Lane, Writing>();
+    this.#writing.add(writing);
+    const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
     do {
-      await this.#admit(writing);
-      const started = performance.now();
-      await this.#closeGaps(writing);
-      // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
-      const busy = this.#first.lanes.filter((lane) => writing.has(lane));
-      const step = async (lane: Lane) => (await this.#writeToken(writing.get(lane)!)) || writing.delete(lane);
-      this.#budget.fitTo(1);
-      await Promise.all(busy.map(step));
-      this.#meter.writtenTokens += busy.length;
-      this.#meter.writeMilliseconds += performance.now() - started;
+      await this.#admit(reader, team, writing, mostAtOnce - writing.size);
+      await this.#stopwatch.time("writeMilliseconds", async () => {
+        await this.#closeGaps(reader, writing);
+        // In lane order, since llama.cpp only batches sequences whose numbers follow one another.
+        const busy = reader.lanes.filter((lane) => writing.has(lane));
+        this.#budget.fitTo(this.#stopwatch.running);
+        this.#meter.writtenTokens += busy.length;
+        await Promise.all(busy.map(step));
+      });
     } while (writing.size > 0);
+    this.#writing.delete(writing);
   }
 
   /** Reading another prompt would stall a reply that somebody is watching, so none is admitted meanwhile. */
-  async #admit(writing: Map<Lane, Writing>): Promise<void> {
-    if ([...writing.values()].some(({ job }) => job.onText !== undefined)) return;
-    const free = this.#first.lanes.filter((lane) => !writing.has(lane));
-    const width = this.#queue.next?.onText === undefined ? free.length : Math.min(1, free.length);
-    const wave = this.#first.assign(this.#queue.take<WriteJob>("write", width), free);
-    await this.#read(wave, async (lane, job) => {
-      for (const other of this.#readers.slice(1)) await other.release(job.request.owner);
+  async #admit(reader: Reader, team: Reader[], writing: Map<Lane, Writing>, room: number): Promise<void> {
+    const underWay = [...this.#writing].flatMap((lanes) => [...lanes.values()]);
+    if (underWay.some(({ job }) => job.onText !== undefined)) return;
+    const free = reader.lanes.filter((lane) => !writing.has(lane));
+    const jobs = this.#take<WriteJob>("write", Math.min(room, free.length), reader, team);
+    const idle = this.#readers.filter((other) => !team.includes(other));
+    await this.#read(reader.assign(jobs, free), async (lane, job) => {
+      for (const other of idle) await other.release(job.request.owner);
       await lane.handTo(job.request.owner);
       const prompt = this.#tokens.forWriting(job.request.prompt);
       const writer = await Writer.create(lane.sequence.model, job.request, prompt);
@@ -164,8 +178,7 @@ export class Waves {
   }
 
   /** A gap between busy lanes splits every step into two passes over the weights, so the last lane moves into it. */
-  async #closeGaps(writing: Map<Lane, Writing>): Promise<void> {
-    const { lanes } = this.#first;
+  async #closeGaps({ lanes }: Reader, writing: Map<Lane, Writing>): Promise<void> {
     for (;;) {
       const first = lanes.findIndex((lane) => writing.has(lane));
       const last = lanes.findLastIndex((lane) => writing.has(lane));
