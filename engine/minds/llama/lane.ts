@@ -18,12 +18,19 @@ export class Lane {
   readonly sequence: LlamaContextSequence;
   readonly #meter: TokenMeter;
   readonly #shelf: PrefixShelf | undefined;
+  readonly #fillsTiles: boolean;
   #owner: PromptOwner | undefined;
 
-  constructor(sequence: LlamaContextSequence, meter: TokenMeter, shelf: PrefixShelf | undefined) {
+  constructor(
+    sequence: LlamaContextSequence,
+    meter: TokenMeter,
+    shelf: PrefixShelf | undefined,
+    fillsTiles: boolean,
+  ) {
     this.sequence = sequence;
     this.#meter = meter;
     this.#shelf = shelf;
+    this.#fillsTiles = fillsTiles;
   }
 
   /** Whether another lane could take over what this one holds, without reading it again. */
@@ -53,8 +60,9 @@ export class Lane {
       );
     }
     const unread = tokens.length - Math.min(keepAtMost, sharedLength(this.sequence.contextTokens, tokens));
-    const pass =
-      model.gpuLayers === 0 ? fastestPassLength(unread, tokens.length, model.embeddingVectorSize) : unread;
+    const pass = this.#fillsTiles
+      ? fastestPassLength(unread, tokens.length, model.embeddingVectorSize)
+      : unread;
     const kept = tokens.length - pass;
     await this.sequence.adaptStateToTokens(tokens.slice(0, kept), false);
     this.#meter.reusedTokens += kept;
