@@ -141,11 +141,9 @@ async function survey(rehearsals: Rehearsal[], allowance: Allowance) {
         const candidates = conditions.get(condition) ?? conditions.set(condition, new Map()).get(condition)!;
         const name = nameOf(keyOf(batch, asked));
         // Before their treatments, rehearsals ask the same, and it counts once.
-        candidates.set(name, {
-          rehearsal,
-          name,
-          lot: new Random(0, id, asked.agent, batch.time, asked.occurrence + 1).next(),
-        });
+        const luck = new Random(0, id, asked.agent, batch.time, asked.occurrence + 1).next();
+        // A model reads less if the same people come up in all kinds of question, so the others are a reserve.
+        candidates.set(name, { rehearsal, name, lot: luck + Number(asked.agent >= allowance.training) });
         if (candidates.size > 2 * allowance.training)
           conditions.set(condition, new Map(lowest(candidates).map((each) => [each.name, each])));
       }

@@ -4,7 +4,7 @@ import { activeSystems, cityOf, fewestAgents, fieldsIn } from "./declarations.ts
 import { valueAt, withValues } from "./paths.ts";
 import type { Study } from "./schema.ts";
 
-/** With twice as many people as lessons, few of those come from the same person. */
+/** Enough for a question that only half of the people get, once. */
 const PEOPLE_PER_LESSON = 2;
 const MOST_REHEARSED = 1000;
 

@@ -5,6 +5,8 @@ export const FEWEST_SIGHTINGS = 2;
 const MOST_DEVIATIONS = 4;
 /** A family is open, as names are, if more than this share of its sightings were of values seen once. */
 const OPEN_ABOVE = 0.1;
+/** It is open too if most of its values, and more than these, were seen once, as where most are at home and the rest anywhere. */
+const MOST_RARE_VALUES = 2;
 
 export interface Input {
   /** Its place among the weights, or −1 if it is of no use. */
@@ -85,7 +87,9 @@ export function codingOf(lessons: Lesson[]): Coding {
     familyOf(flag),
   )) {
     const all = members.reduce((sum, [, { sightings }]) => sum + sightings, 0);
-    if (members.filter(([, { sightings }]) => sightings === 1).length <= OPEN_ABOVE * all) closed.add(family);
+    const single = members.filter(([, { sightings }]) => sightings === 1).length;
+    const isMostlySingle = single > Math.max(MOST_RARE_VALUES, members.length / 2);
+    if (single <= OPEN_ABOVE * all && !isMostlySingle) closed.add(family);
   }
   return { situations, options, closed };
 }
