@@ -44,6 +44,7 @@ test("a crowd is set up, charted and opened down to one agent", async () => {
     expect(
       readFileSync(await exportChart(desktop, "Variation between runs, by size", "SVG"), "utf8"),
     ).toContain("Standard deviation (pp)");
+    await page.getByRole("alert").getByRole("button", { name: "Close" }).click();
     await expect(page.getByRole("tab")).toHaveText(["Results", "Agents", "Interviews", "Robustness", "Runs"]);
   });
 
