@@ -72,6 +72,20 @@ export interface ModelIdentity {
   sequences: number;
 }
 
+/** What was picked for the hardware. */
+export interface Tuning {
+  threads: number;
+  /** Contexts that read side by side, and share the threads. */
+  readers: number;
+  /** In each context. */
+  sequences: number;
+  /** The most tokens in one pass. */
+  batchTokens: number;
+  /** Whether a short pass may start early, since attention is faster in whole tiles. */
+  fillsTiles: boolean;
+  keepsPrefixes: boolean;
+}
+
 /** Work done since a model was loaded. */
 export interface TokenMeter {
   reusedTokens: number;
@@ -86,6 +100,7 @@ export interface LoadedModel extends LanguageModel {
   meter: Readonly<TokenMeter>;
   /** Whether every agent's prefix is kept between questions, and not only the last few agents'. */
   keepsPrefixes: boolean;
+  tuning?: Tuning;
   dispose(): Promise<void>;
 }
 
