@@ -24,7 +24,7 @@ const paths = fieldsIn(template).map(({ path }) => path);
 
 describe("checking a study", () => {
   test.each([
-    [{ "population.agents": 1 }, "population.agents must be a whole number from 2 to 100,000, not 1"],
+    [{ "population.agents": 1 }, "population.agents must be a whole number from 2 to 2,000,000,000, not 1"],
     [
       { "systems.opinion.rule.rate": "0,5" },
       'systems.opinion.rule.rate must be a number from 0 to 1, not "0,5"',
