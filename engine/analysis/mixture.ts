@@ -9,6 +9,9 @@ import { RUN, type ExportedRun, type Table } from "./tables.ts";
 
 const POINTS = 100;
 
+const groupInWords = (group: string) =>
+  group.startsWith("condition=") ? "under one of the treatments" : `where ${group.replace("=", " is ")}`;
+
 function summaryOf(records: QuestionRecord[], tolerance: number) {
   const total = (part: (record: QuestionRecord) => number) => sum(records.map(part));
   const answered = noAnswers();
@@ -18,6 +21,7 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
   const kinds = records.flatMap(({ selection }) =>
     selection ? [selection.recipe.hidden > 0 ? "network" : "regression"] : [],
   );
+  const error = errorOf(audits, tolerance / POINTS);
   return {
     answered,
     byModel: answered.focal + answered.unfamiliar + answered.audit + answered.drift,
@@ -25,7 +29,10 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
     training: records[0]!.training,
     kinds: [...new Set(kinds)],
     audits: audits.count,
-    error: errorOf(audits),
+    error: error && {
+      ...error,
+      gap: { ...error.gap, within: error.gap.within && groupInWords(error.gap.within) },
+    },
     /** The audits show, beyond chance, that the share of some answer is off by more than the tolerance. */
     isOff: showsDrift(audits, tolerance / POINTS),
     retrainings: total(({ retrainings }) => retrainings),
@@ -59,6 +66,7 @@ function* rowsOf(run: ExportedRun) {
       retrainings: rest.retrainings,
       drifts: rest.drifts,
       worst_answer: error?.gap.answer,
+      within: error?.gap.within,
       gap: error?.gap.estimate,
       gap_low: error?.gap.low,
       gap_high: error?.gap.high,
@@ -86,6 +94,7 @@ export const MIXTURE_TABLE: Table = {
     retrainings: "How often this run retrained it",
     drifts: "How often audits showed drift",
     worst_answer: "The answer whose share the audits find furthest off",
+    within: "The group of decisions for which the gap holds. Empty for all of them",
     gap: "That answer's share under the surrogate minus its share under the model",
     gap_low: "Lower end of its 95% interval, which holds for all answers at once",
     gap_high: "Upper end of that interval",

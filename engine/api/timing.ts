@@ -36,6 +36,8 @@ export async function machineFor(engine: Engine, study: Study): Promise<Machine>
 
 /** A copy of a study that has run brings its quota along, which was for another day or computer. */
 export async function withQuota(engine: Engine, given: Study): Promise<Study> {
+  // A robustness check must teach as the study did, or its first arms would not be the study.
+  if (given.robustnessOf !== undefined && given.quota !== undefined) return given;
   const { quota: _, ...study } = given;
   if (!needsQuota(study)) return study;
   return { ...study, quota: quotaFor(study, await estimate(study, await machineFor(engine, study))) };

@@ -83,6 +83,13 @@ export const headerSchema = z.looseObject({
 });
 
 const sums = z.tuple([z.number(), z.number(), z.number()]);
+const audits = z.object({
+  count: whole,
+  weight: z.number(),
+  squaredWeight: z.number(),
+  distance: sums,
+  gaps: z.array(z.tuple([z.string(), sums])),
+});
 const questionRecord = z.object({
   answered: z.object({
     focal: whole,
@@ -96,15 +103,7 @@ const questionRecord = z.object({
   selection: z
     .looseObject({ recipe: z.object({ hidden: whole, penalty: z.number() }), error: z.number() })
     .nullable(),
-  audits: z
-    .object({
-      count: whole,
-      weight: z.number(),
-      squaredWeight: z.number(),
-      distance: sums,
-      gaps: z.array(z.tuple([z.string(), sums])),
-    })
-    .nullable(),
+  audits: audits.extend({ groups: z.array(z.tuple([z.string(), audits])).optional() }).nullable(),
   retrainings: whole,
   drifts: whole,
 });

@@ -1,4 +1,5 @@
 import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/tables.ts";
+import { mindName } from "../analysis/effects.ts";
 import { decisionsTable } from "../analysis/decision-tables.ts";
 import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
@@ -55,7 +56,7 @@ function* answersOf(
   for (const wave of waves)
     yield* answerRows(
       wave.id,
-      header.model?.name ?? "rules",
+      mindName(header.study, () => header.model!.name),
       wave.questionnaire,
       waveResponses(file.view, wave.entry),
     );

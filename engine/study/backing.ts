@@ -1,4 +1,5 @@
 import { sum } from "simple-statistics";
+import type { Audits } from "../minds/mixture/audit.ts";
 import type { MixtureRecord } from "../minds/mixture/record.ts";
 
 /** What stands behind a run's agents. */
@@ -29,15 +30,22 @@ export function backingOf(runs: Backed[]): Omit<Backing, "mixture"> | null {
   };
 }
 
-/** An answer can be a person's name, so a bundle without microdata numbers them. The same one keeps its number in all runs. */
+/** An answer or a group can hold a person's name, so a bundle without microdata numbers them. The same one keeps its number in all runs. */
 export function namelessAnswers() {
   const numbers = new Map<string, string>();
-  const numbered = (answer: string) =>
-    numbers.get(answer) ?? numbers.set(answer, `Answer ${numbers.size + 1}`).get(answer)!;
+  const numbered = (name: string) =>
+    numbers.get(name) ?? numbers.set(name, String(numbers.size + 1)).get(name)!;
+  const conceal = (audits: Audits) => {
+    audits.gaps = audits.gaps.map(([answer, sums]) => [`Answer ${numbered(answer)}`, sums]);
+    for (const group of audits.groups ?? []) {
+      group[0] = `the group=number ${numbered(group[0])}`;
+      conceal(group[1]);
+    }
+  };
   return <Recorded extends { backing?: Backing } | null>(recorded: Recorded): Recorded => {
-    const copy = structuredClone(recorded);
+    const copy = JSON.parse(JSON.stringify(recorded)) as Recorded;
     for (const { audits } of Object.values(copy?.backing?.mixture?.questions ?? {}))
-      for (const gap of audits?.gaps ?? []) gap[0] = numbered(gap[0]);
+      if (audits) conceal(audits);
     return copy;
   };
 }

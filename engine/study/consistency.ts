@@ -4,6 +4,7 @@ import { hoursToSeconds } from "../kernel/calendar.ts";
 import { metricOf } from "../kernel/metric.ts";
 import { variablesOf, type Outline } from "../kernel/system.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
+import type { Parameters as SurveyParameters } from "../systems/survey/system.ts";
 import { activeSystems, fewestAgents, metricsOf } from "./declarations.ts";
 import { inputIssues, inputOddities } from "./input-issues.ts";
 import { leaksIn } from "./leaks.ts";
@@ -138,6 +139,15 @@ function isDecidedByStudy(study: Study, recordedId: string): boolean {
   );
 }
 
+function unwritten({ mind, systems }: Study): string[] {
+  const { questionnaires = [] } = (systems.survey ?? {}) as Partial<SurveyParameters>;
+  const hasOpenItems = questionnaires.some(({ items }) => items.some(({ type }) => type === "text"));
+  if (!hasOpenItems || mind.kind !== "mixture" || mind.mixture.speech === "everyone") return [];
+  return [
+    "A surrogate cannot write, so only focal agents will answer open questions. Let the model write for everyone, or put those questions to a sample afterwards, under Surveys.",
+  ];
+}
+
 /** What is allowed in one arm's study, but probably not meant. */
 export function oddities(study: Study, catalogue: Catalogue): string[] {
   const endTime = endTimeOf(study);
@@ -157,6 +167,7 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
   return [
     ...leaksIn(study, populationOf(study, catalogue)!),
     ...never,
+    ...unwritten(study),
     ...unmeasured,
     ...ofSystems,
     ...ignoredSettings(study),

@@ -6,7 +6,7 @@ import { differencesOf } from "./differences.ts";
 import { NAMES_A_MODEL } from "./portable.ts";
 import { studySchema, type Study } from "./schema.ts";
 
-/** None of these can change a result. The description stays in, since it may state the hypothesis. */
+/** Of these only a quota can change a result, and one that does is a deviation. The description stays in, since it may state the hypothesis. */
 const NO_PART_OF_THE_DESIGN = [
   "title",
   "guide",
@@ -78,5 +78,12 @@ export function deviationsOf(study: Study, used: string[] = []) {
     was: inWords(difference.was),
     now: inWords(difference.now),
   }));
-  return isOtherFile ? [...ofSettings, ofFiles] : ofSettings;
+  const { share = 1 } = study.quota ?? {};
+  const ofQuota = {
+    path: "quota.share",
+    title: "Training and audit answers that the budget paid for",
+    was: "100%",
+    now: `${Math.floor(100 * share)}%`,
+  };
+  return [...ofSettings, ...(isOtherFile ? [ofFiles] : []), ...(share < 1 ? [ofQuota] : [])];
 }

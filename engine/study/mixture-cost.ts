@@ -22,7 +22,7 @@ export interface ModelWork {
 export interface MixtureWork {
   /** It shrinks with the training and audit answers. Spare answers count in full. */
   sampled: ModelWork;
-  /** For focal agents, and for speech. */
+  /** For focal agents, outsiders and speech. */
   focal: ModelWork;
 }
 
@@ -37,7 +37,12 @@ async function smallLesson({ rehearsals: full, arms }: SurrogatePlan, speed: Spe
   const rehearsals = full.map((study) => rehearsalFor(study, allowance));
   const inputs = rehearsals.map((study) => inputsOf(study, catalogue));
   const tally = new TokenTally(speed.keepsPrefixes);
+  tally.useCache = false;
   const { forecasts, exercises } = await setExercises({ arms, rehearsals, allowance, inputs }, tally);
+  const ofOutsiders = {
+    modelCalls: tally.calls / rehearsals.length,
+    seconds: tally.secondsAt(speed) / rehearsals.length,
+  };
   const costs = new Map<string, ModelWork[]>();
   for (const { question, ask } of exercises) {
     const before = { modelCalls: tally.calls, seconds: tally.secondsAt(speed) };
@@ -48,7 +53,7 @@ async function smallLesson({ rehearsals: full, arms }: SurrogatePlan, speed: Spe
     };
     costs.set(question, [...(costs.get(question) ?? []), cost]);
   }
-  return { forecasts, costs };
+  return { forecasts, costs, ofOutsiders };
 }
 
 const meanOf = (costs: ModelWork[]): ModelWork =>
@@ -67,8 +72,9 @@ export async function mixtureWork(
   const work = { sampled: { modelCalls: 0, seconds: 0 }, focal: { modelCalls: 0, seconds: 0 } };
   for (const plan of surrogatePlans(study)) {
     const speed = speeds.get(plan.rehearsals[0]!.mind.model)!;
-    const { forecasts, costs } = await smallLesson(plan, speed, catalogue);
+    const { forecasts, costs, ofOutsiders } = await smallLesson(plan, speed, catalogue);
     const questions = activeSystems(plan.rehearsals[0]!).flatMap(({ system }) => system.questions);
+    addTo(work.focal, ofOutsiders, plan.rehearsals.length + plan.arms.length * study.replicates);
     const reading = meanOf([...costs.values()].flat());
     const message = {
       modelCalls: 1,

@@ -43,12 +43,18 @@ function promptingOf(study: Study): string {
 /** It has the same people and luck whatever the study's seed and size, so that these can change at no cost. */
 export function rehearsalFor(study: Study, { training }: Allowance): Study {
   const wanted = Math.min(MOST_REHEARSED, PEOPLE_PER_LESSON * training);
+  const [all, few] = [study.population.agents, Math.max(wanted, fewestAgents(study))];
+  // An audience that is named by number keeps its place among the people, and characters come after them.
+  const renumbered = (name: string) =>
+    /^\d+$/.test(name)
+      ? String(Number(name) < all ? Math.floor((Number(name) * few) / all) : Number(name) - all + few)
+      : name;
+  const timeline = study.timeline.map((entry) => ({
+    ...entry,
+    who: { ...entry.who, agents: [...new Set(entry.who.agents.map(renumbered))] },
+  }));
   const { branch: _, ...unbranched } = study;
-  return withValues(unbranched, {
-    "population.agents": Math.max(wanted, fewestAgents(study)),
-    seed: 0,
-    salt: 0,
-  });
+  return withValues({ ...unbranched, timeline }, { "population.agents": few, seed: 0, salt: 0 });
 }
 
 /** Arms that put their questions in the same way share a surrogate, so that they stay paired until a treatment parts them. */

@@ -47,6 +47,7 @@ export function TimeEstimate({ study }: { study: Study }) {
           )}
         </div>
       )}
+      {estimate === undefined && !error && <Hint>Estimating…</Hint>}
       {estimate === null && (
         <>
           <Hint>This model has not been timed on this computer. Timing it takes about 20 seconds.</Hint>

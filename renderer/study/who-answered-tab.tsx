@@ -44,7 +44,11 @@ function errorRow({ title, kinds, training, audits, error, isOff, retrainings }:
       value={kinds.map((kind) => KINDS[kind]).join(", ")}
       note={plural(retrainings, "retraining")}
     />,
-    error?.gap.answer ?? "–",
+    error ? (
+      <Figure key="answer" value={error.gap.answer} note={error.gap.within ?? "over all decisions"} />
+    ) : (
+      "–"
+    ),
     error ? (
       <Box key="gap" sx={isOff ? { color: "warning.main", fontWeight: 600 } : {}}>
         <Figure
@@ -79,7 +83,7 @@ export function WhoAnsweredTab({ results }: { results: Results }) {
     <>
       <Section
         title="Who answered"
-        subtitle="Decisions over all of the arm's replicates. The model answers audits, unfamiliar cases, more cases after drift, and focal agents. Messages that it does not write have stock words."
+        subtitle="Decisions over all of the arm's replicates. The model answers audits, unfamiliar cases, more cases after drift, and focal agents. Messages that it does not write are left to the rules, which have stock words or none."
         actions={
           arms.length > 1 && (
             <Select
@@ -101,7 +105,7 @@ export function WhoAnsweredTab({ results }: { results: Results }) {
             "Unfamiliar",
             "After drift",
             "Focal",
-            "Stock words",
+            "By rule",
             "By the model",
           ]}
           wordColumns={1}

@@ -82,6 +82,37 @@ test("a treatment that too few receive is never answered by the surrogate", asyn
   expect(treated.map(({ bySurrogate }) => bySurrogate)).toEqual([false, false, false]);
 });
 
+test("the same words at another time are another treatment", async () => {
+  // This teacher heeds a memory only if it has come twice.
+  const weigh = ({ prompt, ...request }: WeighRequest) =>
+    teach({
+      ...request,
+      prompt: {
+        ...prompt,
+        context: prompt.context.replace(PLANTED, ""),
+        ending: prompt.ending.replace(PLANTED, ""),
+      },
+    });
+  await using lab = openLab(scriptedModel({ weigh }));
+  const arms = [
+    { id: "twice", overrides: { "timeline.planted.everyHours": 1, "timeline.planted.untilHour": 2 } },
+    { id: "once" },
+  ];
+  const { runs } = await lab.run(
+    taughtStudy({
+      arms,
+      "timeline.planted.who.agents": Array.from({ length: 200 }, (_, each) => String(200 + each)),
+      "timeline.planted.share": 1,
+    }),
+  );
+  const [twice, once] = await Promise.all(
+    runs.map(async ({ id }) => recoveredEffects(await decisionsOf(lab, id)).treatment),
+  );
+  expect(twice).toBeCloseTo(EFFECTS.treatment, 1.4);
+  expect(once).toBeCloseTo(0, 1.4);
+  expect(runs[0]!.decisions.model + runs[0]!.decisions.cache).toBeLessThan(45);
+});
+
 test("arms that differ in what a model reads have their own surrogates, and others share one", async () => {
   await using lab = openLab(teacher());
   const arms = [
@@ -237,7 +268,11 @@ describe("a budget", () => {
     const { seconds } = (await lab.api("estimate", { document }))!;
     expect(seconds).toBeGreaterThan(120);
     expect(seconds).toBeLessThan(180);
-    const { study, status } = await lab.run(document);
+    const { study, status, deviations } = await lab.run({
+      ...document,
+      frozen: await lab.api("freezeStudy", { document }),
+    });
+    expect(deviations.map(({ path }) => path)).toEqual(["quota.share"]);
     const { quota } = await lab.api("designOf", { study });
     expect([status, quota!.share < 0.6]).toEqual(["done", true]);
     expect(model.requests.length).toBeLessThanOrEqual(quota!.modelCalls);

@@ -1,8 +1,9 @@
 import { mean, sum } from "simple-statistics";
 import { expect, test } from "vitest";
 import { Random } from "../../engine/kernel/random.ts";
-import { auditOf, errorOf, noAudits, pooled } from "../../engine/minds/mixture/audit.ts";
+import { auditOf, errorOf, noAudits, pooled, showsDrift } from "../../engine/minds/mixture/audit.ts";
 import { drawAudits, newSchedule, STRETCHES } from "../../engine/minds/mixture/audit-schedule.ts";
+import { answersOf, codingOf } from "../../engine/minds/mixture/coding.ts";
 import { addValue, noInputs, type Lesson } from "../../engine/minds/mixture/inputs.ts";
 import { pageReader, PageWriter } from "../../engine/minds/mixture/pages.ts";
 import { aggregateError, select } from "../../engine/minds/mixture/selection.ts";
@@ -72,9 +73,32 @@ test("predictions are probabilities, whatever the inputs", () => {
 
 test("with equal chances, the audited distance has Student's interval", () => {
   const audits = [0.1, 0.2, 0.3].map((gap) => auditOf(["a", "b"], [0.5 + gap, 0.5 - gap], [0.5, 0.5], 0.01));
-  const { distance, gap } = errorOf(audits.reduce(pooled))!;
+  const { distance, gap } = errorOf(audits.reduce(pooled), 0)!;
   expect(distance.high).toBeCloseTo(0.2 + (4.3027 * 0.1) / Math.sqrt(3), 4);
   expect(Math.abs(gap.estimate)).toBeCloseTo(0.2);
+});
+
+test("errors that cancel over two groups still show as drift", () => {
+  const audits = Array.from({ length: 20 }, (_, index) => {
+    const gap = (index % 2 ? 0.3 : -0.3) + index / 1000;
+    return auditOf(["yes", "no"], [0.5 + gap, 0.5 - gap], [0.5, 0.5], 0.1, [`item=${index % 2}`]);
+  }).reduce(pooled);
+  expect([showsDrift({ ...audits, groups: [] }, 0.02), showsDrift(audits, 0.02)]).toEqual([false, true]);
+  expect(errorOf(audits, 0.02)!.gap.within).toBe("item=1");
+});
+
+test("options that differ only in their numbers count as different answers", () => {
+  const offering = (amounts: number[]): Lesson => {
+    const { situation, ...lesson } = lessonOf(0, {}, 1);
+    const options = amounts.map((amount) => ({ ...noInputs(), flags: ["option=$#", `text=$${amount}`] }));
+    return { ...lesson, situation: { ...situation, options } };
+  };
+  const namesIn = (lessons: Lesson[]) => answersOf(codingOf(lessons), lessons[0]!.situation);
+  expect(namesIn(Array.from({ length: 20 }, () => offering([10, 50])))).toEqual(["$10", "$50"]);
+  expect(namesIn(Array.from({ length: 20 }, (_, each) => offering([each, 100 + each])))).toEqual([
+    "$# (option 1)",
+    "$# (option 2)",
+  ]);
 });
 
 test("audits spread over a run with a wrong forecast, and their intervals cover the true error", () => {
@@ -101,7 +125,7 @@ test("audits spread over a run with a wrong forecast, and their intervals cover 
         audits = pooled(audits, auditOf(["a", "b"], [error, 1 - error], [0, 1], chance));
     }
     expect(audits.count).toBeGreaterThanOrEqual(30);
-    const { low, high } = errorOf(audits)!.distance;
+    const { low, high } = errorOf(audits, 0)!.distance;
     return Number(low! <= truth && truth <= high!);
   });
   expect(mean(covers)).toBeGreaterThan(0.92);

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from "commander";
 
 export function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  if (!/^\d+(e\d{1,2})?$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
 

@@ -116,9 +116,16 @@ export function rowOf({ situations, options }: Coding, situation: Situation): Ro
   };
 }
 
-/** What each option counts as when answers are added up: its kind, or else its place where options hardly ever repeat. */
+/**
+ * What each option counts as when answers are added up: its whole text, or that without its numbers where those keep changing,
+ * or its place where options hardly ever repeat.
+ */
 export function answersOf({ closed }: Coding, { options }: Situation): string[] {
-  return options.map(({ flags }, place) =>
-    closed.has("option") ? flags[0]!.slice("option=".length) : `Option ${place + 1}`,
+  const names = options.map(({ flags: [kind, second = ""] }, place) => {
+    const flag = familyOf(second) === "text" && closed.has("text") ? second : closed.has("option") && kind!;
+    return flag ? flag.slice(flag.indexOf("=") + 1) : `Option ${place + 1}`;
+  });
+  return names.map((name, place) =>
+    names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (option ${place + 1})`,
   );
 }

@@ -19,7 +19,11 @@ function optionInputs(text: string): Inputs {
   const words = new Set(kind.toLowerCase().match(/\p{L}{3,}/gu));
   const numbers = (text.match(NUMBER) ?? []).map((digits) => tamed(parseFloat(digits.replaceAll(",", ""))));
   return {
-    flags: [`option=${kind}`, ...Array.from(words, (word) => `word=${word}`)],
+    flags: [
+      `option=${kind}`,
+      ...(kind === text ? [] : [`text=${text}`]),
+      ...Array.from(words, (word) => `word=${word}`),
+    ],
     numbers: new Map(numbers.map((value, index) => [`number ${index}`, value])),
   };
 }
@@ -139,7 +143,7 @@ export class Observer {
       if (isAlwaysInMind || batch.question.isAboutTheSelf) hints.flags.push(`state=${words}`);
     }
     for (const { key, doses } of batch.treatments ?? [])
-      hints.numbers.set(`dose ${this.#nameOf(key)}`, tamed(doses[agent]!));
+      facts.numbers.set(`dose ${this.#nameOf(key)}`, tamed(doses[agent]!));
     for (const { type } of self.recent)
       hints.numbers.set(`memories ${type}`, (hints.numbers.get(`memories ${type}`) ?? 0) + 1);
     return { persona: this.#personaOf(self), facts, hints, treatments: this.#treatmentsOf(batch, agent) };

@@ -1,15 +1,17 @@
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import type { LedgerKey } from "../ledger.ts";
 
 /** A surrogate's probabilities are rounded to whole parts of this before they apply, so that the record is exact. */
 const PARTS = 10_000;
+/** A crowd asks millions at one instant, so they are packed as they come. */
+const MOST_UNPACKED_CELLS = 1 << 18;
 const FASTEST = { level: 1 };
 
 /** A surrogate's answers at one instant, in the order of asking: question, agent, occurrence, options and their weights. */
 export interface AnswerPage {
   time: number;
   questions: string[];
-  /** Deflated 32-bit numbers. */
+  /** 32-bit numbers, in one or more gzip members. */
   cells: Uint8Array;
 }
 
@@ -18,20 +20,27 @@ export const inParts = (probabilities: number[]) => probabilities.map((each) => 
 /** Far too many for the ledger, they are kept so that a replay needs no surrogate, and holds in later releases. */
 export class PageWriter {
   readonly #written: AnswerPage[] = [];
-  #open = { time: 0, questions: [] as string[], cells: [] as number[] };
+  #open = { time: 0, questions: [] as string[], cells: [] as number[], packed: [] as Buffer[] };
 
   add({ time, question, agent, occurrence }: LedgerKey, weights: readonly number[]): void {
     if (time !== this.#open.time) this.#turnTo(time);
     const { questions, cells } = this.#open;
     if (!questions.includes(question)) questions.push(question);
     cells.push(questions.indexOf(question), agent, occurrence, weights.length, ...weights);
+    if (cells.length >= MOST_UNPACKED_CELLS) this.#pack();
+  }
+
+  #pack(): void {
+    const { cells, packed } = this.#open;
+    if (cells.length > 0) packed.push(gzipSync(Int32Array.from(cells), FASTEST));
+    cells.length = 0;
   }
 
   #turnTo(next: number): void {
-    const { time, questions, cells } = this.#open;
-    if (cells.length > 0)
-      this.#written.push({ time, questions, cells: deflateRawSync(Int32Array.from(cells), FASTEST) });
-    this.#open = { time: next, questions: [], cells: [] };
+    this.#pack();
+    const { time, questions, packed } = this.#open;
+    if (packed.length > 0) this.#written.push({ time, questions, cells: Buffer.concat(packed) });
+    this.#open = { time: next, questions: [], cells: [], packed: [] };
   }
 
   /** Only between instants. */
@@ -47,7 +56,7 @@ export function pageReader(pageAt: (time: number) => AnswerPage | undefined) {
   return ({ time, question, agent, occurrence }: LedgerKey): number[] | undefined => {
     if (time !== open.time) {
       const page = pageAt(time);
-      const bytes = new Uint8Array(page ? inflateRawSync(page.cells) : []);
+      const bytes = new Uint8Array(page ? gunzipSync(page.cells) : []);
       open = { time, questions: page?.questions ?? [], cells: new Int32Array(bytes.buffer), at: 0 };
     }
     const { questions, cells, at } = open;

@@ -10,6 +10,9 @@ import { fit, predict, type Surrogate } from "./surrogate.ts";
 const FEWEST_AUDITS_FOR_DRIFT = 10;
 /** Of the training answers, for each time that drift is found. */
 const SHARE_AFTER_DRIFT = 0.25;
+const MOST_GROUPING_FACTS = 2;
+/** As a share of the lessons. */
+const LARGEST_GROUP = 0.9;
 const ANY = "any";
 
 /** What one run has learnt about one kind of question. Checkpoints keep it. */
@@ -170,6 +173,17 @@ export class Pupil {
     return predict(this.#surrogate!, situations);
   }
 
+  /** Its condition and its first few facts, as far as they part the lessons into sizeable groups. */
+  #groupsOf({ facts, condition }: Situation): string[] {
+    const { situations, closed } = this.#surrogate!.coding;
+    const lessons = this.#taught.lessons.length + this.learning.fittedOn;
+    const isPart = (flag: string) => (situations.flags.get(flag)?.sightings ?? 0) < LARGEST_GROUP * lessons;
+    const ofFacts = facts.flags
+      .filter((flag) => closed.has(familyOf(flag)) && isPart(flag))
+      .slice(0, MOST_GROUPING_FACTS);
+    return isPart(condition) ? [...ofFacts, condition] : ofFacts;
+  }
+
   /** An audit is scored before it is learnt from. */
   score(lesson: Lesson, predicted: readonly number[], chance: number): void {
     const audit = auditOf(
@@ -177,6 +191,7 @@ export class Pupil {
       predicted,
       lesson.answer,
       chance,
+      this.#groupsOf(lesson.situation),
     );
     this.learning.audits = pooled(this.learning.audits, audit);
     this.learning.sinceDrift = pooled(this.learning.sinceDrift, audit);

@@ -43,12 +43,10 @@ export function fit(lessons: Lesson[], recipe: Recipe): Surrogate {
   const order = random.sample(rows.length, rows.length);
   const penalties = penaltiesOf(network, coding, recipe);
   // Words and numbers of options are as many as any other inputs, and only their kinds and places are few.
+  const isFew = (family: string) =>
+    family === "place" || (["option", "text"].includes(family) && coding.closed.has(family));
   for (const [flag, { place }] of coding.options.flags)
-    if (
-      place >= 0 &&
-      !(familyOf(flag) === "place" || (familyOf(flag) === "option" && coding.closed.has("option")))
-    )
-      penalties[place] = recipe.penalty;
+    if (place >= 0 && !isFew(familyOf(flag))) penalties[place] = recipe.penalty;
   const weights = Float64Array.from(penalties, (_, weight) =>
     network.startsAtRandom(weight) ? random.between(-STARTING_SPREAD, STARTING_SPREAD) : 0,
   );

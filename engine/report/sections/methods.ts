@@ -12,7 +12,7 @@ import { fieldsIn } from "../../study/declarations.ts";
 import { isUsed } from "../../study/fields.ts";
 import { leaksIn } from "../../study/leaks.ts";
 import { valueAt } from "../../study/paths.ts";
-import { isCompact } from "../../study/size.ts";
+import { castSize, isCompact } from "../../study/size.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
@@ -57,7 +57,7 @@ function people(arm: ReportedArm, catalogue: Catalogue): string {
     ({ path, default: usual }) => !TOLD_OF_PEOPLE.test(path) && usual !== undefined,
   );
   return [
-    `Each run has ${plural(agents, "agent")}, who play respondents of “${population.title}”.`,
+    `Each run has ${plural(agents, "agent")}, who ${isCompact(study) ? `take turns at playing ${count(castSize(study))} drawn` : "play"} respondents of “${population.title}”.`,
     fixed ? "They are the same in every replicate." : "They are drawn anew for each replicate.",
     weighting(arm, population, catalogue),
     drawing.length > 0 && `${settingsInWords(drawing, study)}.`,

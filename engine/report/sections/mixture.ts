@@ -13,7 +13,10 @@ export function mixture({ arms, study: { quota }, withoutMicrodata }: StudyRecor
       arm.title,
       title,
       ...[answered.surrogate, byModel, training, audits].map(count),
-      error ? inPoints(error.gap, signed) + (withoutMicrodata ? "" : ` for “${error.gap.answer}”`) : "–",
+      error
+        ? inPoints(error.gap, signed) +
+          (withoutMicrodata ? "" : ` for “${error.gap.answer}” ${error.gap.within ?? ""}`.trimEnd())
+        : "–",
       error ? inPoints(error.distance, number) : "–",
     ]),
   );
@@ -26,7 +29,7 @@ export function mixture({ arms, study: { quota }, withoutMicrodata }: StudyRecor
       "Each run started from it, drew answers from its probabilities, and retrained its own copy at simulated times.",
       "The model answered for focal agents, in unfamiliar situations, under any treatment that the surrogate had not been taught, and in audits that were drawn at random.",
       arms.some(({ study: { mind } }) => mind.kind === "mixture" && mind.mixture.speech === "focal") &&
-        "It wrote only for focal agents and outsiders. Other messages had a rule's stock words.",
+        "It wrote only for focal agents and outsiders. Other messages were left to the rules, which have stock words or none.",
       quota && quota.modelCalls > 0 && `The budget was a quota of ${plural(quota.modelCalls, "model call")}.`,
       quota &&
         quota.share < 1 &&

@@ -4,6 +4,7 @@ import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
+import { castSize, isCompact } from "../../study/size.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
@@ -60,8 +61,15 @@ function entities(record: StudyRecord): Block[] {
     heading(3, "Entities, state variables and scales"),
     paragraph(
       "",
-      `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
-      `An agent has a name, a household, an occupation, memories, and a respondent's traits: ${joined(traits) || "none"}.`,
+      ...(isCompact(base.study)
+        ? [
+            `The entities are ${plural(base.agents, "agent")} and the ties between them.`,
+            `An agent has a stance, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
+          ]
+        : [
+            `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
+            `An agent has a name, a household, an occupation, memories, and a respondent's traits: ${joined(traits) || "none"}.`,
+          ]),
       `A run lasts ${durationDays} simulated ${durationDays === 1 ? "day" : "days"} from midnight on ${calendar.start}, and time is kept in whole seconds.`,
       base.city ? `Space is the street network of ${base.city.title}.` : "The model has no geographic space.",
     ),
@@ -118,6 +126,7 @@ function processes(record: StudyRecord): Block[] {
 function concepts(record: StudyRecord): Block[] {
   const { arms, base, results, outcomes } = record;
   const questions = systemsOf(record).flatMap(({ system }) => system.questions);
+  const isCrowd = isCompact(base.study);
   const hasModel = arms.some(({ study }) => study.mind.kind !== "rules");
   return [
     heading(3, "Design concepts"),
@@ -140,8 +149,13 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Learning",
-      "No mind is trained during a run. Experience acts through an agent's state and memories.",
-      hasModel && `A prompt holds at most ${base.study.mind.memories} recent memories.`,
+      arms.some(({ mixture }) => mixture)
+        ? "A mixture's surrogate is retrained during a run, to follow the model. The model itself is not trained."
+        : "No mind is trained during a run.",
+      isCrowd
+        ? "Experience acts through an agent's stance alone."
+        : "Experience acts through an agent's state and memories.",
+      hasModel && !isCrowd && `A prompt holds at most ${base.study.mind.memories} recent memories.`,
     ),
     paragraph(
       "Sensing and interaction",
@@ -154,11 +168,16 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Collectives",
-      "Households are given at the start. Any other group is defined by its submodel.",
+      isCrowd
+        ? "Agents are influencers or listeners, and form no other group."
+        : "Households are given at the start. Any other group is defined by its submodel.",
     ),
     paragraph(
       "Observation",
-      `Events and changes of state are recorded for every agent. The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
+      isCrowd
+        ? "No agent's history is stored, but that of any can be worked out again."
+        : "Events and changes of state are recorded for every agent.",
+      `The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
     ),
   ];
 }
