@@ -10,7 +10,7 @@ import { SHARED_BY_ARMS } from "./declarations.ts";
 import { differencesOf } from "./differences.ts";
 import { valueAt } from "./paths.ts";
 import type { Study } from "./schema.ts";
-import { refuseCrowd } from "./size.ts";
+import { isCompact } from "./size.ts";
 import { endTimeOf } from "./stage.ts";
 
 /** All else shaped the past, which a branch shares. */
@@ -20,10 +20,6 @@ const MAY_DIFFER = [...SHARED_BY_ARMS, "mind", "salt"];
 export function parentOf(workspace: Workspace, run: string) {
   using file = new RunFile(workspace.begunRunPath(run), { mustExist: true });
   const { study } = file.header()!;
-  refuseCrowd(
-    study,
-    "cannot be branched. It takes no interventions and its profiles answer once, at the start, so its futures could differ only in luck.",
-  );
   const reached = workspace.run(run).result ? endTimeOf(study) : (file.view.latestTime() ?? -1);
   return { study, lastTime: Math.min(reached, endTimeOf(study) - 1) };
 }
@@ -66,6 +62,8 @@ function pastOf(study: Study, time: number) {
   const fixed = Object.entries(study).filter(([key]) => !MAY_DIFFER.includes(key));
   return {
     ...Object.fromEntries(fixed),
+    // A crowd's profiles give all their answers at the start, so another mind would change nothing.
+    ...(isCompact(study) && { mind: study.mind }),
     systems: { ...study.systems, survey: { questionnaires } },
     timeline,
   };

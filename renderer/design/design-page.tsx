@@ -57,7 +57,7 @@ function StudyForm({ study }: { study: Study }) {
   const budget = sections.find(({ top }) => top === "budget")!;
   const following = sections.filter((section) => !leading.includes(section) && section !== budget);
   const systems = form.declared.systems.filter(({ id }) =>
-    isAlone ? id in study.systems : !branch || id === "survey",
+    isAlone ? !branch && id in study.systems : !branch || id === "survey",
   );
   const titles = [...leading, ...systems, ...following].map(({ title }) => title);
   return (
@@ -70,8 +70,10 @@ function StudyForm({ study }: { study: Study }) {
             {branch && (
               <Alert severity="info">
                 Every run shares the past of {branch.run} up to {moment(branch.atHour * HOUR)}, and each
-                replicate has other luck from there. What you add to the timeline is switched off in the first
-                arm. Arms can also change the mind.
+                replicate has other luck from there.{" "}
+                {isAlone
+                  ? "A crowd takes no interventions and has given all its answers, so its futures differ only in luck."
+                  : "What you add to the timeline is switched off in the first arm. Arms can also change the mind."}
               </Alert>
             )}
             {leading.map(({ element }) => element)}

@@ -81,7 +81,7 @@ function StudyScreen({ study }: { study: string }) {
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
-      {!isCompact && !isWithheld && !isCrowd(results) && <BranchButton status={status} results={results} />}
+      {!isCompact && !isWithheld && <BranchButton status={status} results={results} />}
       <Button onClick={() => openDraft(copyOf(results.study))}>Edit a copy</Button>
       <StudyExport status={status} />
     </>

@@ -34,7 +34,7 @@ test("bad models, files and values give their cause, and the app stays up", asyn
 
   const agents = page.getByRole("textbox", { name: "Agents" });
   await agents.fill("1");
-  await expect(agents).toHaveAccessibleDescription("Must be a whole number from 2 to 100,000, not 1.");
+  await expect(agents).toHaveAccessibleDescription("Must be a whole number from 2 to 2,000,000,000, not 1.");
   await expect(page.getByRole("button", { name: "Run study" })).toBeDisabled();
   await agents.fill("20");
 

@@ -16,7 +16,7 @@ import { CASCADING, smallCrowd } from "../support/crowds.ts";
 import { newFolder, readCsv } from "../support/files.ts";
 import { foreignLines, TRANSLATED } from "../support/foreign-words.ts";
 import { digestsOf, historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const FIRST_PAGE = { offset: 0, limit: 100 };
 const REFUSED = { code: "not-for-a-crowd" };
@@ -238,7 +238,16 @@ describe.each([
     );
   });
 
-  test("refuses what needs a record of every agent, and branches", async () => {
+  test("branches into futures that differ in luck, and refuses another mind for them", async () => {
+    const branch = await lab.api("branchOf", { run, time: 5 * DAY });
+    const arms = [{ id: "same" }, { id: "lucky", overrides: { salt: 1 } }];
+    const futures = digestsOf(await lab.run({ ...branch, arms }, 1));
+    expect(futures.map((digest) => digest === ran.runs[0]!.digest)).toEqual([true, false]);
+    const { issues } = await lab.api("checkStudy", { document: withValues(branch, SCRIPTED_MIND) });
+    expect(issues.map(({ path }) => path)).toContain("mind.kind");
+  });
+
+  test("refuses what needs a record of every agent", async () => {
     const questionnaire = { id: "any", items: [{ id: "any", type: "text" }] };
     const calls = [
       () => lab.api("startSurvey", { run, questionnaire, model: null }),
@@ -247,7 +256,6 @@ describe.each([
       () => lab.api("subgroups", { study: ran.study, measure: "crowd.reach", by: "age" }),
       () => lab.api("memories", { run, agent, search: "", only: "all", ...FIRST_PAGE }),
       () => lab.api("exportNetwork", { study: ran.study, run, folder: newFolder() }),
-      () => lab.api("branchOf", { run, time: DAY }),
     ];
     for (const call of calls) await expect(call()).rejects.toMatchObject(REFUSED);
   });
