@@ -171,7 +171,11 @@ test("audits find a teacher who has changed, and the surrogate follows", async (
   await lab.api("awaitStudy", { study });
 
   const { ratings } = await mixtureOf(lab, study);
-  expect([ratings.drifts > 0, ratings.answered.drift > 0, ratings.isOff]).toEqual([true, true, true]);
+  expect([ratings.drifts > 0, ratings.answered.drift > 0, ratings.error!.gap.high! < 0]).toEqual([
+    true,
+    true,
+    true,
+  ]);
   const routine = (await decisionsOf(lab, runs[0]!.id)).filter(
     ({ bySurrogate, batch }) => bySurrogate && batch.time > 0,
   );
