@@ -25,6 +25,8 @@ import { ThreadCrew } from "./thread-crew.ts";
 const CHECKPOINT_EVERY_MILLISECONDS = 500;
 /** However large the state, saving it takes at most about a fifth of a run's time. */
 const WORK_PER_CHECKPOINT_TIME = 4;
+/** A mixture mostly waits for answers, which the ledger keeps, so little is lost between its checkpoints. */
+const MIXED_WORK_PER_CHECKPOINT_TIME = 30;
 const ALMOST_DONE = 0.99;
 
 export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
@@ -174,6 +176,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const pauseTime = hoursToSeconds(study.pauseAtHour);
   const isBeforePause = () => pauseTime > 0 && simulation.nextTime <= pauseTime;
 
+  const workPerSave = mixture ? MIXED_WORK_PER_CHECKPOINT_TIME : WORK_PER_CHECKPOINT_TIME;
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
     decidedBeforeInstant = totalDecisions(simulation.decisions);
@@ -196,8 +199,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     );
     backing = backingNow();
     const saved = performance.now();
-    nextCheckpointAt =
-      saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, WORK_PER_CHECKPOINT_TIME * (saved - now));
+    nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, workPerSave * (saved - now));
     report();
     if (mustStop && !simulation.finished) return null;
   }

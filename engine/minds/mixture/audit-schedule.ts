@@ -3,7 +3,7 @@ import type { Random } from "../../kernel/random.ts";
 /** A run is cut into so many stretches of time, for which decisions are forecast. */
 export const STRETCHES = 48;
 /** The schedule aims this much higher, so that a run which asks less than was forecast still gets its audits. */
-const MARGIN = 1.25;
+const MARGIN = 1.15;
 /** How much of the forecast counts as seen already, when it is compared with what has come. */
 const TRUST_IN_FORECAST = 0.05;
 /** Once a run has its audits, it goes on at this share of the average rate. */

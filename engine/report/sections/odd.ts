@@ -4,6 +4,7 @@ import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
+import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, statedPercent } from "../numbers.ts";
@@ -176,7 +177,9 @@ function concepts(record: StudyRecord): Block[] {
       "Observation",
       isCrowd
         ? "No agent's history is stored, but that of any can be worked out again."
-        : "Events and changes of state are recorded for every agent.",
+        : valueAt(base.study, "systems.opinion.record") === "ends"
+          ? "Only the first and last view of each agent are recorded."
+          : "Events and changes of state are recorded for every agent.",
       `The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
     ),
   ];
