@@ -43,17 +43,24 @@ async function smallLesson({ rehearsals: full, arms }: SurrogatePlan, speed: Spe
     modelCalls: tally.calls / rehearsals.length,
     seconds: tally.secondsAt(speed) / rehearsals.length,
   };
-  const costs = new Map<string, ModelWork[]>();
-  for (const { question, ask } of exercises) {
-    const before = { modelCalls: tally.calls, seconds: tally.secondsAt(speed) };
-    await ask();
-    const cost = {
-      modelCalls: tally.calls - before.modelCalls,
-      seconds: tally.secondsAt(speed) - before.seconds,
-    };
-    costs.set(question, [...(costs.get(question) ?? []), cost]);
-  }
-  return { forecasts, costs, ofOutsiders };
+  const tallyAll = async (beforeEach: () => void) => {
+    const costs = new Map<string, ModelWork[]>();
+    for (const { question, ask } of exercises) {
+      beforeEach();
+      const [calls, seconds] = [tally.calls, tally.secondsAt(speed)];
+      await ask();
+      const cost = { modelCalls: tally.calls - calls, seconds: tally.secondsAt(speed) - seconds };
+      costs.set(question, [...(costs.get(question) ?? []), cost]);
+    }
+    return costs;
+  };
+  // Lessons come from a few people, whose prefixes are kept. An audit falls on someone whom the model has not met.
+  return {
+    forecasts,
+    ofOutsiders,
+    costs: await tallyAll(() => undefined),
+    coldCosts: await tallyAll(() => tally.forget()),
+  };
 }
 
 const meanOf = (costs: ModelWork[]): ModelWork =>
@@ -72,7 +79,7 @@ export async function mixtureWork(
   const work = { sampled: { modelCalls: 0, seconds: 0 }, focal: { modelCalls: 0, seconds: 0 } };
   for (const plan of surrogatePlans(study)) {
     const speed = speeds.get(plan.rehearsals[0]!.mind.model)!;
-    const { forecasts, costs, ofOutsiders } = await smallLesson(plan, speed, catalogue);
+    const { forecasts, costs, coldCosts, ofOutsiders } = await smallLesson(plan, speed, catalogue);
     const questions = activeSystems(plan.rehearsals[0]!).flatMap(({ system }) => system.questions);
     addTo(work.focal, ofOutsiders, plan.rehearsals.length + plan.arms.length * study.replicates);
     const reading = meanOf([...costs.values()].flat());
@@ -92,7 +99,7 @@ export async function mixtureWork(
         const sampled = Math.min(decisions, Math.max(0, training - taught) + auditsExpected(audits) + spare);
         const speaksForAll = isSpeech && arm.mind.mixture.speech === "everyone";
         addTo(work.focal, answer, study.replicates * (speaksForAll ? decisions : focal));
-        if (!isSpeech) addTo(work.sampled, answer, study.replicates * sampled);
+        if (!isSpeech) addTo(work.sampled, meanOf(coldCosts.get(id) ?? []), study.replicates * sampled);
       }
     }
   }

@@ -73,6 +73,12 @@ export class TokenTally implements LanguageModel {
     return key;
   }
 
+  /** The next call is read from its start. */
+  forget(): void {
+    this.#prefixes.clear();
+    this.#lastRead = "";
+  }
+
   /** What the tallied calls would take. */
   secondsAt(speed: Speed): number {
     return (

@@ -13,6 +13,8 @@ import { handsHere } from "./thread-crew.ts";
 const MEGABYTE = 1e6;
 /** From the peaks of runs with 10,000 profiles. A hand has a thread, the answers and the letters of a wave. */
 const BYTES_BESIDE_AGENTS = { run: 550 * MEGABYTE, hand: 120 * MEGABYTE };
+/** From the peak of a mixture with 100,000. Rules take less. */
+const MORE_PROFILES = { beyond: 10_000, bytesEach: 7000 };
 /** The rest is for the system, the window and a model. */
 const SHARE_OF_MEMORY = 0.6;
 
@@ -50,12 +52,17 @@ export function refuseCrowd(study: Study, what: string): void {
 export const fillsTheMachine = (study: Study) =>
   study.population.agents >= (compactIn(study)?.sharedFromAgents ?? Infinity);
 
-const fixedBytes = () => BYTES_BESIDE_AGENTS.run + handsHere() * BYTES_BESIDE_AGENTS.hand;
+const fixedBytes = (study: Study) =>
+  BYTES_BESIDE_AGENTS.run +
+  handsHere() * BYTES_BESIDE_AGENTS.hand +
+  Math.max(0, castSize(study) - MORE_PROFILES.beyond) * MORE_PROFILES.bytesEach;
 
 /** For one run of a compact system. Others hold too few agents for it to matter. */
 export function bytesNeeded(study: Study): number | null {
   const compact = compactIn(study);
-  return compact ? fixedBytes() + study.population.agents * compact.bytesPerAgent(compact.parameters) : null;
+  return compact
+    ? fixedBytes(study) + study.population.agents * compact.bytesPerAgent(compact.parameters)
+    : null;
 }
 
 /** A container may have less than the computer. */
@@ -67,7 +74,7 @@ export function memoryProblem(study: Study, memory = memoryHere()): string | und
   if (compact === undefined || needed <= usable) return undefined;
   const largest = Math.max(
     0,
-    Math.floor((usable - fixedBytes()) / compact.bytesPerAgent(compact.parameters)),
+    Math.floor((usable - fixedBytes(study)) / compact.bytesPerAgent(compact.parameters)),
   );
   const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
   return (

@@ -10,7 +10,7 @@ import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from
 import { benchBillion, benchCrowd } from "./crowd.ts";
 import { benchLongRun } from "./long-run.ts";
 import { benchMesa } from "./mesa.ts";
-import { benchCitizens, benchFidelity, benchTeacher } from "./mixture.ts";
+import { benchCitizens, benchFidelity, benchScriptedCrowd, benchTeacher } from "./mixture.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
 
@@ -44,9 +44,9 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   network: () => [
     withElectron("the network view's benchmark", [join(import.meta.dirname, "network-frames.ts")]) === 0,
   ],
-  teacher: benchTeacher,
+  teacher: async () => [...(await benchTeacher()), await benchScriptedCrowd()],
   citizens: async () => benchCitizens(values.model ?? (await fetchTestModel())),
-  fidelity: async () => benchFidelity(values.model ?? (await fetchTestModel(MODEL))),
+  fidelity: async () => [await benchFidelity(values.model ?? (await fetchTestModel(MODEL)))],
   model: async () => [
     await benchModel(newFolder(), values.model ?? (await fetchTestModel(MODEL)), Number(values.agents)),
   ],

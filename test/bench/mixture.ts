@@ -1,14 +1,18 @@
 import { basename } from "node:path";
 import { max, mean, sum } from "simple-statistics";
 import type { Answer, AskedCase, Batch, Mind } from "../../engine/kernel/question.ts";
+import type { WeighRequest } from "../../engine/minds/language-model.ts";
 import { unpack } from "../../engine/minds/mixture/frozen.ts";
 import { Observer } from "../../engine/minds/mixture/observer.ts";
 import { predict } from "../../engine/minds/mixture/surrogate.ts";
 import { meanInterval } from "../../engine/analysis/intervals.ts";
 import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
+import { withOnlyArms } from "../../engine/study/arms.ts";
 import { inputsOf } from "../../engine/study/declarations.ts";
+import { withValues } from "../../engine/study/paths.ts";
 import { Stage } from "../../engine/study/stage.ts";
+import { readTemplate } from "../../engine/study/study-file.ts";
 import { rehearsalFor, allowanceIn, textsOf } from "../../engine/study/surrogate-plan.ts";
 import type { Message } from "../../engine/systems/crowd/questions.ts";
 import { STANCES } from "../../engine/systems/crowd/stances.ts";
@@ -19,6 +23,7 @@ import { scriptedModel } from "../support/scripted-model.ts";
 import {
   decisionsIn,
   EFFECTS,
+  MIXED_MIND,
   recoveredEffects,
   taughtStudy,
   teach,
@@ -28,8 +33,9 @@ import { judge } from "./target.ts";
 
 const TOLERATED_POINTS = 2;
 const FEWEST = { training: 100, audits: 30 };
-/** As many as the model can answer in full in a few minutes. */
+/** As many as the model can answer in full in a quarter of an hour. */
 const PROFILES = 24;
+const SCRIPTED_PROFILES = 200;
 
 const points = (share: number | null) => (100 * share!).toFixed(1);
 
@@ -105,30 +111,8 @@ const sharesIn = (metrics: Iterable<readonly [number, string, number]>) =>
       .map(([time, id, share]) => [`${time} ${id}`, share]),
   );
 
-/** The same crowd with the same luck, decided by the model alone, by the mixture, and by the mean of its training answers. */
-export async function benchFidelity(model: string): Promise<boolean[]> {
-  const crowd = [
-    "mass-opinion",
-    "--agents",
-    "100000",
-    "--arm",
-    "agree",
-    "--replicates",
-    "1",
-    "--model",
-    model,
-  ];
-  const [whole, mixed] = (["model", "mixture"] as const).map((mind) => {
-    const { workspace, study, minutes } = runCold(
-      ...crowd,
-      "--mind",
-      mind,
-      "--set",
-      `systems.crowd.profiles=${PROFILES}`,
-    );
-    console.log(`${minutes.toFixed(1)} minutes`);
-    return `${workspace}/runs/${study}-agree-0.sqlite`;
-  }) as [string, string];
+/** The files of one crowd with the same luck, decided by the model alone and by the mixture. The mean of its lessons decides a third. */
+async function compare(whole: string, mixed: string): Promise<boolean> {
   using wholeFile = new RunFile(whole, { mustExist: true });
   using mixedFile = new RunFile(mixed, { mustExist: true });
   const stage = Stage.read(mixedFile)!;
@@ -176,5 +160,62 @@ export async function benchFidelity(model: string): Promise<boolean[]> {
       `${name} is off the all-model shares by ${points(mean(gaps))} points on average, and ${points(max(gaps))} at most`,
     );
   }
-  return [judge("Gap in the change rate", 100 * Math.abs(gap.estimate!), TOLERATED_POINTS, "points")];
+  return judge("Gap in the change rate", 100 * Math.abs(gap.estimate!), TOLERATED_POINTS, "points");
+}
+
+/** A listener gives way more to a well-educated speaker, and less with a degree of their own. One who does may go all the way. */
+function persuade({ prompt: { context, ending } }: WeighRequest): number[] {
+  const stanceIn = (pattern: RegExp) => ["disagree", "are", "agree"].indexOf(pattern.exec(ending)![1]!);
+  const [held, told] = [stanceIn(/So far you (\w+)/), stanceIn(/that they (\w+)/)];
+  const moving =
+    0.25 +
+    0.15 * Number(ending.includes("higher education")) -
+    0.1 * Number(context.includes("have a college"));
+  const chances = [0.02, 0.02, 0.02];
+  chances[held]! += 0.94 - moving;
+  chances[held + Math.sign(told - held)]! += 0.7 * moving;
+  chances[told]! += 0.3 * moving;
+  return Array.from(
+    ending.matchAll(/^[A-C]\. I (\w+)/gm),
+    ([, word]) => chances[["disagree", "am", "agree"].indexOf(word!)]!,
+  );
+}
+
+/** Small models hardly heed what they are told, which leaves a surrogate little to get wrong. This teacher does heed it. */
+export async function benchScriptedCrowd(): Promise<boolean> {
+  await using lab = openLab(scriptedModel({ weigh: persuade }));
+  const design = withOnlyArms(readTemplate("mass-opinion"), ["agree"]);
+  const pathOf = async (kind: string) => {
+    const size = { "population.agents": 100_000, "systems.crowd.profiles": SCRIPTED_PROFILES, replicates: 1 };
+    const { runs } = await lab.run(withValues(design, { ...size, ...MIXED_MIND, "mind.kind": kind }));
+    return lab.engine.workspace.runPath(runs[0]!.id);
+  };
+  console.log("\nA crowd with a scripted teacher");
+  return await compare(await pathOf("model"), await pathOf("mixture"));
+}
+
+export async function benchFidelity(model: string): Promise<boolean> {
+  const crowd = [
+    "mass-opinion",
+    "--agents",
+    "100000",
+    "--arm",
+    "agree",
+    "--replicates",
+    "1",
+    "--model",
+    model,
+  ];
+  const pathOf = (mind: string) => {
+    const { workspace, study, minutes } = runCold(
+      ...crowd,
+      "--mind",
+      mind,
+      "--set",
+      `systems.crowd.profiles=${PROFILES}`,
+    );
+    console.log(`${minutes.toFixed(1)} minutes`);
+    return `${workspace}/runs/${study}-agree-0.sqlite`;
+  };
+  return compare(pathOf("model"), pathOf("mixture"));
 }
