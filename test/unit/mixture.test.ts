@@ -176,14 +176,12 @@ test("audits find a teacher who has changed, and the surrogate follows", async (
     true,
     true,
   ]);
-  const routine = (await decisionsOf(lab, runs[0]!.id)).filter(
-    ({ bySurrogate, batch }) => bySurrogate && batch.time > 0,
-  );
+  const routine = (await decisionsOf(lab, runs[0]!.id)).filter(({ bySurrogate }) => bySurrogate);
   const inFavourAt = (time: number) => {
     const answers = routine.filter(({ batch }) => batch.time === time).map(({ answer }) => answer);
     return sum(answers.map((answer) => answer[8]!)) / sum(answers.flat());
   };
-  expect(inFavourAt(routine.at(-1)!.batch.time)).toBeGreaterThan(inFavourAt(routine[0]!.batch.time) + 0.15);
+  expect(inFavourAt(routine.at(-1)!.batch.time)).toBeGreaterThan(inFavourAt(routine[0]!.batch.time) + 0.4);
 });
 
 test("pauses, the order of replies and the number of jobs change no digest", async () => {
