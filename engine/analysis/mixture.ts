@@ -1,13 +1,12 @@
 import { sum } from "simple-statistics";
 import { errorOf, noAudits, pooled, showsDrift } from "../minds/mixture/audit.ts";
 import { noAnswers, type Answered, type QuestionRecord } from "../minds/mixture/record.ts";
+import { toleranceOf } from "../minds/mixture/settings.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { backingsIn } from "../study/backing.ts";
 import { activeSystems } from "../study/declarations.ts";
 import type { Study } from "../study/schema.ts";
 import { RUN, type ExportedRun, type Table } from "./tables.ts";
-
-const POINTS = 100;
 
 const groupInWords = (group: string) =>
   group.startsWith("condition=") ? "under one of the treatments" : `where ${group.replace("=", " is ")}`;
@@ -21,7 +20,7 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
   const kinds = records.flatMap(({ selection }) =>
     selection ? [selection.recipe.hidden > 0 ? "network" : "regression"] : [],
   );
-  const error = errorOf(audits, tolerance / POINTS);
+  const error = errorOf(audits, tolerance);
   return {
     answered,
     byModel: answered.focal + answered.unfamiliar + answered.audit + answered.drift,
@@ -34,7 +33,7 @@ function summaryOf(records: QuestionRecord[], tolerance: number) {
       gap: { ...error.gap, within: error.gap.within && groupInWords(error.gap.within) },
     },
     /** The audits show, beyond chance, that the share of some answer is off by more than the tolerance. */
-    isOff: showsDrift(audits, tolerance / POINTS),
+    isOff: showsDrift(audits, tolerance),
     retrainings: total(({ retrainings }) => retrainings),
     drifts: total(({ drifts }) => drifts),
   };
@@ -48,7 +47,7 @@ export function mixtureOf(study: Study, runs: StoredRun[]) {
   const { tolerance } = study.mind.mixture;
   const questions = declared.flatMap(({ id, title, form }) => {
     const own = records.flatMap((record) => record.questions[id] ?? []);
-    return own.length === 0 ? [] : [{ id, title, form, ...summaryOf(own, tolerance) }];
+    return own.length === 0 ? [] : [{ id, title, form, ...summaryOf(own, toleranceOf(study.mind.mixture)) }];
   });
   const { surrogate, trainingCalls } = records[0]!;
   return { surrogate, trainingCalls, tolerance, questions };

@@ -5,7 +5,7 @@ export const SEED_RANGE = 2 ** 31;
 
 const TWO_TO_32 = 2 ** 32;
 const TWO_TO_53 = 2 ** 53;
-const GOLDEN_RATIO_32 = 0x9e3779b9;
+export const GOLDEN_RATIO_32 = 0x9e3779b9;
 
 /** MurmurHash3's finalizer: every input bit reaches every output bit. */
 export function scramble(value: number): number {

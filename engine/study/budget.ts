@@ -4,7 +4,7 @@ import type { Spent, Workspace } from "../store/workspace.ts";
 import { count } from "../wording.ts";
 import type { Study } from "./schema.ts";
 
-const SECONDS_A_MINUTE = 60;
+export const SECONDS_A_MINUTE = 60;
 const CHECK_EVERY_MILLISECONDS = 200;
 
 const usedUp = (amount: string) =>

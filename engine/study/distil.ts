@@ -12,7 +12,7 @@ import { SURROGATE_VERSION, type Frozen, type Taught } from "../minds/mixture/fr
 import type { Lesson, Situation } from "../minds/mixture/inputs.ts";
 import { Observer } from "../minds/mixture/observer.ts";
 import { select } from "../minds/mixture/selection.ts";
-import { perTreatment, type Allowance } from "../minds/mixture/settings.ts";
+import { perTreatment, toleranceOf, type Allowance } from "../minds/mixture/settings.ts";
 import { fit } from "../minds/mixture/surrogate.ts";
 import { inFlight, ModelMind } from "../minds/model-mind.ts";
 import type { Study } from "./schema.ts";
@@ -21,7 +21,6 @@ import { textsOf, type SurrogatePlan } from "./surrogate-plan.ts";
 
 /** A model may well decide otherwise than the rules, so in a rehearsal this share of decisions is made at random. */
 const EXPLORATION = 0.5;
-const POINTS = 100;
 
 export interface DistilOrder extends SurrogatePlan {
   /** One for each rehearsal. */
@@ -199,7 +198,7 @@ export async function distil(
     ask().finally(() => onProgress(++answered, exercises.length)),
   );
 
-  const tolerance = order.rehearsals[0]!.mind.mixture.tolerance / POINTS;
+  const tolerance = toleranceOf(order.rehearsals[0]!.mind.mixture);
   const questions = new Map<string, Taught>();
   for (const [id, forecast] of forecasts) {
     const lessons = exercises.flatMap(({ question, agent, situation }, index): Lesson[] => {

@@ -2,12 +2,12 @@ import { InputError } from "../errors.ts";
 import { FEWEST } from "../minds/mixture/settings.ts";
 import { count } from "../wording.ts";
 import { resolveArm, usesMixture } from "./arms.ts";
+import { SECONDS_A_MINUTE } from "./budget.ts";
 import type { ModelWork } from "./mixture-cost.ts";
 import type { Study } from "./schema.ts";
 
 /** The rest is kept for what the plan does not foresee, such as questions that only the model's own choices lead to. */
 const PLANNED_SHARE = 0.85;
-const SECONDS_A_MINUTE = 60;
 
 export type Quota = NonNullable<Study["quota"]>;
 

@@ -28,6 +28,12 @@ export function span(days: number): string {
     : plural(Math.round(days), "day");
 }
 
+/** Of arms that may differ in size. */
+export function agentsInWords(sizes: number[]): string {
+  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
+  return (fewest < most ? `${count(fewest)} to ` : "") + plural(most, "agent");
+}
+
 export const capitalized = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
 export function bytes(value: number): string {

@@ -5,7 +5,7 @@ import { useNavigate } from "react-router";
 import type { Issue, Study } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
-import { count, plural } from "../app/format.ts";
+import { agentsInWords, plural } from "../app/format.ts";
 import { Row, Section } from "../widgets/layout.tsx";
 import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
@@ -45,8 +45,7 @@ function agentsIn({ arms, population: { agents, characters } }: Study): string {
   const sizes = arms.map(
     ({ overrides }) => Number(overrides["population.agents"] ?? agents) + characters.length,
   );
-  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
-  return (fewest < most ? `${count(fewest)} to ` : "") + plural(most, "agent");
+  return agentsInWords(sizes);
 }
 
 export function LaunchPanel() {

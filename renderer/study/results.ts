@@ -1,5 +1,5 @@
 import { backingInWords, metricOf, partId, type Metric, type Output } from "../../engine/api/shared.ts";
-import { count, DAY, plural } from "../app/format.ts";
+import { agentsInWords, DAY, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 
 export type Results = Output<"results">;
@@ -48,9 +48,7 @@ export function sizeInWords(
   backing: Results["backing"],
   joint: string,
 ): string {
-  const sizes = arms.map(({ agents }) => agents);
-  const [fewest, most] = [Math.min(...sizes), Math.max(...sizes)];
-  const agents = (fewest < most ? `${count(fewest)} to ` : "") + plural(most, "agent");
+  const agents = agentsInWords(arms.map((arm) => arm.agents));
   return backing ? agents + joint + backingInWords(backing, joint) : agents;
 }
 

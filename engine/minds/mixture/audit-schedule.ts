@@ -1,4 +1,5 @@
 import type { Random } from "../../kernel/random.ts";
+import { total } from "../../kernel/shares.ts";
 
 /** A run is cut into so many stretches of time, for which decisions are forecast. */
 export const STRETCHES = 48;
@@ -28,16 +29,14 @@ export const newSchedule = (): AuditSchedule => ({
   owed: null,
 });
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
 /** The decisions still to come, counting those in hand. Without a forecast they are taken to come evenly. */
 function decisionsLeft({ seen }: AuditSchedule, forecast: number[], stretch: number, inHand: number): number {
-  const [came, expected] = [sum(seen.slice(0, stretch)), sum(forecast.slice(0, stretch))];
-  const prior = TRUST_IN_FORECAST * sum(forecast);
+  const [came, expected] = [total(seen.slice(0, stretch)), total(forecast.slice(0, stretch))];
+  const prior = TRUST_IN_FORECAST * total(forecast);
   const fromHere =
     prior > 0
-      ? ((came + prior) / (expected + prior)) * sum(forecast.slice(stretch))
-      : ((sum(seen) + inHand) / (stretch + 1)) * (STRETCHES - stretch);
+      ? ((came + prior) / (expected + prior)) * total(forecast.slice(stretch))
+      : ((total(seen) + inHand) / (stretch + 1)) * (STRETCHES - stretch);
   return Math.max(inHand, fromHere - seen[stretch]!);
 }
 
@@ -49,7 +48,7 @@ export function drawAudits(
   random: Random,
 ): { chosen: number[]; chance: number } {
   const left = decisionsLeft(schedule, forecast, stretch, decisions);
-  const least = (LEAST_RATE * wanted) / (sum(schedule.seen) + left);
+  const least = (LEAST_RATE * wanted) / (total(schedule.seen) + left);
   const chance = Math.min(1, Math.max(least, (auditsExpected(wanted) - schedule.drawn) / left));
   const owed = (schedule.owed ?? random.next()) + chance * decisions;
   const chosen = random.sample(decisions, Math.floor(owed));

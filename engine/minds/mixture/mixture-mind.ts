@@ -12,9 +12,8 @@ import type { Observer } from "./observer.ts";
 import { inParts, PageWriter } from "./pages.ts";
 import { newLearning, Pupil, type Learning } from "./pupil.ts";
 import { noAnswers, type Answered, type MixtureRecord } from "./record.ts";
-import type { Allowance, MixtureSettings } from "./settings.ts";
+import { toleranceOf, type Allowance, type MixtureSettings } from "./settings.ts";
 
-const POINTS = 100;
 const UNTAUGHT: Taught = { lessons: [], selection: null, surrogate: null, forecast: [] };
 
 export interface MixtureParts {
@@ -102,7 +101,7 @@ export class MixtureMind implements Mind {
     this.saved.learning.set(question, learning);
     this.#pupils.set(
       question,
-      (pupil = new Pupil(this.#taught(question), learning, allowance, settings.tolerance / POINTS)),
+      (pupil = new Pupil(this.#taught(question), learning, allowance, toleranceOf(settings))),
     );
     return pupil;
   }

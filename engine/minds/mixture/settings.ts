@@ -67,6 +67,11 @@ export const mixtureSettings = group(
 
 export type MixtureSettings = z.output<typeof mixtureSettings>;
 
+const POINTS = 100;
+
+/** As a share. */
+export const toleranceOf = ({ tolerance }: MixtureSettings) => tolerance / POINTS;
+
 /** The answers that one kind of question may have from the model, once a quota has been applied. */
 export interface Allowance {
   training: number;

@@ -25,12 +25,21 @@ export interface Surrogate {
 }
 
 /** Biases and conditions go free, so that neither the level of an answer nor the effect of a treatment is shrunk. */
-function penaltiesOf(network: Network, { situations }: Coding, { penalty }: Recipe): Float64Array {
+function penaltiesOf(
+  network: Network,
+  { situations, options, closed }: Coding,
+  { penalty }: Recipe,
+): Float64Array {
   const penalties = new Float64Array(network.size).fill(penalty, network.biases);
   for (const [flag, { place }] of situations.flags) {
     const first = network.firstRow + place * network.width;
     if (place >= 0 && familyOf(flag) === "condition") penalties.fill(0, first, first + network.width);
   }
+  // Of an option's flags, only those with a few fixed values count as biases.
+  const isBias = (family: string) =>
+    family === "place" || (["option", "text"].includes(family) && closed.has(family));
+  for (const [flag, { place }] of options.flags)
+    if (place >= 0 && !isBias(familyOf(flag))) penalties[place] = penalty;
   return penalties;
 }
 
@@ -42,11 +51,6 @@ export function fit(lessons: Lesson[], recipe: Recipe): Surrogate {
   const rows = lessons.map(({ situation }) => rowOf(coding, situation));
   const order = random.sample(rows.length, rows.length);
   const penalties = penaltiesOf(network, coding, recipe);
-  // Words and numbers of options are as many as any other inputs, and only their kinds and places are few.
-  const isFew = (family: string) =>
-    family === "place" || (["option", "text"].includes(family) && coding.closed.has(family));
-  for (const [flag, { place }] of coding.options.flags)
-    if (place >= 0 && !isFew(familyOf(flag))) penalties[place] = recipe.penalty;
   const weights = Float64Array.from(penalties, (_, weight) =>
     network.startsAtRandom(weight) ? random.between(-STARTING_SPREAD, STARTING_SPREAD) : 0,
   );

@@ -1,11 +1,11 @@
 import { metricsNamed } from "../../kernel/metric.ts";
+import { total } from "../../kernel/shares.ts";
 import type { World } from "../../kernel/world.ts";
 import { DEEPEST, LEVELS, STANCES } from "./stances.ts";
 import type { Standing } from "./standing.ts";
 import { countMessages, type Move, type Tally } from "./tally.ts";
 
 const metric = metricsNamed("crowd");
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
 
 const FLOWS = STANCES.flatMap((from, held) =>
   STANCES.map((to, ended) => ({ part: `${from} to ${to}`, held, ended })).filter(
@@ -108,8 +108,8 @@ function measureStandings(world: World, { bySpeaker, byListener }: Tally, kinds:
 }
 
 export function measureCrowd(world: World, tally: Tally, kinds: Standing[]): void {
-  const agents = sum(tally.stances);
-  const listening = agents - sum(tally.influencers);
+  const agents = total(tally.stances);
+  const listening = agents - total(tally.influencers);
   for (const [index, stance] of STANCES.entries()) {
     world.measure(everyone, tally.stances[index]! / agents, stance);
     if (listening > 0)
@@ -120,7 +120,7 @@ export function measureCrowd(world: World, tally: Tally, kinds: Standing[]): voi
     world.measure(flow, changed / agents, part);
   }
 
-  const [heard, changes] = [sum(tally.byListener), sum(tally.changesByDepth)];
+  const [heard, changes] = [total(tally.byListener), total(tally.changesByDepth)];
   const depth = Math.max(
     0,
     tally.changesByDepth.findLastIndex((count) => count > 0),

@@ -1,7 +1,6 @@
-import { scramble } from "../../kernel/random.ts";
+import { GOLDEN_RATIO_32, scramble } from "../../kernel/random.ts";
 
 const TWO_TO_32 = 2 ** 32;
-const GOLDEN_RATIO_32 = 0x9e3779b9;
 
 /** A uniform draw from 0 up to 1 that depends only on a key and one or two nodes. */
 export function chance(key: number, node: number, other = 0): number {
