@@ -3,16 +3,18 @@ import { setTimeout as delay } from "node:timers/promises";
 import { createBirpc, type BirpcReturn } from "birpc";
 import { MessageChannelMain, utilityProcess, type UtilityProcess, type WebContents } from "electron";
 import type { Api } from "../engine/api/api.ts";
+import type { Vault } from "../engine/connections/secrets.ts";
 import { PopulaceError, unwrap } from "../engine/errors.ts";
 import type { UtilityCalls } from "../engine/hosts/utility-process.ts";
 import type { EnginePortMessage } from "./bridge.ts";
+import { vault } from "./vault.ts";
 
 const RESTART_MILLISECONDS = 500;
 const CLOSE_MILLISECONDS = 5000;
 
 interface Running {
   child: UtilityProcess;
-  calls: BirpcReturn<UtilityCalls>;
+  calls: BirpcReturn<UtilityCalls, Vault>;
 }
 
 /** The engine's utility process. llama.cpp can end it without warning, so it is started again when it exits. */
@@ -31,14 +33,11 @@ export class EngineProcess {
     const child = utilityProcess.fork(join(import.meta.dirname, "utility-process.js"), [this.#workspace], {
       serviceName: "Populace engine",
     });
-    const calls = createBirpc<UtilityCalls>(
-      {},
-      {
-        post: (message) => child.postMessage(message),
-        on: (receive) => void child.on("message", receive),
-        timeout: -1,
-      },
-    );
+    const calls = createBirpc<UtilityCalls, Vault>(vault, {
+      post: (message) => child.postMessage(message),
+      on: (receive) => void child.on("message", receive),
+      timeout: -1,
+    });
     child.once("exit", () => {
       calls.$close(
         new PopulaceError(

@@ -17,6 +17,10 @@ const pages = [
   { path: "design", element: <DesignPage /> },
   { path: "data", lazy: async () => ({ Component: (await import("./data/data-page.tsx")).DataPage }) },
   { path: "models", element: <ModelsPage /> },
+  {
+    path: "connections",
+    lazy: async () => ({ Component: (await import("./connections/connections-page.tsx")).ConnectionsPage }),
+  },
   { path: "studies/:study", element: <StudyPage /> },
   { path: "*", element: <Navigate to="/" replace /> },
 ];

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
+import { connectionHandlers } from "./connection-handlers.ts";
 import { crowdHandlers } from "./crowd-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
@@ -20,6 +21,7 @@ import { trustHandlers } from "./trust-handlers.ts";
 
 const pageHandlers = {
   ...modelHandlers,
+  ...connectionHandlers,
   ...inputHandlers,
   ...designHandlers,
   ...planningHandlers,

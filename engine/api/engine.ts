@@ -2,6 +2,7 @@ import { Biographies } from "../analysis/crowd/biographies.ts";
 import { MovementShelf } from "../analysis/map/movements.ts";
 import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
+import { Secrets, type Vault } from "../connections/secrets.ts";
 import { Fieldwork } from "../fieldwork/fieldwork.ts";
 import { ModelChecks } from "../fitness/checks.ts";
 import { noteLoaded } from "../fitness/kept.ts";
@@ -20,11 +21,13 @@ export interface EngineOptions {
   /** Takes the place of the user's GGUF files. */
   models?: ModelSource;
   mapServers?: MapServers;
+  vault?: Vault;
 }
 
 /** The long-lived parts behind the API, for one workspace. */
 export class Engine {
   readonly workspace: Workspace;
+  readonly secrets: Secrets;
   readonly library: ModelLibrary;
   readonly models: ModelSource;
   readonly slot: ModelSlot;
@@ -42,6 +45,7 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     this.workspace = new Workspace(options.workspace);
+    this.secrets = new Secrets(options.vault);
     this.library = new ModelLibrary(this.workspace.models, modelsFolder(), () =>
       this.workspace.scratchFolder(),
     );

@@ -1,6 +1,7 @@
 import { createBirpc } from "birpc";
 import { callsFor, type EngineCalls } from "../api/api.ts";
 import { Engine } from "../api/engine.ts";
+import type { Vault } from "../connections/secrets.ts";
 import { servePage } from "./page-link.ts";
 
 /** The part of Electron's ports that is used here, since the engine does not import Electron. */
@@ -20,7 +21,7 @@ const workspace = process.argv.at(-1)!;
 
 // Opened by the first call, so that a workspace that cannot be opened becomes a message in the window.
 let engine: Engine | undefined;
-const open = () => (engine ??= new Engine({ workspace }));
+const open = (): Engine => (engine ??= new Engine({ workspace, vault }));
 
 function attachPage(port: Port): void {
   const link = servePage(open, {
@@ -32,8 +33,10 @@ function attachPage(port: Port): void {
 }
 
 const calls: UtilityCalls = { ...callsFor("host", open), close: async () => engine?.close() };
-createBirpc(calls, {
+const vault: Vault = createBirpc<Vault, UtilityCalls>(calls, {
   post: (message) => parentPort.postMessage(message),
   on: (receive) =>
     parentPort.on("message", ({ data, ports: [port] }) => (port ? attachPage(port) : receive(data))),
+  // The keyring may ask the user to unlock it.
+  timeout: -1,
 });

@@ -1,6 +1,7 @@
 import type { AnswerCache } from "../minds/answer-cache.ts";
 import type { ModelKind } from "../minds/language-model.ts";
 import type { Connection } from "./database.ts";
+import type { Settings } from "./settings.ts";
 
 /** How fast a model was on this computer, when last used. */
 export interface Speed {
@@ -20,24 +21,14 @@ interface Loaded {
 export class ModelRecords {
   readonly cache: AnswerCache;
   readonly #database: Connection;
+  readonly #settings: Settings;
 
-  constructor(database: Connection) {
+  constructor(database: Connection, settings: Settings) {
+    this.#settings = settings;
     this.#database = database;
     const find = database.prepare<[string], string>("SELECT reply FROM answer_cache WHERE key = ?").pluck();
     const add = database.prepare("INSERT OR IGNORE INTO answer_cache VALUES (?, ?)");
     this.cache = { find: (key) => find.get(key), add: (key, reply) => void add.run(key, reply) };
-  }
-
-  #get(key: string): unknown {
-    const json = this.#database
-      .prepare<[string], string>("SELECT value FROM settings WHERE key = ?")
-      .pluck()
-      .get(key);
-    return json === undefined ? undefined : JSON.parse(json);
-  }
-
-  #set(key: string, value: unknown): void {
-    this.#database.prepare("REPLACE INTO settings VALUES (?, ?)").run(key, JSON.stringify(value));
   }
 
   added(): string[] {
@@ -62,42 +53,42 @@ export class ModelRecords {
 
   /** The model for new studies. `null` is a choice of rules, and nothing means no choice yet. */
   preferred(): string | null | undefined {
-    return this.#get("preferred-model") as string | null | undefined;
+    return this.#settings.get("preferred-model") as string | null | undefined;
   }
 
   prefer(reference: string | null): void {
-    this.#set("preferred-model", reference);
+    this.#settings.set("preferred-model", reference);
   }
 
   hashOf(fileStamp: string): string | undefined {
-    return this.#get(`hash ${fileStamp}`) as string | undefined;
+    return this.#settings.get(`hash ${fileStamp}`) as string | undefined;
   }
 
   setHash(fileStamp: string, sha256: string): void {
-    this.#set(`hash ${fileStamp}`, sha256);
+    this.#settings.set(`hash ${fileStamp}`, sha256);
   }
 
   lastLoaded(reference: string): Loaded | null {
-    return (this.#get(`loaded ${reference}`) as Loaded | null | undefined) ?? null;
+    return (this.#settings.get(`loaded ${reference}`) as Loaded | null | undefined) ?? null;
   }
 
   setLastLoaded(reference: string, loaded: Loaded | null): void {
-    this.#set(`loaded ${reference}`, loaded);
+    this.#settings.set(`loaded ${reference}`, loaded);
   }
 
   fitnessOf(sha256: string): { version: number } | undefined {
-    return this.#get(`fitness ${sha256}`) as { version: number } | undefined;
+    return this.#settings.get(`fitness ${sha256}`) as { version: number } | undefined;
   }
 
   setFitness(sha256: string, report: { version: number }): void {
-    this.#set(`fitness ${sha256}`, report);
+    this.#settings.set(`fitness ${sha256}`, report);
   }
 
   speedOf(reference: string): Speed | undefined {
-    return this.#get(`speed ${reference}`) as Speed | undefined;
+    return this.#settings.get(`speed ${reference}`) as Speed | undefined;
   }
 
   setSpeed(reference: string, speed: Speed): void {
-    this.#set(`speed ${reference}`, speed);
+    this.#settings.set(`speed ${reference}`, speed);
   }
 }

@@ -12,6 +12,7 @@ import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
 import { ModelRecords } from "./model-records.ts";
 import { Rounds } from "./rounds.ts";
+import { Settings } from "./settings.ts";
 import { Transcripts } from "./transcripts.ts";
 
 /** `active` means that nobody stopped it: it is running if its lock is held, and else was interrupted. */
@@ -83,6 +84,7 @@ export function idFor(title: string, otherwise: string): string {
 /** A folder with `workspace.sqlite`, and a file under `runs` for each run. */
 export class Workspace {
   readonly folder: string;
+  readonly settings: Settings;
   readonly inputs: InputRecords;
   readonly models: ModelRecords;
   readonly transcripts: Transcripts;
@@ -102,8 +104,9 @@ export class Workspace {
       );
     }
     this.#database = openDatabase(join(this.folder, "workspace.sqlite"), WORKSPACE_FORMAT);
+    this.settings = new Settings(this.#database);
     this.inputs = new InputRecords(this.#database);
-    this.models = new ModelRecords(this.#database);
+    this.models = new ModelRecords(this.#database, this.settings);
     this.transcripts = new Transcripts(this.#database);
     this.rounds = new Rounds(this.#database);
     this.drafts = new Drafts(this.#database);

@@ -1,4 +1,5 @@
 import EditNoteIcon from "@mui/icons-material/EditNote";
+import LanIcon from "@mui/icons-material/LanOutlined";
 import MapIcon from "@mui/icons-material/MapOutlined";
 import MemoryIcon from "@mui/icons-material/Memory";
 import ScienceIcon from "@mui/icons-material/ScienceOutlined";
@@ -73,6 +74,9 @@ export function Shell() {
         </RailLink>
         <RailLink to="/models" label="Models" isCurrent={pathname === "/models"}>
           <MemoryIcon />
+        </RailLink>
+        <RailLink to="/connections" label="Connect" isCurrent={pathname === "/connections"}>
+          <LanIcon />
         </RailLink>
       </Stack>
       <Box component="main" sx={{ flex: 1, minWidth: 0, display: "flex" }}>

@@ -1,0 +1,3 @@
+export function BridgeTab() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ClusterTab() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ServersTab() {
+  return null;
+}
