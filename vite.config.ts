@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { fingerprintOf } from "./engine/cluster/fingerprint.ts";
 import manifest from "./package.json" with { type: "json" };
 
 /** Everything else is bundled, which is why most libraries are development dependencies. */
@@ -24,6 +25,7 @@ export default defineConfig({
     },
     node: {
       consumer: "server",
+      define: { BUILT_FINGERPRINT: JSON.stringify(fingerprintOf(import.meta.dirname)) },
       resolve: { noExternal: true, external },
       build: {
         outDir: "../dist/node",

@@ -30,3 +30,6 @@ export function backingInWords(
   const cached = cachedCalls > 0 ? ` (and ${count(cachedCalls)} from the cache)` : "";
   return `${plural(profiles, "distinct profile")}${joint}${plural(modelCalls, "model call")}${cached}`;
 }
+
+export const toTheCluster = (address: string) =>
+  `The study and its people's data go to the queue at ${address} and to its workers${address.startsWith("rediss") ? "" : ", unencrypted"}.`;

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
+import { clusterHandlers } from "./cluster-handlers.ts";
 import { connectionHandlers } from "./connection-handlers.ts";
 import { crowdHandlers } from "./crowd-handlers.ts";
 import { designHandlers } from "./design-handlers.ts";
@@ -35,6 +36,7 @@ const pageHandlers = {
   ...socialHandlers,
   ...groupHandlers,
   ...crowdHandlers,
+  ...clusterHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

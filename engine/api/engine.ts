@@ -2,6 +2,7 @@ import { Biographies } from "../analysis/crowd/biographies.ts";
 import { MovementShelf } from "../analysis/map/movements.ts";
 import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
+import { Cluster } from "../cluster/cluster.ts";
 import { Secrets, type Vault } from "../connections/secrets.ts";
 import { Fieldwork } from "../fieldwork/fieldwork.ts";
 import { ModelChecks } from "../fitness/checks.ts";
@@ -32,6 +33,7 @@ export class Engine {
   readonly models: ModelSource;
   readonly slot: ModelSlot;
   readonly checks: ModelChecks;
+  readonly cluster: Cluster;
   readonly queue: RunQueue;
   readonly results: Results;
   readonly runs: RunShelf;
@@ -54,7 +56,8 @@ export class Engine {
       noteLoaded(this.workspace.models, reference, sha256),
     );
     this.checks = new ModelChecks(this.workspace.models, this.slot);
-    this.queue = new RunQueue(this.workspace, this.slot);
+    this.cluster = new Cluster(this.workspace.settings, this.secrets);
+    this.queue = new RunQueue(this);
     this.results = new Results(this.workspace, this.modelName);
     this.runs = new RunShelf(this.workspace);
     this.fieldwork = new Fieldwork(this.workspace.rounds);

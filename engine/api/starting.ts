@@ -4,6 +4,7 @@ import { branchIssues } from "../study/branch.ts";
 import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
 import type { Study } from "../study/schema.ts";
 import { memoryIssues } from "../study/size.ts";
+import { reachQueue } from "./cluster-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { withQuota } from "./timing.ts";
 
@@ -20,16 +21,22 @@ export function checkIn({ catalogue, workspace }: Engine, document: unknown): Ch
 }
 
 /** Returns the study's id once it is in the queue. */
-export async function startStudy(engine: Engine, document: unknown, jobs?: number): Promise<string> {
+export async function startStudy(
+  engine: Engine,
+  document: unknown,
+  { jobs, queue }: { jobs?: number; queue?: string | null } = {},
+): Promise<string> {
   const { study, issues } = checkIn(engine, document);
   if (study === null || issues.length > 0) throw invalidStudy(issues);
   for (const reference of modelsOf(study)) await engine.models.check(reference);
   for (const reference of embeddersOf(study)) await engine.models.check(reference, "embedder");
+  const address = await reachQueue(engine, queue);
   const shared = study.branch && { seed: engine.workspace.run(study.branch.run).seed };
   const id = engine.workspace.addStudy(
     await withQuota(engine, study),
     planRuns(study).map((run) => ({ ...run, ...shared })),
   );
+  engine.cluster.assign(id, address);
   engine.queue.enqueue(id, jobs);
   return id;
 }

@@ -7,6 +7,8 @@ import { interveneByHand } from "../study/by-hand.ts";
 import { callsWithin } from "../study/quota.ts";
 import { studySchema } from "../study/schema.ts";
 import { describeStudy } from "../study/status.ts";
+import { queue as queueUrl, reachQueue } from "./cluster-handlers.ts";
+import type { Engine } from "./engine.ts";
 import { handler, identifier } from "./handler.ts";
 import { startStudy } from "./starting.ts";
 
@@ -21,6 +23,11 @@ export const jobs = z
   .optional();
 
 const MOST_CONTRASTS = 100;
+
+async function cancel({ queue, cluster }: Engine, id: string): Promise<void> {
+  await queue.stop(id, "cancelled");
+  await cluster.withdraw(id);
+}
 
 export const studyHandlers = {
   studies: handler({}, ({ engine: { workspace, queue, modelName } }) =>
@@ -39,8 +46,8 @@ export const studyHandlers = {
     }),
   ),
 
-  startStudy: handler({ document: z.unknown(), jobs }, ({ engine }, input) =>
-    startStudy(engine, input.document, input.jobs),
+  startStudy: handler({ document: z.unknown(), jobs, queue: queueUrl }, ({ engine }, input) =>
+    startStudy(engine, input.document, input),
   ),
 
   designOf: handler({ study }, ({ engine }, input) => engine.workspace.study(input.study).document),
@@ -58,9 +65,10 @@ export const studyHandlers = {
     });
   }),
 
-  status: handler({ study }, ({ engine: { workspace, queue } }, input) =>
-    describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
-  ),
+  status: handler({ study }, ({ engine: { workspace, queue, cluster } }, input) => ({
+    ...describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
+    queue: cluster.addressOf(input.study),
+  })),
 
   results: handler({ study, withTouched: z.boolean().default(false) }, ({ engine }, input) =>
     engine.results.of(input.study, input.withTouched),
@@ -73,13 +81,23 @@ export const studyHandlers = {
 
   pauseStudy: handler({ study }, ({ engine }, input) => engine.queue.stop(input.study, "paused")),
 
-  resumeStudy: handler({ study, jobs }, ({ engine }, input) => engine.queue.enqueue(input.study, input.jobs)),
+  /** Without `queue`, it goes on where it ran before. */
+  resumeStudy: handler({ study, jobs, queue: queueUrl }, async ({ engine }, input) => {
+    const { cluster, queue } = engine;
+    if (input.queue !== undefined && !queue.sittingOf(input.study)) {
+      const address = await reachQueue(engine, input.queue);
+      queue.whileIdle(input.study, () => undefined);
+      if (address !== cluster.addressOf(input.study)) await cluster.withdraw(input.study);
+      cluster.assign(input.study, address);
+    }
+    queue.enqueue(input.study, input.jobs);
+  }),
 
-  cancelStudy: handler({ study }, ({ engine }, input) => engine.queue.stop(input.study, "cancelled")),
+  cancelStudy: handler({ study }, ({ engine }, input) => cancel(engine, input.study)),
 
   deleteStudy: handler({ study }, async ({ engine }, input) => {
     requireNoWaitingBranch(engine.workspace, input.study);
-    await engine.queue.stop(input.study, "cancelled");
+    await cancel(engine, input.study);
     await engine.fieldwork.stopAll(input.study);
     engine.workspace.deleteStudy(input.study);
   }),

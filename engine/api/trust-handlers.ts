@@ -5,6 +5,7 @@ import { comparedQuestions, compareWithPeople } from "../analysis/people/compari
 import { subgroupEffects } from "../analysis/subgroups.ts";
 import { modelOf, resolveArm } from "../study/arms.ts";
 import { robustnessCheckOf } from "../study/robustness.ts";
+import { queue } from "./cluster-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier, ofRun, page, pathOrAddress, wholeNumber } from "./handler.ts";
 import { checkIn, startStudy } from "./starting.ts";
@@ -42,8 +43,8 @@ export const trustHandlers = {
       .map(({ id }) => id),
   ),
 
-  startRobustness: handler(check, ({ engine }, input) =>
-    startStudy(engine, planCheck(engine, input.study, input.secondModel).document),
+  startRobustness: handler({ ...check, queue }, ({ engine }, input) =>
+    startStudy(engine, planCheck(engine, input.study, input.secondModel).document, input),
   ),
 
   comparedQuestions: handler({ study }, ({ engine }, input) =>

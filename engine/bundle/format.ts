@@ -116,7 +116,9 @@ const backing = z.object({
     .optional(),
 });
 
-const result = z.looseObject({
+export const progressSchema = z.object({ share: z.number(), decisions, backing: backing.optional() });
+
+export const resultSchema = z.looseObject({
   digest: sha256,
   outcomes: z.record(z.string(), z.number().nullable()),
   decisions,
@@ -136,8 +138,8 @@ export const recordSchema = z.object({
   runs: z.array(
     z.object({
       ...planned,
-      progress: z.object({ share: z.number(), decisions, backing: backing.optional() }).nullable(),
-      result: result.nullable(),
+      progress: progressSchema.nullable(),
+      result: resultSchema.nullable(),
     }),
   ),
   inputs: z.array(

@@ -289,6 +289,11 @@ export class RunFile {
     };
   }
 
+  /** The whole file, with what its log has not yet written into it. */
+  bytes(): Uint8Array {
+    return this.#database.serialize();
+  }
+
   close(): void {
     this.#database.close();
   }

@@ -1,22 +1,22 @@
 import { once } from "node:events";
 import { InputError } from "../errors.ts";
-import type { ModelSlot } from "../minds/model-slot.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { Sitting } from "./sitting.ts";
+import { Sitting, type Facilities } from "./sitting.ts";
 
-/** Runs studies in the order given. Those under rules have their own line, and never wait for a model. */
+/** Runs studies in the order given. Those under rules and those on a cluster have their own lines, and never wait for the model. */
 export class RunQueue {
   readonly #workspace: Workspace;
-  readonly #slot: ModelSlot;
-  readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = {
+  readonly #facilities: Facilities;
+  readonly #lineEnds: Record<Sitting["line"], Promise<unknown>> = {
     rules: Promise.resolve(),
     model: Promise.resolve(),
+    cluster: Promise.resolve(),
   };
   readonly #queued = new Map<string, { sitting: Sitting; ended: Promise<void> }>();
 
-  constructor(workspace: Workspace, slot: ModelSlot) {
-    this.#workspace = workspace;
-    this.#slot = slot;
+  constructor(facilities: Facilities) {
+    this.#workspace = facilities.workspace;
+    this.#facilities = facilities;
   }
 
   sittingOf(studyId: string): Sitting | undefined {
@@ -32,7 +32,7 @@ export class RunQueue {
 
     const lock = this.#lock(studyId);
     try {
-      const sitting = new Sitting(this.#workspace, this.#slot, studyId);
+      const sitting = new Sitting(this.#facilities, studyId);
       this.#workspace.setState(studyId, "active");
       const ended = this.#sit(studyId, sitting, jobs).finally(() => {
         lock.release();
@@ -47,7 +47,7 @@ export class RunQueue {
   }
 
   async #sit(studyId: string, sitting: Sitting, jobs?: number): Promise<void> {
-    const line = sitting.usesModel ? "model" : "rules";
+    const { line } = sitting;
     const ahead = this.#lineEnds[line];
     const worked = Promise.race([ahead, once(sitting.signal, "abort")]).then(() => sitting.work(jobs));
     this.#lineEnds[line] = Promise.all([ahead, worked]);

@@ -13,7 +13,7 @@ import type { Biography, Played } from "../systems/crowd/biography.ts";
 import type { DistilOrder } from "./distil.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
-const MOST_DEFAULT_JOBS = 8;
+export const MOST_DEFAULT_JOBS = 8;
 /** A thread takes longer to start than a small run takes, and a pilot, a study and its replay often follow each other. */
 const RESTING_MILLISECONDS = 5000;
 

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
+import type { Cluster } from "../cluster/cluster.ts";
+import type { Dispatch } from "../cluster/dispatch.ts";
 import { toFailure, type Failure } from "../errors.ts";
 import { HARDWARE } from "../installation.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
-import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
+import type { LanguageModel, LoadedModel, ModelSource } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
@@ -14,11 +16,23 @@ import { Budget } from "./budget.ts";
 import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import { Pace } from "./pace.ts";
-import { defaultJobs, onThreads, RunThread, type Teaching } from "./run-thread.ts";
-import type { RunProgress } from "./run.ts";
+import { defaultJobs, MOST_DEFAULT_JOBS, onThreads, RunThread, type Teaching } from "./run-thread.ts";
+import type { RunProgress, RunResult } from "./run.ts";
 import type { Study } from "./schema.ts";
 import { fillsTheMachine } from "./size.ts";
+import { reasonToStay } from "./staying.ts";
 import { surrogatePlans, type SurrogatePlan } from "./surrogate-plan.ts";
+
+export interface Facilities {
+  workspace: Workspace;
+  slot: ModelSlot;
+  models: ModelSource;
+  modelName: (reference: string) => string;
+  cluster: Cluster;
+}
+
+/** A model that is loaded here, or on a cluster's workers. */
+type Answering = LanguageModel & Pick<LoadedModel, "identity">;
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
 export class Sitting {
@@ -27,7 +41,8 @@ export class Sitting {
   /** Set while a surrogate is being taught. */
   teaching: (Teaching & { secondsLeft: number | null }) | null = null;
   readonly #workspace: Workspace;
-  readonly #slot: ModelSlot;
+  readonly #facilities: Facilities;
+  readonly #studyId: string;
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
@@ -36,13 +51,18 @@ export class Sitting {
   readonly #surrogates = new Map<string, string>();
   readonly #stop = new AbortController();
   readonly #inHand = new Set<string>();
+  /** Of the runs that workers have in hand, and that have no file here yet. */
+  #elsewhere = new Map<string, RunProgress>();
+  #dispatch: Dispatch | undefined;
   #total = { share: 0, decisions: 0 };
   #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
 
-  constructor(workspace: Workspace, slot: ModelSlot, studyId: string) {
+  constructor(facilities: Facilities, studyId: string) {
+    const { workspace } = facilities;
     const { document } = workspace.study(studyId);
     this.#workspace = workspace;
-    this.#slot = slot;
+    this.#facilities = facilities;
+    this.#studyId = studyId;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
     this.#plans = surrogatePlans(document);
@@ -56,8 +76,14 @@ export class Sitting {
     return this.#stop.signal;
   }
 
-  get usesModel(): boolean {
-    return [...this.#arms.values()].some((study) => modelOf(study) !== null);
+  get line(): "rules" | "model" | "cluster" {
+    if (this.#facilities.cluster.addressOf(this.#studyId) !== null) return "cluster";
+    return [...this.#arms.values()].some((study) => modelOf(study) !== null) ? "model" : "rules";
+  }
+
+  /** Nothing, for a study that runs on this computer. */
+  get onCluster() {
+    return this.#dispatch && { workers: this.#dispatch.workers, notes: this.#dispatch.notes };
   }
 
   /** What the study is once this sitting is over. If nobody stopped it, unfinished runs wait at the study's own pause. */
@@ -67,7 +93,11 @@ export class Sitting {
   }
 
   isRunning(runId: string): boolean {
-    return this.#inHand.has(runId);
+    return this.#inHand.has(runId) || this.#elsewhere.has(runId);
+  }
+
+  progressElsewhere(runId: string): RunProgress | undefined {
+    return this.#elsewhere.get(runId);
   }
 
   /** The first reason stands. */
@@ -84,26 +114,61 @@ export class Sitting {
         () => this.phase === "running",
         (cause) => this.stop("paused", cause),
       );
+      this.#dispatch = await this.#facilities.cluster.dispatchFor(this.#studyId);
       for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
         if (this.signal.aborted) return;
-        if (reference === null) await this.#runAll(runs, jobs ?? defaultJobs());
-        // One run already fills the model's sequences.
-        else await this.#runOnModel(reference, runs, jobs ?? 1);
+        if (reference === null) await this.#runUnderRules(runs, jobs ?? defaultJobs());
+        else await this.#runOnModel(reference, runs, jobs);
       }
     } catch (error) {
       this.stop("paused", toFailure(error));
     }
+    await this.#dispatch?.close(this.ending.state);
+    if (this.ending.state === "done") this.#facilities.cluster.assign(this.#studyId, null);
   }
 
-  async #runOnModel(reference: string, runs: StoredRun[], jobs: number): Promise<void> {
+  async #runUnderRules(runs: StoredRun[], jobs: number): Promise<void> {
+    if (this.#dispatch === undefined) return this.#runAll(runs, jobs);
+    const staysHere = ({ id, arm }: StoredRun) =>
+      existsSync(this.#workspace.runPath(id)) || reasonToStay(this.#arms.get(arm)!) !== undefined;
+    const { here = [], away = [] } = Object.groupBy(runs, (run) => (staysHere(run) ? "here" : "away"));
+    this.phase = "running";
+    await this.#dispatch.spread({
+      workspace: this.#workspace,
+      runs: away,
+      arms: this.#arms,
+      signal: this.signal,
+      onProgress: (inHand) => {
+        this.#elsewhere = new Map([...inHand].map(([{ id }, progress]) => [id, progress]));
+        for (const [run, progress] of inHand) this.#advance(run, progress);
+      },
+      onFinished: (run, result) => this.#finish(run, result),
+    });
+    await this.#runAll(here, jobs);
+  }
+
+  async #runOnModel(reference: string, runs: StoredRun[], jobs?: number): Promise<void> {
+    const { slot, models, modelName } = this.#facilities;
     this.phase = "loading";
     const contextTokens = Math.max(...runs.map(({ arm }) => this.#arms.get(arm)!.mind.contextTokens));
-    await this.#slot.use({ reference, contextTokens, whenBusy: "wait", signal: this.signal }, (model) =>
-      notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs, model)),
+    if (this.#dispatch !== undefined) {
+      const wanted = { reference, name: modelName(reference), sha256: await models.sha256Of(reference) };
+      await using model = this.#dispatch.model({ ...wanted, contextTokens }, this.signal);
+      await model.ready();
+      // Where agents take turns, only several runs at a time keep several workers busy.
+      return await this.#runAll(
+        runs,
+        jobs ?? Math.min(MOST_DEFAULT_JOBS, this.#dispatch.workers || 1),
+        model,
+      );
+    }
+    await slot.use({ reference, contextTokens, whenBusy: "wait", signal: this.signal }, (model) =>
+      // One run already fills the model's sequences.
+      notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs ?? 1, model)),
     );
   }
 
-  async #runAll(runs: StoredRun[], jobs: number, model?: LoadedModel): Promise<void> {
+  async #runAll(runs: StoredRun[], jobs: number, model?: Answering): Promise<void> {
     this.phase = "running";
     for (const plan of this.#plans.filter(({ arms }) => runs.some(({ arm }) => arms.includes(arm)))) {
       const surrogate = this.#surrogateInUse(plan) ?? (await this.#teach(plan, model!));
@@ -137,7 +202,7 @@ export class Sitting {
     return undefined;
   }
 
-  async #teach(plan: SurrogatePlan, model: LoadedModel): Promise<string | null> {
+  async #teach(plan: SurrogatePlan, model: Answering): Promise<string | null> {
     const catalogue = new Catalogue(this.#workspace.inputs);
     const inputs = plan.rehearsals.map((study) => inputsOf(study, catalogue));
     this.teaching = { answered: 0, total: 0, secondsLeft: null };
@@ -162,17 +227,17 @@ export class Sitting {
     }
   }
 
-  #metered(model: LoadedModel, { mind }: Study): LanguageModel {
+  #metered(model: Answering, { mind }: Study): LanguageModel {
     const counted = this.#budget.counting(model);
     return mind.useCache ? withCache(counted, model.identity.sha256, this.#workspace.models.cache) : counted;
   }
 
-  async #runOne(thread: RunThread, run: StoredRun, model?: LoadedModel): Promise<void> {
+  async #runOne(thread: RunThread, run: StoredRun, model?: Answering): Promise<void> {
     const workspace = this.#workspace;
     const { arm, replicate, seed } = run;
     const study = this.#arms.get(arm)!;
     const reference = embedderOf(study);
-    const embedder = reference === undefined ? undefined : await this.#slot.embedder(reference);
+    const embedder = reference === undefined ? undefined : await this.#facilities.slot.embedder(reference);
     const order = {
       path: workspace.runPath(run.id),
       study,
@@ -196,9 +261,11 @@ export class Sitting {
         this.#advance(run, progress);
       },
     });
-    if (ended === null) return;
-    const result = { ...ended, seconds: seconds(), hardware: HARDWARE };
-    workspace.setResult(run.id, result);
+    if (ended !== null) this.#finish(run, { ...ended, seconds: seconds(), hardware: HARDWARE });
+  }
+
+  #finish(run: StoredRun, result: RunResult): void {
+    this.#workspace.setResult(run.id, result);
     run.result = result;
     this.#advance(run, { share: 1, decisions: result.decisions });
   }

@@ -16,6 +16,9 @@ export function sumDecisions(runs: StoredRun[]): DecisionCounts {
   return total;
 }
 
+const shareOf = ({ result, progress }: Pick<StoredRun, "result" | "progress">) =>
+  result === null ? (progress?.share ?? 0) : 1;
+
 function statusOf(workspace: Workspace, { id, state }: StoredStudy, sitting: Sitting | undefined): Status {
   if (sitting !== undefined) return sitting.phase;
   if (state !== "active") return state;
@@ -26,6 +29,11 @@ function statusOf(workspace: Workspace, { id, state }: StoredStudy, sitting: Sit
 export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting: Sitting | undefined) {
   const status = statusOf(workspace, stored, sitting);
   const storedRuns = workspace.runs(stored.id);
+  // A run's own share stays 0 while a worker has it, since nothing of it can be opened here.
+  const everywhere = storedRuns.map((run) => ({
+    ...run,
+    progress: run.progress ?? sitting?.progressElsewhere(run.id) ?? null,
+  }));
   const isLive = ["loading", "running"].includes(status);
   const runs = storedRuns.map(({ id, arm, replicate, seed, result, progress }) => {
     const unfinished = isLive ? (sitting?.isRunning(id) ? "running" : "queued") : status;
@@ -35,7 +43,7 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
       replicate,
       seed,
       status: result === null ? unfinished : "done",
-      share: result === null ? (progress?.share ?? 0) : 1,
+      share: shareOf({ result, progress }),
       digest: result?.digest ?? null,
       byHand: result?.byHand ?? 0,
       outcomes: result?.outcomes ?? {},
@@ -51,9 +59,10 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
     budget: stored.document.budget,
     quota: stored.document.quota ?? null,
     spent: stored.spent,
+    onCluster: sitting?.onCluster ?? null,
     teaching: sitting?.teaching ?? null,
-    share: mean(runs.map((run) => run.share)),
-    decisions: sumDecisions(storedRuns),
+    share: mean(everywhere.map(shareOf)),
+    decisions: sumDecisions(everywhere),
     backing: backingOf(storedRuns),
     ...(sitting?.pace.rates ?? { decisionsPerSecond: null, secondsLeft: null }),
     runs,

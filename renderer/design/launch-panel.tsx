@@ -6,6 +6,7 @@ import type { Issue, Study } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { agentsInWords, plural } from "../app/format.ts";
+import { useQueue, VenueChoice } from "../connections/cluster/venue.tsx";
 import { Row, Section } from "../widgets/layout.tsx";
 import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
@@ -52,6 +53,7 @@ export function LaunchPanel() {
   const { study, issues, checked } = useForm();
   const navigate = useNavigate();
   const start = useAction("startStudy");
+  const queue = useQueue();
   const [isPreviewing, setPreviewing] = useState(false);
   const valid = issues.length === 0 ? checked?.study : null;
 
@@ -61,7 +63,7 @@ export function LaunchPanel() {
     forget.mutate({ draft: openDraftId() });
     void navigate(`/studies/${id}`);
   };
-  const run = () => start.mutate({ document: study }, { onSuccess });
+  const run = () => start.mutate({ document: study, queue }, { onSuccess });
   const save = () =>
     void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
   const size =
@@ -83,7 +85,8 @@ export function LaunchPanel() {
           {plural(checked.deviations.length, "deviation")} from the frozen design.
         </Alert>
       )}
-      {valid && <TimeEstimate study={valid} />}
+      <VenueChoice />
+      {valid && queue === null && <TimeEstimate study={valid} />}
       <Button
         variant="contained"
         size="large"

@@ -3,6 +3,7 @@ import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Box, Button, LinearProgress, Typography } from "@mui/material";
 import { useAction } from "../api/queries.ts";
 import { count, duration, percent } from "../app/format.ts";
+import { ResumeElsewhere } from "../connections/cluster/venue.tsx";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { BudgetForm, budgetUsed } from "./budget-form.tsx";
@@ -42,6 +43,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
   return (
     <>
       <InterveneButton status={status} results={results} />
+      {!isLive(status) && <ResumeElsewhere study={status.id} queue={status.queue} />}
       {isLive(status) ? (
         <Button
           variant="outlined"
@@ -79,7 +81,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
 
 /** The live view of a study that has not ended. */
 export function ProgressCard({ status, results }: { status: Status; results: Results }) {
-  const { decisionsPerSecond: speed, secondsLeft, runs, teaching } = status;
+  const { decisionsPerSecond: speed, secondsLeft, runs, teaching, onCluster } = status;
   return (
     <Section title="Progress" actions={<RunControls status={status} results={results} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
@@ -87,8 +89,14 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
       {status.status === "interrupted" && (
         <Alert severity="info">
           Populace stopped while this study was running. Resuming gives the same result as an unbroken run.
+          {status.queue !== null && " It also collects the runs that workers have finished since."}
         </Alert>
       )}
+      {onCluster?.notes.map((note) => (
+        <Alert key={note} severity="warning">
+          {note}
+        </Alert>
+      ))}
       {teaching && (
         <Hint>
           {teaching.total === 0
@@ -110,6 +118,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           label="Runs finished"
           value={`${runs.filter((run) => run.status === "done").length} of ${runs.length}`}
         />
+        {onCluster && <Reading label="Workers" value={count(onCluster.workers)} />}
         <Reading label="Time left" value={secondsLeft === null ? "–" : `About ${duration(secondsLeft)}`} />
         <Reading
           label="Decisions per second"

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Link as RouterLink } from "react-router";
 import { useAction, useEngine } from "../api/queries.ts";
 import { duration, plural } from "../app/format.ts";
+import { useQueue, VenueChoice } from "../connections/cluster/venue.tsx";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import { useLiveStudy } from "../study/live-study.ts";
 import { ProgressCard } from "../study/progress-card.tsx";
@@ -39,10 +40,11 @@ function Offer({ results, isRepeat }: { results: Results; isRepeat: boolean }) {
   const usesModel = arms.some(({ mind }) => mind !== "rules");
   const secondModel = (picked ?? (usesModel ? others[0]?.[0] : "")) || null;
   const { data: plan, error } = useEngine("robustnessPlan", { study, secondModel });
+  const queue = useQueue();
   const start = useAction("startRobustness");
   if (error) return <Alert severity="info">{error.message}</Alert>;
   if (!plan) return <Waiting error={null} />;
-  const time = plan.seconds === null ? "" : `, in about ${duration(plan.seconds)}`;
+  const time = plan.seconds === null || queue !== null ? "" : `, in about ${duration(plan.seconds)}`;
   return (
     <Section
       title={isRepeat ? "Check again" : "Does the effect hold?"}
@@ -58,10 +60,11 @@ function Offer({ results, isRepeat }: { results: Results; isRepeat: boolean }) {
               sx={{ width: 220 }}
             />
           )}
+          <VenueChoice />
           <Button
             variant={isRepeat ? "outlined" : "contained"}
             loading={start.isPending}
-            onClick={() => start.mutate({ study, secondModel })}
+            onClick={() => start.mutate({ study, secondModel, queue })}
           >
             Check robustness
           </Button>

@@ -12,7 +12,7 @@ interface Props {
   state: { isPending: boolean; error: Error | null };
   onSubmit: () => void;
   onClose: () => void;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** Only Cancel closes it, since a stray click or key would lose what was typed. */

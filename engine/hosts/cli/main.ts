@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { InputError, toFailure } from "../../errors.ts";
 import { VERSION } from "../../installation.ts";
 import { wholeNumber } from "./arguments.ts";
+import { addClusterCommands } from "./cluster-commands.ts";
 import { addInputCommands } from "./input-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { inSession, onInterrupt, printable, type Session } from "./session.ts";
@@ -37,6 +38,7 @@ addStudyCommands(program);
 addWriteUpCommands(program);
 addInputCommands(program);
 addModelCommands(program);
+addClusterCommands(program);
 program
   .command("serve")
   .description("show the interface in a browser on this computer")

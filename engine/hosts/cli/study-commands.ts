@@ -5,7 +5,9 @@ import { valueAt, withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
+import { toTheCluster } from "../../wording.ts";
 import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
+import { queueOption } from "./cluster-commands.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
@@ -15,7 +17,8 @@ export interface JobsFlag {
   jobs?: number;
 }
 
-type ResumeFlags = JobsFlag & { minutes?: number; calls?: number };
+type QueueFlag = { queue?: string };
+type ResumeFlags = JobsFlag & QueueFlag & { here?: boolean; minutes?: number; calls?: number };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
@@ -50,12 +53,17 @@ async function printEstimate({ api }: Session, document: Study): Promise<void> {
 
 async function waitFor({ api }: Session, study: string) {
   using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
-  const { quota } = await api("status", { study });
+  const { quota, queue } = await api("status", { study });
+  if (queue !== null) console.error(toTheCluster(queue));
   console.error(
     `Running ${study}${quota?.modelCalls ? `, with a quota of ${quota.modelCalls} model calls` : ""}`,
   );
   using _progress = showProgress(async () => {
-    const { share, status, decisionsPerSecond, secondsLeft, teaching } = await api("status", { study });
+    const { share, status, decisionsPerSecond, secondsLeft, teaching, onCluster } = await api("status", {
+      study,
+    });
+    if (onCluster?.notes.length)
+      return printable(`${Math.floor(100 * share)}%. ${onCluster.notes.join(" ")}`);
     if (status === "loading") return "Loading the model";
     if (teaching) return `Teaching the surrogate: ${teaching.answered} of ${teaching.total} answers`;
     const pace =
@@ -119,7 +127,8 @@ export function addStudyCommands(program: Command): void {
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
-    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) =>
+    .addOption(queueOption())
+    .action((source: string, flags: StudyFlags & JobsFlag & QueueFlag, command: Command) =>
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
@@ -128,7 +137,10 @@ export function addStudyCommands(program: Command): void {
         for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
         if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
           await printEstimate(session, document);
-        await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
+        await follow(
+          session,
+          await session.api("startStudy", { document, jobs: flags.jobs, queue: flags.queue }),
+        );
       }),
     );
 
@@ -139,7 +151,9 @@ export function addStudyCommands(program: Command): void {
     .option("--minutes <n>", "first set the budget of time, 0 for none", minutes)
     .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
     .addOption(jobsOption())
-    .action((id: string | undefined, { jobs, ...limits }: ResumeFlags, command: Command) =>
+    .addOption(queueOption("go on with the workers of this queue (default: where it ran before)"))
+    .addOption(new Option("--here", "go on without the cluster").conflicts("queue"))
+    .action((id: string | undefined, { jobs, queue, here, ...limits }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
         const { budget } = await session.api("status", { study });
@@ -151,7 +165,7 @@ export function addStudyCommands(program: Command): void {
               modelCalls: limits.calls ?? budget.modelCalls,
             },
           });
-        await session.api("resumeStudy", { study, jobs });
+        await session.api("resumeStudy", { study, jobs, queue: here ? null : queue });
         await follow(session, study);
       }),
     );
@@ -161,13 +175,14 @@ export function addStudyCommands(program: Command): void {
     .description("run a study again under other prompts, schedule, exposure and minds, and with a placebo")
     .argument("<study>")
     .option("--model <model>", "a second model: a GGUF file or hf: address")
-    .action((study: string, { model }: { model?: string }, command: Command) =>
+    .addOption(queueOption())
+    .action((study: string, { model, queue }: QueueFlag & { model?: string }, command: Command) =>
       inSession(command, async (session) => {
         const secondModel = model === undefined ? null : await addModel(session, model);
         const { variations } = await session.api("robustnessPlan", { study, secondModel });
         for (const { title, leftOut } of variations)
           if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
-        await follow(session, await session.api("startRobustness", { study, secondModel }));
+        await follow(session, await session.api("startRobustness", { study, secondModel, queue }));
       }),
     );
 }

@@ -1,0 +1,99 @@
+import { X509Certificate } from "node:crypto";
+import type { Secrets } from "../connections/secrets.ts";
+import { InputError } from "../errors.ts";
+import type { Settings } from "../store/settings.ts";
+import { parseQueueUrl, PASSWORD_VARIABLE, type QueueTarget } from "./address.ts";
+import type { Dispatch } from "./dispatch.ts";
+
+const SAVED = "cluster";
+
+type Saved = Omit<QueueTarget, "password">;
+
+/** BullMQ takes a moment to load, and most users never need it. */
+const withQueues = () => import("./dispatch.ts");
+const ofStudy = (study: string) => `queue of ${study}`;
+
+function requireCertificate(pem: string): void {
+  try {
+    void new X509Certificate(pem);
+  } catch {
+    throw new InputError(
+      "bad-certificate",
+      "That is no certificate. Paste the text that begins with -----BEGIN CERTIFICATE-----.",
+    );
+  }
+  if (pem.includes("PRIVATE KEY"))
+    throw new InputError("bad-certificate", "That holds a private key. Paste the certificate alone.");
+}
+
+/** The queues that a workspace uses: the one that is set up in the app, and the one on which each study runs. */
+export class Cluster {
+  readonly #settings: Settings;
+  readonly #secrets: Secrets;
+
+  constructor(settings: Settings, secrets: Secrets) {
+    this.#settings = settings;
+    this.#secrets = secrets;
+  }
+
+  get saved(): Saved | undefined {
+    return this.#settings.get(SAVED) as Saved | undefined;
+  }
+
+  /** Without a password, the one that is kept for the address stays. */
+  async save({ url, password, certificate }: { url: string; password?: string; certificate?: string }) {
+    const { address, password: inUrl } = parseQueueUrl(url);
+    if (certificate) requireCertificate(certificate);
+    if (this.saved?.address !== address) await this.forget();
+    if (password || inUrl) await this.#secrets.set(address, password || inUrl!);
+    this.#settings.set(SAVED, { address, certificate: certificate || undefined } satisfies Saved);
+  }
+
+  async forget(): Promise<void> {
+    if (this.saved) await this.#secrets.set(this.saved.address, null);
+    this.#settings.remove(SAVED);
+  }
+
+  async hasPassword(): Promise<boolean> {
+    return this.saved !== undefined && (await this.#secrets.get(this.saved.address)) !== undefined;
+  }
+
+  async targetOf(url: string): Promise<QueueTarget> {
+    const { address, password } = parseQueueUrl(url);
+    if (password !== undefined) await this.#secrets.set(address, password);
+    return {
+      address,
+      password: (await this.#secrets.get(address)) ?? (process.env[PASSWORD_VARIABLE] || undefined),
+      certificate: this.saved?.address === address ? this.saved.certificate : undefined,
+    };
+  }
+
+  /** Throws, naming the cause, if the queue cannot be used. */
+  async inspect(url: string) {
+    const target = await this.targetOf(url);
+    return { address: target.address, ...(await (await withQueues()).inspect(target)) };
+  }
+
+  /** `null` for a study that runs on this computer. */
+  addressOf(study: string): string | null {
+    return (this.#settings.get(ofStudy(study)) as string | undefined) ?? null;
+  }
+
+  assign(study: string, address: string | null): void {
+    if (address === null) this.#settings.remove(ofStudy(study));
+    else this.#settings.set(ofStudy(study), address);
+  }
+
+  async dispatchFor(study: string): Promise<Dispatch | undefined> {
+    const address = this.addressOf(study);
+    if (address === null) return undefined;
+    return (await withQueues()).Dispatch.open(await this.targetOf(address), study);
+  }
+
+  /** Has workers drop a study, and takes it out of Redis. If the queue is down, it expires there. */
+  async withdraw(study: string): Promise<void> {
+    const dispatch = await this.dispatchFor(study).catch(() => undefined);
+    await dispatch?.close("cancelled");
+    this.assign(study, null);
+  }
+}
