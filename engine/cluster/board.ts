@@ -74,9 +74,16 @@ export class Board {
 
   async deliver(run: string, result: RunResult, path: string): Promise<boolean> {
     const file = randomUUID();
-    await this.parcels.put(this.key("file", file), createReadStream(path));
+    const discard = () => this.#redis.unlink(this.key("file", file));
+    try {
+      await this.parcels.put(this.key("file", file), createReadStream(path));
+    } catch (error) {
+      // Where Redis is full, this makes room to say so.
+      await discard();
+      throw error;
+    }
     const counts = await this.#post(run, { value: { result, file } });
-    if (!counts) await this.#redis.unlink(this.key("file", file));
+    if (!counts) await discard();
     return counts;
   }
 

@@ -122,9 +122,10 @@ export class Sitting {
       }
     } catch (error) {
       this.stop("paused", toFailure(error));
+    } finally {
+      await this.#dispatch?.close(this.ending.state);
+      if (this.ending.state === "done") this.#facilities.cluster.assign(this.#studyId, null);
     }
-    await this.#dispatch?.close(this.ending.state);
-    if (this.ending.state === "done") this.#facilities.cluster.assign(this.#studyId, null);
   }
 
   async #runUnderRules(runs: StoredRun[], jobs: number): Promise<void> {

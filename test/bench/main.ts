@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
+import { benchCluster } from "./cluster.ts";
 import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
 import { benchBillion, benchCrowd } from "./crowd.ts";
 import { benchLongRun } from "./long-run.ts";
@@ -34,6 +35,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
     withElectron("the crowd in the window", [join(import.meta.dirname, "crowd-window.ts")]) === 0,
   ],
   billion: benchBillion,
+  cluster: benchCluster,
   mesa: benchMesa,
   import: () => [
     ...benchImport(),

@@ -149,7 +149,17 @@ describe.runIf(REDIS)("one run with a model", () => {
     ]);
     await using _first = workers[0];
     await using _second = workers[1];
-    const flags = ["--smoke", "--replicates", "1", "--arm", ARM[0]!.id, "--set", "mind.drawOneOrder=true"];
+    const flags = [
+      "--smoke",
+      "--replicates",
+      "1",
+      "--arm",
+      ARM[0]!.id,
+      "--agents",
+      "6",
+      "--set",
+      "mind.drawOneOrder=true",
+    ];
     const ran = populace(
       workspace,
       "run",

@@ -56,8 +56,8 @@ export function WorkerList({ found: { workers, address } }: { found: Found }) {
           </Alert>
         ))}
       <Hint>
-        To add a computer, install this version of Populace on it and run the command below. Add --model FILE
-        for studies with a model.
+        To add a computer, install this version of Populace on it and run the command below. Give it any
+        password in POPULACE_QUEUE_PASSWORD, and add --model FILE for studies with a model.
       </Hint>
       <Box component="code" sx={{ p: 1.5, borderRadius: 1, bgcolor: "action.hover", userSelect: "all" }}>
         populace worker --queue {address}
