@@ -155,8 +155,6 @@ describe.runIf(REDIS)("one run with a model", () => {
       "1",
       "--arm",
       ARM[0]!.id,
-      "--agents",
-      "6",
       "--set",
       "mind.drawOneOrder=true",
     ];
