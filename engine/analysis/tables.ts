@@ -72,7 +72,7 @@ function runsTable({ study }: ExportedStudy): Table {
       digest: "Hash of the run's events and metrics, which a replay must reproduce",
       engine_version: "Version of Populace",
       embedder: "The embedding model that retrieved memories, if any",
-      by_hand: "Interventions that the user made during pauses. With any, the run is left out of effects.csv",
+      by_hand: "Interventions made by hand or from outside. With any, the run is left out of effects.csv",
       decisions_surrogate: "Decisions made by a mixture's surrogate",
       profiles: "Distinct profiles among the agents",
       model_calls:
@@ -256,7 +256,7 @@ export const BY_HAND_TABLE: Table = {
     ...RUN,
     ...TIME,
     action: "The kind of intervention",
-    entry: "JSON: all of it, as an entry of a timeline",
+    entry: "JSON: all of it, as an entry of a timeline. One from outside has the sender's id as `request`",
   },
   rows: ({ file }) =>
     file.byHand().map((entry) => ({

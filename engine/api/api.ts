@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
+import { bridgeHandlers } from "./bridge-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
 import { connectionHandlers } from "./connection-handlers.ts";
 import { crowdHandlers } from "./crowd-handlers.ts";
@@ -35,6 +36,7 @@ const pageHandlers = {
   ...socialHandlers,
   ...groupHandlers,
   ...crowdHandlers,
+  ...bridgeHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

@@ -2,6 +2,7 @@ import { Biographies } from "../analysis/crowd/biographies.ts";
 import { MovementShelf } from "../analysis/map/movements.ts";
 import { RunShelf } from "../analysis/open-run.ts";
 import { Results } from "../analysis/results.ts";
+import { Bridge } from "../bridge/bridge.ts";
 import { Secrets, type Vault } from "../connections/secrets.ts";
 import { Fieldwork } from "../fieldwork/fieldwork.ts";
 import { ModelChecks } from "../fitness/checks.ts";
@@ -41,6 +42,7 @@ export class Engine {
   readonly catalogue: Catalogue;
   readonly mapDownloads: MapDownloads;
   readonly imports: Imports;
+  readonly bridge: Bridge;
   readonly modelName = (reference: string) => this.library.nameOf(reference);
 
   constructor(options: EngineOptions) {
@@ -62,10 +64,12 @@ export class Engine {
     this.catalogue = new Catalogue(this.workspace.inputs);
     this.mapDownloads = new MapDownloads(options.mapServers ?? defaultMapServers());
     this.imports = new Imports(this.workspace, this.mapDownloads);
+    this.bridge = new Bridge(this);
   }
 
   /** Running studies are left ready to resume. */
   async close(): Promise<void> {
+    this.bridge.refuseRequests();
     await Promise.allSettled([
       this.queue.stopAll(),
       this.biographies.close(),
@@ -74,6 +78,7 @@ export class Engine {
       this.library.downloads.stopAll(),
       this.imports.stopAll(),
     ]);
+    await this.bridge.close();
     await this.slot.close();
     this.workspace.close();
   }

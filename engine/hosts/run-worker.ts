@@ -21,13 +21,18 @@ let table: OpenTable;
 let teaching: AbortController | undefined;
 
 const calls: WorkerCalls = {
-  execute: (order, stopFlag) =>
+  execute: (order, stopFlag, dials) =>
     settle(() =>
       executeRun(order, {
         model,
         shouldStop: () => Atomics.load(stopFlag, 0) === 1,
         onProgress: (progress) =>
           void host.progress.asEvent({ ...progress, decisions: { ...progress.decisions } }),
+        outside: dials && {
+          dials,
+          takeLetters: () => host.takeLetters(),
+          answer: (request, receipt) => void host.answerLetter.asEvent(request, receipt),
+        },
       }),
     ),
   distil: (order) =>

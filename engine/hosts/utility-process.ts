@@ -21,7 +21,13 @@ const workspace = process.argv.at(-1)!;
 
 // Opened by the first call, so that a workspace that cannot be opened becomes a message in the window.
 let engine: Engine | undefined;
-const open = (): Engine => (engine ??= new Engine({ workspace, vault }));
+
+function open(): Engine {
+  if (engine !== undefined) return engine;
+  engine = new Engine({ workspace, vault });
+  engine.bridge.startAsSaved();
+  return engine;
+}
 
 function attachPage(port: Port): void {
   const link = servePage(open, {

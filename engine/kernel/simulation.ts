@@ -15,7 +15,7 @@ export interface Plan extends Setting {
   systems: ActiveSystem[];
   people: People;
   timeline: TimelineEntry[];
-  /** Interventions that the user made during pauses, in order. Each happens once. */
+  /** Interventions made by hand or from outside, in order. Each happens once. */
   byHand: TimelineEntry[];
   memoryCapacity: number;
 }
@@ -50,7 +50,7 @@ export class Simulation {
 
   constructor(plan: Plan, past?: Past) {
     const saved = past?.checkpoint;
-    this.#plan = plan;
+    this.#plan = { ...plan, byHand: [...plan.byHand] };
     this.#queue = new EventQueue(saved?.queue);
     this.#history = new History(saved?.digest);
     this.decisions = saved?.decisions ?? noDecisions();
@@ -108,6 +108,16 @@ export class Simulation {
       if (step !== undefined) await complete(step);
     }
     this.#history.sealInstant(time);
+  }
+
+  /**
+   * Takes one more between two instants. They have a priority of their own, so it falls where it would have, had the
+   * plan held it from the start.
+   */
+  addByHand(entry: TimelineEntry): void {
+    if (occurrenceTime(entry, 0)! <= this.time) throw new RangeError(`${entry.id} is not after ${this.time}`);
+    this.#plan.byHand.push(entry);
+    this.#queueIntervention(entry, 0);
   }
 
   /** Lets time pass up to a moment before the next event, which changes nothing. */

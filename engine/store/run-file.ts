@@ -51,6 +51,9 @@ export interface Parent {
   eras: { until: number; salt: number; byModel: boolean; isMixed?: boolean }[];
 }
 
+/** `request` marks one that an outside program sent, with that program's id for it. */
+export type HandEntry = TimelineEntry & { request?: string };
+
 export interface Cast {
   people: People;
   /** As it is at the start. */
@@ -196,13 +199,13 @@ export class RunFile {
     return Math.max(this.view.latestTime() ?? 0, answered ?? 0) + 1;
   }
 
-  /** The interventions that the user made during pauses. */
-  byHand(): TimelineEntry[] {
+  /** The interventions that the user made during pauses, and those from outside. */
+  byHand(): HandEntry[] {
     const entries = this.#database
       .prepare<[], string>("SELECT entry FROM by_hand ORDER BY rowid")
       .pluck()
       .all();
-    return entries.map((entry) => JSON.parse(entry) as TimelineEntry);
+    return entries.map((entry) => JSON.parse(entry) as HandEntry);
   }
 
   /** How many of those are its own. What was done in a shared past is the same in every future, and spoils no comparison. */
@@ -211,7 +214,7 @@ export class RunFile {
     return this.byHand().filter(({ atHour }) => hoursToSeconds(atHour) > shared).length;
   }
 
-  addByHand(entry: TimelineEntry): void {
+  addByHand(entry: HandEntry): void {
     commitDurably(this.#database, () =>
       this.#database.prepare("INSERT INTO by_hand VALUES (?)").run(JSON.stringify(entry)),
     );

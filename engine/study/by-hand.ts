@@ -37,7 +37,7 @@ export function interveneByHand(
     const time = Math.max(file.firstOpenTime(), (parent?.time ?? 0) + 1);
     if (time > endTimeOf(study)) throw new InputError("run-finished", `The run ${run} is on its last step.`);
 
-    const earlier = [...study.timeline, ...file.byHand()];
+    const earlier = [...study.timeline, ...file.byHand().filter(({ request }) => request === undefined)];
     let number = 1;
     while (earlier.some(({ id }) => id === `by-hand-${number}`)) number++;
     const timed = { ...entry, id: `by-hand-${number}`, atHour: time / HOUR, everyHours: 0, untilHour: 0 };

@@ -2,10 +2,12 @@ import { once } from "node:events";
 import { InputError } from "../errors.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { LiveRuns } from "./live-runs.ts";
 import { Sitting } from "./sitting.ts";
 
 /** Runs studies in the order given. Those under rules have their own line, and never wait for a model. */
 export class RunQueue {
+  readonly live = new LiveRuns();
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
   readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = {
@@ -32,7 +34,7 @@ export class RunQueue {
 
     const lock = this.#lock(studyId);
     try {
-      const sitting = new Sitting(this.#workspace, this.#slot, studyId);
+      const sitting = new Sitting(this.#workspace, this.#slot, studyId, this.live);
       this.#workspace.setState(studyId, "active");
       const ended = this.#sit(studyId, sitting, jobs).finally(() => {
         lock.release();

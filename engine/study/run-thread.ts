@@ -11,6 +11,8 @@ import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel, Weighed, WeighRequest, WriteRequest, Written } from "../minds/language-model.ts";
 import type { Biography, Played } from "../systems/crowd/biography.ts";
 import type { DistilOrder } from "./distil.ts";
+import type { LiveRun } from "./live-runs.ts";
+import type { Letter, Receipt } from "./outside.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
 const MOST_DEFAULT_JOBS = 8;
@@ -21,7 +23,7 @@ export const defaultJobs = () => Math.min(MOST_DEFAULT_JOBS, availableParallelis
 
 export interface WorkerCalls {
   /** `stopFlag` turns 1 to ask for a stop. It is shared memory, since a busy thread reads no messages. */
-  execute(order: RunOrder, stopFlag: Int32Array): Promise<Settled<RunResult | null>>;
+  execute(order: RunOrder, stopFlag: Int32Array, dials?: Int32Array): Promise<Settled<RunResult | null>>;
   /** Gives the surrogate packed. */
   distil(order: DistilOrder): Promise<Settled<string>>;
   stopTeaching(): void;
@@ -41,6 +43,8 @@ export interface HostCalls {
   progress(progress: RunProgress): void;
   teaching(progress: Teaching): void;
   importProgress(progress: ImportProgress): void;
+  takeLetters(): Letter[];
+  answerLetter(request: string, receipt: Settled<Receipt>): void;
 }
 
 /** How many of a surrogate's training answers the model has given. */
@@ -55,6 +59,7 @@ interface Errand {
   signal: AbortSignal;
   onProgress?: (progress: RunProgress) => void;
   onTeaching?: (progress: Teaching) => void;
+  live?: LiveRun;
 }
 
 /** A worker thread that executes one run or import at a time. The model stays on this side, and is called by message. */
@@ -74,6 +79,8 @@ export class RunThread {
       progress: (progress) => this.#errand?.onProgress?.(progress),
       teaching: (progress) => this.#errand?.onTeaching?.(progress),
       importProgress: (progress) => this.#onImportProgress?.(progress),
+      takeLetters: () => this.#errand!.live!.takeLetters(),
+      answerLetter: (request, receipt) => this.#errand?.live?.answer(request, receipt),
     };
     this.#calls = createBirpc<WorkerCalls, HostCalls>(host, {
       post: (message) => this.#worker.postMessage(message),
@@ -117,7 +124,7 @@ export class RunThread {
     errand.signal.addEventListener("abort", stop);
     this.#errand = errand;
     try {
-      const settled = await this.#calls.execute(order, stopFlag);
+      const settled = await this.#calls.execute(order, stopFlag, errand.live?.dials);
       return "error" in settled && errand.signal.aborted ? null : unwrap(settled);
     } finally {
       errand.signal.removeEventListener("abort", stop);

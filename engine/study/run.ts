@@ -12,6 +12,7 @@ import type { AnswerQuality } from "../store/history-view.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
 import type { PlannedRun } from "./arms.ts";
 import type { Backing } from "./backing.ts";
+import { Doorway, type Outside } from "./doorway.ts";
 import { afterSharedPast, erasUntil, recordedMind } from "./eras.ts";
 import { HistoryCheck } from "./history-check.ts";
 import { summarize } from "./outcomes.ts";
@@ -53,7 +54,7 @@ export interface RunProgress {
 export interface RunResult extends AnswerQuality {
   digest: string;
   outcomes: Record<string, number | null>;
-  /** How many interventions the user made by hand. With any, the run is left out of effects by default. */
+  /** How many interventions were made by hand or from outside. With any, the run is left out of effects by default. */
   byHand: number;
   decisions: DecisionCounts;
   seconds?: number;
@@ -66,6 +67,7 @@ export interface RunContext {
   model: LanguageModel & Embedder;
   shouldStop: () => boolean;
   onProgress: (progress: RunProgress) => void;
+  outside?: Outside;
 }
 
 function simulateFromRecord(file: RunFile, stage: Stage, crew: Crew): Simulation {
@@ -173,12 +175,14 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   let backing = backingNow();
   await using crew = new ThreadCrew();
   const simulation = stage.simulate(afterSharedPast(stage.header, file, mind), { ...circumstances, crew });
+  const doorway = context.outside && new Doorway(context.outside, file, simulation);
   const pauseTime = hoursToSeconds(study.pauseAtHour);
   const isBeforePause = () => pauseTime > 0 && simulation.nextTime <= pauseTime;
 
   const workPerSave = mixture ? MIXED_WORK_PER_CHECKPOINT_TIME : WORK_PER_CHECKPOINT_TIME;
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
+    if (doorway?.needsAttention) await doorway.attend(context.shouldStop);
     decidedBeforeInstant = totalDecisions(simulation.decisions);
     const wasBeforePause = isBeforePause();
     await advance(simulation, stage.header);
@@ -191,7 +195,8 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     if (isAtPause) simulation.idleUntil(pauseTime);
     const mustStop = context.shouldStop() || isAtPause;
     const now = performance.now();
-    if (!(isWorthSaving || mustStop || simulation.finished || now >= nextCheckpointAt)) continue;
+    const isDue = now >= nextCheckpointAt || doorway?.wantsCommit(nextCheckpointAt - now);
+    if (!(isWorthSaving || mustStop || simulation.finished || isDue)) continue;
     file.commit(
       simulation.drainHistory(),
       { ...simulation.checkpoint(), mind: mixture?.saved },
@@ -201,6 +206,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     const saved = performance.now();
     nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, workPerSave * (saved - now));
     report();
+    doorway?.noteCommit();
     if (mustStop && !simulation.finished) return null;
   }
 

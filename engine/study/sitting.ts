@@ -13,6 +13,7 @@ import { modelOf, resolveArm } from "./arms.ts";
 import { Budget } from "./budget.ts";
 import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
+import type { LiveRuns } from "./live-runs.ts";
 import { Pace } from "./pace.ts";
 import { defaultJobs, onThreads, RunThread, type Teaching } from "./run-thread.ts";
 import type { RunProgress } from "./run.ts";
@@ -28,6 +29,7 @@ export class Sitting {
   teaching: (Teaching & { secondsLeft: number | null }) | null = null;
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
+  readonly #live: LiveRuns;
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
@@ -39,10 +41,11 @@ export class Sitting {
   #total = { share: 0, decisions: 0 };
   #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
 
-  constructor(workspace: Workspace, slot: ModelSlot, studyId: string) {
+  constructor(workspace: Workspace, slot: ModelSlot, studyId: string, live: LiveRuns) {
     const { document } = workspace.study(studyId);
     this.#workspace = workspace;
     this.#slot = slot;
+    this.#live = live;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
     this.#plans = surrogatePlans(document);
@@ -169,6 +172,7 @@ export class Sitting {
 
   async #runOne(thread: RunThread, run: StoredRun, model?: LoadedModel): Promise<void> {
     const workspace = this.#workspace;
+    using live = this.#live.open(run.id);
     const { arm, replicate, seed } = run;
     const study = this.#arms.get(arm)!;
     const reference = embedderOf(study);
@@ -188,12 +192,14 @@ export class Sitting {
     const ended = await thread.execute(order, {
       model: model && this.#metered(model, study),
       embedder,
+      live,
       signal: this.signal,
       onProgress: (reported) => {
         const progress = { ...reported, seconds: seconds() };
         workspace.setProgress(run.id, progress);
         this.#budget.save();
         this.#advance(run, progress);
+        live.noteProgress();
       },
     });
     if (ended === null) return;

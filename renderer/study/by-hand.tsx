@@ -41,12 +41,13 @@ export function InterveneButton({ status, results }: Props) {
 export function HandLog({ status, results }: Props) {
   const kinds = useEngine("declarations", {}, { isLasting: true }).data?.interventions ?? [];
   const rows = useInterventions(status).flatMap(({ run, entries }) =>
-    entries.map(({ atHour, action, settings, ...audience }) => {
+    entries.map(({ atHour, action, settings, request, ...audience }) => {
       const { title = action, fields = [] } = kinds.find((kind) => kind.action === action) ?? {};
       const leading = fields.slice(0, 2).map(({ path }) => settings[path.slice("settings.".length)]);
       return [
         runName(status, results, run),
         moment(atHour * HOUR),
+        request === undefined ? "You" : `Outside (${request})`,
         title,
         audienceInWords(audience),
         leading.join(" · "),
@@ -55,11 +56,14 @@ export function HandLog({ status, results }: Props) {
   );
   if (rows.length === 0) return null;
   return (
-    <Section title="Interventions by hand" subtitle="Each is in its run's file, and a replay repeats it.">
+    <Section
+      title="Interventions by hand and from outside"
+      subtitle="Each is in its run's file, and a replay repeats it."
+    >
       <PlainTable
         label="Interventions by hand"
-        headings={["Run", "When", "What", "To whom", "Details"]}
-        wordColumns={5}
+        headings={["Run", "When", "From", "What", "To whom", "Details"]}
+        wordColumns={6}
         rows={rows}
       />
     </Section>

@@ -28,7 +28,8 @@ export function ResultsTab({ results, onInclude }: Props) {
             </Button>
           }
         >
-          You intervened by hand in {plural(touchedRuns, "run")}. Such runs are{" "}
+          You intervened by hand in {plural(touchedRuns, "run")}, or let a message in from outside. Such runs
+          are{" "}
           {withTouched
             ? "included in these charts and effects, though not in the exported effects"
             : "left out of the charts and effects"}

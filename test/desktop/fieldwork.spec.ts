@@ -60,7 +60,7 @@ test("a researcher writes a character, intervenes in a pause, builds a survey, f
     await field(dialog, "New value").fill("10");
     await press(dialog, "Record the intervention");
     await press(form, "Resume");
-    await expect(page.getByText("You intervened by hand in 1 run.")).toBeVisible({
+    await expect(page.getByText("You intervened by hand in 1 run")).toBeVisible({
       timeout: RUN_MILLISECONDS,
     });
     await expect(page.getByRole("table", { name: "Effects" })).toContainText("Survey mean: wave-2 › guns");

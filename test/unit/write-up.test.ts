@@ -90,7 +90,9 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
   expect(text).not.toMatch(/undefined|NaN|\[object/);
 
   workspace.setResult(last, { ...workspace.run(last).result!, byHand: 1 });
-  expect(await reportOf(lab.engine, study)).toContain(`Left out for an intervention by hand: ${last}`);
+  expect(await reportOf(lab.engine, study)).toContain(
+    `Left out for an intervention by hand or from outside: ${last}`,
+  );
 });
 
 test("a forest plot puts an estimate and its interval where its axis says", () => {

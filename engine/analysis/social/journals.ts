@@ -39,24 +39,30 @@ export function* interactionsIn(view: HistoryView, { until, where }: Interaction
   }
 }
 
+/** `firstId` is the number of messages before this page. */
+export function* messagesOnPage({ time, cells }: { time: number; cells: Int32Array }, firstId: number) {
+  for (let at = 0; at < cells.length; at += messages.width) {
+    yield {
+      id: firstId + at / messages.width,
+      time,
+      form: FORM_NAMES[cells[at]!]!,
+      author: cells[at + 1]!,
+      to: orNull(cells[at + 2]!),
+      parent: orNull(cells[at + 3]!),
+      subject: SUBJECT_NAMES[cells[at + 4]!]!,
+      /** Its place among the run's stories. */
+      story: orNull(cells[at + 5]!),
+      view: fromCell(cells[at + 6]!),
+      isCurt: cells[at + 7] === 1,
+    };
+  }
+}
+
 export function* messagesIn(view: HistoryView, until?: number) {
   let id = 0;
-  for (const { time, cells } of view.pagesOf(messages, until)) {
-    for (let at = 0; at < cells.length; at += messages.width) {
-      yield {
-        id: id++,
-        time,
-        form: FORM_NAMES[cells[at]!]!,
-        author: cells[at + 1]!,
-        to: orNull(cells[at + 2]!),
-        parent: orNull(cells[at + 3]!),
-        subject: SUBJECT_NAMES[cells[at + 4]!]!,
-        /** Its place among the run's stories. */
-        story: orNull(cells[at + 5]!),
-        view: fromCell(cells[at + 6]!),
-        isCurt: cells[at + 7] === 1,
-      };
-    }
+  for (const page of view.pagesOf(messages, until)) {
+    yield* messagesOnPage(page, id);
+    id += page.cells.length / messages.width;
   }
 }
 

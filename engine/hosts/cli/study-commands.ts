@@ -6,6 +6,7 @@ import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
 import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
+import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./bridge-flags.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
@@ -15,7 +16,7 @@ export interface JobsFlag {
   jobs?: number;
 }
 
-type ResumeFlags = JobsFlag & { minutes?: number; calls?: number };
+type ResumeFlags = JobsFlag & BridgeFlags & { minutes?: number; calls?: number };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
@@ -67,8 +68,8 @@ async function waitFor({ api }: Session, study: string) {
   return await api("awaitStudy", { study });
 }
 
-async function follow(session: Session, study: string): Promise<void> {
-  const { cause, ...ended } = await waitFor(session, study);
+async function follow(session: Session, study: string, flags: BridgeFlags = {}): Promise<void> {
+  const { cause, ...ended } = { ...(await waitFor(session, study)), ...(await closeBridge(session, flags)) };
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   const deviations = ended.deviations.map(
@@ -119,7 +120,7 @@ export function addStudyCommands(program: Command): void {
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
-    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) =>
+    .action((source: string, flags: StudyFlags & JobsFlag & BridgeFlags, command: Command) =>
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
@@ -128,7 +129,8 @@ export function addStudyCommands(program: Command): void {
         for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
         if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
           await printEstimate(session, document);
-        await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
+        if (issues.length === 0) await openBridge(session, flags);
+        await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }), flags);
       }),
     );
 
@@ -139,22 +141,26 @@ export function addStudyCommands(program: Command): void {
     .option("--minutes <n>", "first set the budget of time, 0 for none", minutes)
     .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
     .addOption(jobsOption())
-    .action((id: string | undefined, { jobs, ...limits }: ResumeFlags, command: Command) =>
+    .action((id: string | undefined, { jobs, ...flags }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
         const { budget } = await session.api("status", { study });
-        if (Object.keys(limits).length > 0)
+        if (flags.minutes !== undefined || flags.calls !== undefined)
           await session.api("setBudget", {
             study,
             budget: {
-              minutes: limits.minutes ?? budget.minutes,
-              modelCalls: limits.calls ?? budget.modelCalls,
+              minutes: flags.minutes ?? budget.minutes,
+              modelCalls: flags.calls ?? budget.modelCalls,
             },
           });
+        await openBridge(session, flags);
         await session.api("resumeStudy", { study, jobs });
-        await follow(session, study);
+        await follow(session, study, flags);
       }),
     );
+
+  for (const command of program.commands)
+    if (["run", "resume"].includes(command.name())) addBridgeOptions(command);
 
   program
     .command("robustness")

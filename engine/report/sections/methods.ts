@@ -138,7 +138,7 @@ function leftOut({ runs, finished }: StudyRecord): string {
   const unfinished = runs.filter(({ result }) => result === null).map(({ id }) => id);
   return [
     touched.length > 0
-      ? `Left out for an intervention by hand: ${named(touched)}.`
+      ? `Left out for an intervention by hand or from outside: ${named(touched)}.`
       : "No run was touched by hand.",
     unfinished.length > 0 ? `Left out as unfinished: ${named(unfinished)}.` : "Every planned run finished.",
   ].join(" ");

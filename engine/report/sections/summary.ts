@@ -10,7 +10,7 @@ function cautions({ runs, finished, results, arms }: StudyRecord): string[] {
     finished.length < runs.length &&
       `${plural(runs.length - finished.length, "run")} of ${runs.length} had not finished. The results are from the others.`,
     results.touchedRuns > 0 &&
-      `The researcher intervened by hand in ${plural(results.touchedRuns, "run")}. Such runs are left out of all figures and effects.`,
+      `The researcher intervened by hand in ${plural(results.touchedRuns, "run")}, or let a message in from outside. Such runs are left out of all figures and effects.`,
     arms.some(({ mixture }) => mixture?.questions.some(({ isOff }) => isOff)) &&
       "Audits show that the surrogate was further from the model than the study tolerates. The figures are under “Methods”.",
     failed > 0 && `${plural(failed, "answer")} failed.`,
