@@ -31,11 +31,12 @@ export function openClient(
     ...options,
   });
   let firstError: unknown;
+  let wasIn = false;
   client.on("error", (error) => (firstError ??= error));
-  client.on("connect", () => (firstError = undefined));
+  client.on("connect", () => ([firstError, wasIn] = [undefined, true]));
   client.on("close", () => {
-    onLoss(causeOf(firstError, settings));
-    firstError = undefined;
+    onLoss(wasIn ? "The connection to the broker was lost." : causeOf(firstError, settings));
+    [firstError, wasIn] = [undefined, false];
   });
   return client;
 }

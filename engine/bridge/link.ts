@@ -24,11 +24,11 @@ export class Link {
   readonly topics: Topics;
   /** Resolves once the first attempt has succeeded or failed. */
   readonly firstAttempt: Promise<void>;
-  /** What went wrong last, until the next connection. */
-  problem: string | null = null;
   readonly #client: MqttClient;
   readonly #takesInput: boolean;
   readonly #unanswered = new Set<(delivery: Delivery) => void>();
+  #loss: string | null = null;
+  #refusal: string | null = null;
   #heardAt = performance.now();
   #isClosed = false;
 
@@ -48,13 +48,18 @@ export class Link {
       will: { topic: this.topics.bridge, payload: Buffer.from(this.#presence(false)), qos: 1, retain: true },
     } as const;
     this.#client = openClient(settings, password, options, (cause) => {
-      if (!this.#isClosed) this.problem = cause;
+      if (!this.#isClosed) this.#loss = cause;
       attempted.resolve();
     });
     this.#client.on("connect", () => void this.#greet().then(attempted.resolve));
     this.#client.on("message", (topic, payload, { retain }) => {
       if (this.#takesInput) onRequest({ topic, payload, isRetained: retain });
     });
+  }
+
+  /** What has gone wrong since the last connection was made. Some brokers hang up on a client whom they refuse. */
+  get problem(): string | null {
+    return [this.#refusal, this.#loss].filter(Boolean).join(" ") || null;
   }
 
   get isConnected(): boolean {
@@ -78,7 +83,8 @@ export class Link {
     this.#client.publish(topic, payload, { qos: 1, retain }, (error) => {
       this.#unanswered.delete(resolve);
       this.#heardAt = performance.now();
-      if (error && !this.#isClosed) this.problem = `The broker refused a publication. ${messageOf(error)}.`;
+      if (error && !this.#isClosed)
+        this.#refusal = `The broker refused a publication under ${this.topics.root}. ${messageOf(error)}.`;
       resolve(error ? "refused" : "taken");
     });
     return promise;
@@ -106,12 +112,12 @@ export class Link {
 
   /** It subscribes first, so that whoever sees it online can send requests. */
   async #greet(): Promise<void> {
-    this.problem = null;
+    [this.#loss, this.#refusal] = [null, null];
     this.#heardAt = performance.now();
     try {
       if (this.#takesInput) await this.#client.subscribeAsync(this.topics.requests, { qos: 1 });
     } catch (error) {
-      if (this.isConnected) this.problem = `The broker does not pass on requests. ${messageOf(error)}.`;
+      if (this.isConnected) this.#refusal = `The broker does not pass on requests. ${messageOf(error)}.`;
     }
     if (this.isConnected) await this.publish(this.topics.bridge, this.#presence(true), true);
   }

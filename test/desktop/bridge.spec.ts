@@ -12,7 +12,7 @@ test("a researcher turns the bridge on, and sees a message from outside reach a 
   const { page } = desktop;
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   const openTab = async () => {
-    await page.getByRole("link", { name: "Connections" }).click();
+    await page.getByRole("link", { name: "Connect" }).click();
     await page.getByRole("tab", { name: "MQTT" }).click();
   };
   await page.setViewportSize({ width: 1280, height: 720 });

@@ -13,13 +13,15 @@ const SELF_SIGNED =
 
 interface Options {
   port?: number;
+  /** For WebSockets. */
+  webPort?: number;
   /** The only user, who may only use topics under `populace`. */
   login?: { username: string; password: string };
   isEncrypted?: boolean;
 }
 
 /** A real Mosquitto on loopback. */
-export async function startBroker({ port, login, isEncrypted }: Options = {}) {
+export async function startBroker({ port, webPort, login, isEncrypted }: Options = {}) {
   port ??= await freePort();
   const folder = newFolder();
   const path = (name: string) => join(folder, name);
@@ -35,10 +37,11 @@ export async function startBroker({ port, login, isEncrypted }: Options = {}) {
     execFileSync("openssl", [...SELF_SIGNED.split(" "), ...files], { stdio: "ignore" });
     lines.push(`keyfile ${path("key")}`, `certfile ${path("certificate")}`);
   }
+  if (webPort) lines.push(`listener ${webPort} 127.0.0.1`, "protocol websockets", "socket_domain ipv4");
   writeFileSync(path("conf"), `${lines.join("\n")}\n`);
   return {
     ...(await startService(MOSQUITTO!, ["-c", path("conf")], /mosquitto version \S+ running/)),
-    port,
+    webAddress: `ws://127.0.0.1:${webPort}`,
     address: `${isEncrypted ? "mqtts" : "mqtt"}://127.0.0.1:${port}`,
     certificate: isEncrypted ? readFileSync(path("certificate"), "utf8") : "",
   };

@@ -113,10 +113,10 @@ describe.skipIf(!MOSQUITTO)("a message", () => {
 
     const branch = await lab.run(small({ branch: { run, atHour: (second.time + 1) / HOUR } }));
     expect(digestsOf(branch)).toEqual(digestsOf(done));
-    const path = join(newFolder(), "study.zip");
-    await lab.api("bundleStudy", { study, path });
+    const file = join(newFolder(), "study.zip");
+    await lab.api("writeStudyFile", { study, file, kind: "bundle" });
     await using elsewhere = openLab();
-    const opened = await elsewhere.api("openBundle", { path });
+    const opened = await elsewhere.api("openBundleFile", { file });
     expect(digestsOf(await elsewhere.api("replayStudy", { study: opened.study }))).toEqual(digestsOf(done));
   });
 

@@ -76,7 +76,7 @@ describe.skipIf(!MOSQUITTO)("publishing", () => {
     expect(ear.itemsOf(talk, "messages")).toMatchObject(
       written.map(({ agent, data }) => ({ from: agent, text: (data as { text: string }).text })),
     );
-    const feed = await lab.api("feed", { run: rumour, search: "", only: "all", offset: 0, limit: 100 });
+    const feed = await lab.api("messages", { run: rumour, search: "", only: "all", offset: 0, limit: 100 });
     expect(feed.messages.some(({ text }) => text !== "")).toBe(true);
     expect(ear.itemsOf(rumour, "posts").slice(-100).reverse()).toMatchObject(
       feed.messages.map(({ id, name, text }) => ({ id, fromName: name, text })),
@@ -146,7 +146,7 @@ describe.skipIf(!MOSQUITTO)("publishing", () => {
 describe.skipIf(!MOSQUITTO)("connecting", () => {
   test("the test names each cause, and the password stays out of the workspace and the page", async () => {
     await using broker = await startBroker({ login: LOGIN, isEncrypted: true });
-    await using plain = await startBroker();
+    await using plain = await startBroker({ webPort: await freePort() });
     await using lab = openLab();
     const good = { address: broker.address, certificate: broker.certificate, user: LOGIN.username };
     const tryWith = (changes: object, password = LOGIN.password) =>
@@ -162,6 +162,7 @@ describe.skipIf(!MOSQUITTO)("connecting", () => {
     await expect(tryWith({}, "wrong")).rejects.toThrow("refused the user name or password");
     await expect(tryWith({ prefix: "elsewhere" })).rejects.toThrow("but not publish under elsewhere/v1");
     await tryWith({});
+    await tryWith({ address: plain.webAddress, user: "" });
 
     await turnOn(lab, good, LOGIN.password);
     const shown = [await lab.api("bridgeStatus", {}), await lab.api("bridgeSettings", {})];
