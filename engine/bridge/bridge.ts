@@ -20,7 +20,7 @@ export class Bridge {
   readonly #means: BridgeMeans;
   readonly #counts: Counts = { published: 0, dropped: 0, deferred: 0, droppedReplies: 0 };
   readonly #oneChangeAtATime = pLimit(1);
-  /** Runs that moved on while the connection was being set up. */
+  /** Runs that wait for the next connection. */
   readonly #missed = new Set<string>();
   #settings: BridgeSettings | undefined;
   #connection: Connection | undefined;
@@ -65,7 +65,7 @@ export class Bridge {
   start(settings: BridgeSettings): Promise<void> {
     this.#adopt(settings);
     return this.#oneChangeAtATime(async () => {
-      await this.#disconnect(AbortSignal.timeout(FLUSH_MILLISECONDS));
+      await this.#disconnect(AbortSignal.timeout(FLUSH_MILLISECONDS), settings.isOn);
       if (settings.isOn) await this.#connect(settings);
     });
   }
@@ -106,7 +106,9 @@ export class Bridge {
   async close(signal?: AbortSignal): Promise<void> {
     if (this.#settings === undefined) return;
     this.#adopt({ ...this.#settings, isOn: false });
-    await this.#oneChangeAtATime(() => this.#disconnect(signal ?? AbortSignal.timeout(FLUSH_MILLISECONDS)));
+    await this.#oneChangeAtATime(() =>
+      this.#disconnect(signal ?? AbortSignal.timeout(FLUSH_MILLISECONDS), false),
+    );
   }
 
   #adopt(settings: BridgeSettings): void {
@@ -137,10 +139,13 @@ export class Bridge {
     this.#missed.clear();
   }
 
-  async #disconnect(signal: AbortSignal): Promise<void> {
+  async #disconnect(signal: AbortSignal, willReconnect: boolean): Promise<void> {
     const connection = this.#connection;
     this.#connection = undefined;
-    await connection?.close(signal);
-    if (connection) this.#problem = connection.link.problem ?? connection.publisher.problem;
+    if (connection === undefined) return;
+    const unsent = await connection.close(signal);
+    if (willReconnect) for (const run of unsent) this.#missed.add(run);
+    else connection.publisher.giveUpAll();
+    this.#problem = connection.link.problem ?? connection.publisher.problem;
   }
 }

@@ -6,10 +6,10 @@ const REASON = { oldVersion: 1, unsupportedVersion: 132, badLogin: 134, notAutho
 
 /** Why there is no connection. With no error, the other end closed it. */
 export function causeOf(error: unknown, settings: BridgeSettings): string {
-  const { host, hostname } = new URL(settings.address);
+  const { protocol, host, hostname } = new URL(settings.address);
   const code = (error as { code?: string | number } | undefined)?.code;
   if (error === undefined || code === "ECONNRESET" || code === "EPIPE")
-    return `${host} closed the connection. If it is running, check whether that port is for ${isEncrypted(settings) ? "TLS" : "MQTT without TLS"}.`;
+    return `${host} closed the connection. If it is running, check that its port is for ${protocol}//, which is ${isEncrypted(settings) ? "with" : "without"} TLS.`;
 
   switch (code) {
     case "ECONNREFUSED":

@@ -11,6 +11,18 @@ const KEEPALIVE_SECONDS = 10;
 /** The broker discards anything larger, so that it never has to be held here. */
 const LARGEST_PACKET_BYTES = 1_000_000;
 
+/** Given an address as text, the library reads it with a parser of which Node warns on stderr. */
+function placeOf(address: string): IClientOptions {
+  const { protocol, hostname, port, pathname } = new URL(address);
+  return {
+    protocol: protocol.slice(0, -1) as IClientOptions["protocol"],
+    // An IPv6 address keeps its brackets only within a URL.
+    host: protocol.startsWith("ws") ? hostname : hostname.replace(/^\[(.*)]$/, "$1"),
+    port: port === "" ? undefined : Number(port),
+    path: pathname,
+  };
+}
+
 /** `onLoss` gets the cause whenever an attempt fails or the connection ends. */
 export function openClient(
   settings: BridgeSettings,
@@ -19,7 +31,8 @@ export function openClient(
   onLoss: (cause: string) => void,
 ): MqttClient {
   const { address, user, certificate } = settings;
-  const client = mqtt.connect(address, {
+  const client = mqtt.connect({
+    ...placeOf(address),
     // Earlier versions cannot tell that a publication was refused.
     protocolVersion: 5,
     clientId: `populace${randomBytes(6).toString("hex")}`,

@@ -41,12 +41,12 @@ export class Connection {
     this.publisher = new Publisher({ workspace, live: queue.live, settings, link: this.link, counts });
   }
 
-  /** Publishes what is left for as long as the signal allows, and counts the rest. */
-  async close(signal: AbortSignal): Promise<void> {
+  /** Publishes what is left for as long as the signal allows, and returns the runs with more. */
+  async close(signal: AbortSignal): Promise<string[]> {
     this.reception.stop();
     await this.publisher.flush(signal);
     await this.link.close();
-    await this.publisher.stop();
+    return this.publisher.stop();
   }
 
   async #reply(id: string | null, fields: object): Promise<void> {

@@ -43,10 +43,15 @@ export class Publisher {
       await delay(REST_MILLISECONDS);
   }
 
-  /** For after the link has closed, which ends every wait for the broker. */
-  async stop(): Promise<void> {
+  /** For after the link has closed, which ends every wait for the broker. Returns the runs with more to send. */
+  async stop(): Promise<string[]> {
     this.#isStopped = true;
     await this.#pumping;
+    return [...this.#due];
+  }
+
+  /** Counts what they have left. */
+  giveUpAll(): void {
     for (const run of this.#due) this.#giveUp(run);
   }
 

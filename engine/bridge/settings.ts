@@ -17,6 +17,7 @@ function problemOfAddress(address: string): string | undefined {
     return "must begin with mqtt://, mqtts://, ws:// or wss://, and name a host";
   if (url.username !== "" || url.password !== "")
     return "must not hold a user name or password. Give them separately";
+  if (url.port === "0") return "must not have port 0";
   if (url.search !== "" || url.hash !== "") return "must not have a ? or # part";
   if (url.protocol.startsWith("mqtt") && url.pathname.length > 1)
     return "can have a path only with ws:// or wss://";

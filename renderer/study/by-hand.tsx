@@ -14,6 +14,8 @@ interface Props {
   results: Results;
 }
 
+const POLL_MILLISECONDS = 2000;
+
 const useInterventions = (status: Status) =>
   useEngine("interventions", { study: status.id }, { enabled: !isLive(status), version: status.status })
     .data ?? [];
@@ -40,7 +42,10 @@ export function InterveneButton({ status, results }: Props) {
 
 export function HandLog({ status, results }: Props) {
   const kinds = useEngine("declarations", {}, { isLasting: true }).data?.interventions ?? [];
-  const rows = useInterventions(status).flatMap(({ run, entries }) =>
+  // Messages from outside arrive while the study runs.
+  const poll = () => isLive(status) && POLL_MILLISECONDS;
+  const log = useEngine("interventions", { study: status.id }, { poll, version: status.status }).data ?? [];
+  const rows = log.flatMap(({ run, entries }) =>
     entries.map(({ atHour, action, settings, request, ...audience }) => {
       const { title = action, fields = [] } = kinds.find((kind) => kind.action === action) ?? {};
       const leading = fields.slice(0, 2).map(({ path }) => settings[path.slice("settings.".length)]);

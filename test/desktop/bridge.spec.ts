@@ -20,7 +20,6 @@ test("a researcher turns the bridge on, and sees a message from outside reach a 
   await page.getByRole("textbox", { name: "Replicates", exact: true }).fill("1");
 
   await openTab();
-  await shoot(page, "mqtt-off");
   await page.getByLabel("Broker's address").fill(broker.address);
   await page.getByLabel("User name").fill(LOGIN.username);
   await press("Test the connection");
@@ -30,7 +29,6 @@ test("a researcher turns the bridge on, and sees a message from outside reach a 
   await choose(page, "Pace", "A minute each second");
   await press("Test the connection");
   await expect(page.getByText("The broker answers")).toBeVisible();
-  await shoot(page, "mqtt-form");
   await press("Turn on");
   await expect(page.getByRole("status")).toHaveText("Connected");
 
@@ -47,8 +45,6 @@ test("a researcher turns the bridge on, and sees a message from outside reach a 
   await expect(requests).toContainText("“The <b>bridge</b> is closed.”");
   await expect(requests).toContainText("has been given no model");
   await shoot(page, "mqtt");
-  await page.getByRole("table", { name: "Topics" }).scrollIntoViewIfNeeded();
-  await shoot(page, "mqtt-topics");
   await press("Turn off");
   await expect(page.getByRole("status")).toHaveText("Off");
 
@@ -56,6 +52,5 @@ test("a researcher turns the bridge on, and sees a message from outside reach a 
   await expect(page.getByText("or let a message in from outside")).toBeVisible({ timeout: 60_000 });
   await page.getByRole("tab", { name: "Runs" }).click();
   await expect(page.getByRole("table", { name: "Interventions by hand" })).toContainText("Outside (m1)");
-  await shoot(page, "mqtt-runs");
   expect(desktop.errors).toEqual([]);
 });

@@ -128,6 +128,8 @@ describe.skipIf(!MOSQUITTO)("publishing", () => {
         SOON,
       );
 
+    // Correcting a setting loses nothing.
+    await turnOn(lab, { address: `mqtt://127.0.0.1:${port}`, streams: ["events"], prefix: "lab" });
     await using frozen = await startBroker({ port });
     await untilPublished(1);
     frozen.child.kill("SIGSTOP");
@@ -196,7 +198,7 @@ describe.skipIf(!MOSQUITTO)("connecting", () => {
     await cli.stop("SIGINT");
 
     const output = cli.output();
-    expect(output).toContain(`the metrics to ${broker.address}, unencrypted.`);
+    expect(output).toContain(`sends this to ${broker.address}, unencrypted: each run's status`);
     expect(output).not.toContain(LOGIN.password);
     const { lastSeq } = await ear.untilRun(run, "paused");
     expect(JSON.parse(/^\{.*/m.exec(output)![0]).mqtt).toMatchObject({

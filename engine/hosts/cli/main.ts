@@ -16,7 +16,9 @@ async function serveUntilInterrupted(
 ): Promise<void> {
   const { serve } = await import("../server.ts");
   const server = await serve(session.engine, flags.port);
-  session.engine.bridge.startAsSaved();
+  const { bridge } = session.engine;
+  bridge.startAsSaved();
+  if (bridge.notice) console.error(printable(bridge.notice));
   const interrupted = Promise.withResolvers<void>();
   using _ = onInterrupt(interrupted.resolve);
   session.print({ json: { url: server.url }, text: `Populace is at ${server.url}\nPress Ctrl-C to stop.` });

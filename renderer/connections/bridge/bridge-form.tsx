@@ -61,7 +61,7 @@ function RunFields({ settings, change }: FieldsProps) {
         value={String(settings.pace)}
         options={[...paces].sort(([a], [b]) => a - b).map(([pace, label]) => [String(pace), label])}
         onChange={(pace) => change({ pace: Number(pace) })}
-        helperText="Slows every run, so that others can keep up. Under rules a run is otherwise over at once."
+        helperText="Slows every run, so that others can keep up."
       />
       {settings.takesInput && (
         <Select
@@ -113,7 +113,7 @@ export function BridgeForm({ saved }: { saved: Settings }) {
           label="Broker's address"
           value={settings.address}
           onChange={({ target }) => change({ address: target.value })}
-          helperText="mqtt:// or ws://, or with encryption mqtts:// or wss://. The broker must speak MQTT 5."
+          helperText="mqtt://, ws://, or encrypted mqtts://, wss://."
         />
         <TextField
           label="User name"
@@ -158,7 +158,7 @@ export function BridgeForm({ saved }: { saved: Settings }) {
       {preview.error && <Alert severity="error">{preview.error.message}</Alert>}
       {preview.data && (isChanged || !saved.isOn) && (
         <Alert severity="info">
-          Once it is {saved.isOn ? "saved" : "on"}: {preview.data.notice}
+          {saved.isOn ? "Once saved" : "While it is on"}: {preview.data.notice}
         </Alert>
       )}
       <Row>
