@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
 import { agentHandlers } from "./agent-handlers.ts";
+import { bridgeHandlers } from "./bridge-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
 import { clusterHandlers } from "./cluster-handlers.ts";
 import { connectionHandlers } from "./connection-handlers.ts";
@@ -37,6 +38,7 @@ const pageHandlers = {
   ...groupHandlers,
   ...crowdHandlers,
   ...clusterHandlers,
+  ...bridgeHandlers,
 };
 const allHandlers = { ...pageHandlers, ...hostHandlers };
 

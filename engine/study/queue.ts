@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { InputError } from "../errors.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { LiveRuns } from "./live-runs.ts";
 import { Sitting, type Facilities } from "./sitting.ts";
 
 /** Runs studies in the order given. Those under rules and those on a cluster have their own lines, and never wait for the model. */
 export class RunQueue {
+  readonly live = new LiveRuns();
   readonly #workspace: Workspace;
   readonly #facilities: Facilities;
   readonly #lineEnds: Record<Sitting["line"], Promise<unknown>> = {
@@ -32,7 +34,7 @@ export class RunQueue {
 
     const lock = this.#lock(studyId);
     try {
-      const sitting = new Sitting(this.#facilities, studyId);
+      const sitting = new Sitting(this.#facilities, studyId, this.live);
       this.#workspace.setState(studyId, "active");
       const ended = this.#sit(studyId, sitting, jobs).finally(() => {
         lock.release();

@@ -15,6 +15,7 @@ import { modelOf, resolveArm } from "./arms.ts";
 import { Budget } from "./budget.ts";
 import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
+import type { LiveRuns } from "./live-runs.ts";
 import { Pace } from "./pace.ts";
 import { defaultJobs, MOST_DEFAULT_JOBS, onThreads, RunThread, type Teaching } from "./run-thread.ts";
 import type { RunProgress, RunResult } from "./run.ts";
@@ -43,6 +44,7 @@ export class Sitting {
   readonly #workspace: Workspace;
   readonly #facilities: Facilities;
   readonly #studyId: string;
+  readonly #live: LiveRuns;
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
@@ -57,12 +59,13 @@ export class Sitting {
   #total = { share: 0, decisions: 0 };
   #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
 
-  constructor(facilities: Facilities, studyId: string) {
+  constructor(facilities: Facilities, studyId: string, live: LiveRuns) {
     const { workspace } = facilities;
     const { document } = workspace.study(studyId);
     this.#workspace = workspace;
     this.#facilities = facilities;
     this.#studyId = studyId;
+    this.#live = live;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
     this.#plans = surrogatePlans(document);
@@ -235,6 +238,7 @@ export class Sitting {
 
   async #runOne(thread: RunThread, run: StoredRun, model?: Answering): Promise<void> {
     const workspace = this.#workspace;
+    using live = this.#live.open(run.id);
     const { arm, replicate, seed } = run;
     const study = this.#arms.get(arm)!;
     const reference = embedderOf(study);
@@ -254,12 +258,14 @@ export class Sitting {
     const ended = await thread.execute(order, {
       model: model && this.#metered(model, study),
       embedder,
+      live,
       signal: this.signal,
       onProgress: (reported) => {
         const progress = { ...reported, seconds: seconds() };
         workspace.setProgress(run.id, progress);
         this.#budget.save();
         this.#advance(run, progress);
+        live.noteProgress();
       },
     });
     if (ended !== null) this.#finish(run, { ...ended, seconds: seconds(), hardware: HARDWARE });

@@ -7,6 +7,7 @@ import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
 import { toTheCluster } from "../../wording.ts";
 import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
+import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./bridge-flags.ts";
 import { queueOption } from "./cluster-commands.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addModel } from "./model-commands.ts";
@@ -18,7 +19,7 @@ export interface JobsFlag {
 }
 
 type QueueFlag = { queue?: string };
-type ResumeFlags = JobsFlag & QueueFlag & { here?: boolean; minutes?: number; calls?: number };
+type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & { here?: boolean; minutes?: number; calls?: number };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
@@ -75,8 +76,8 @@ async function waitFor({ api }: Session, study: string) {
   return await api("awaitStudy", { study });
 }
 
-async function follow(session: Session, study: string): Promise<void> {
-  const { cause, ...ended } = await waitFor(session, study);
+async function follow(session: Session, study: string, flags: BridgeFlags = {}): Promise<void> {
+  const { cause, ...ended } = { ...(await waitFor(session, study)), ...(await closeBridge(session, flags)) };
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   const deviations = ended.deviations.map(
@@ -128,7 +129,7 @@ export function addStudyCommands(program: Command): void {
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
     .addOption(queueOption())
-    .action((source: string, flags: StudyFlags & JobsFlag & QueueFlag, command: Command) =>
+    .action((source: string, flags: StudyFlags & JobsFlag & QueueFlag & BridgeFlags, command: Command) =>
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
@@ -137,10 +138,9 @@ export function addStudyCommands(program: Command): void {
         for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
         if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
           await printEstimate(session, document);
-        await follow(
-          session,
-          await session.api("startStudy", { document, jobs: flags.jobs, queue: flags.queue }),
-        );
+        if (issues.length === 0) await openBridge(session, flags);
+        const { jobs, queue } = flags;
+        await follow(session, await session.api("startStudy", { document, jobs, queue }), flags);
       }),
     );
 
@@ -153,22 +153,26 @@ export function addStudyCommands(program: Command): void {
     .addOption(jobsOption())
     .addOption(queueOption("go on with the workers of this queue (default: where it ran before)"))
     .addOption(new Option("--here", "go on without the cluster").conflicts("queue"))
-    .action((id: string | undefined, { jobs, queue, here, ...limits }: ResumeFlags, command: Command) =>
+    .action((id: string | undefined, { jobs, queue, here, ...flags }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
         const { budget } = await session.api("status", { study });
-        if (Object.keys(limits).length > 0)
+        if (flags.minutes !== undefined || flags.calls !== undefined)
           await session.api("setBudget", {
             study,
             budget: {
-              minutes: limits.minutes ?? budget.minutes,
-              modelCalls: limits.calls ?? budget.modelCalls,
+              minutes: flags.minutes ?? budget.minutes,
+              modelCalls: flags.calls ?? budget.modelCalls,
             },
           });
+        await openBridge(session, flags);
         await session.api("resumeStudy", { study, jobs, queue: here ? null : queue });
-        await follow(session, study);
+        await follow(session, study, flags);
       }),
     );
+
+  for (const command of program.commands)
+    if (["run", "resume"].includes(command.name())) addBridgeOptions(command);
 
   program
     .command("robustness")
