@@ -5,7 +5,7 @@ import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
 const SETTLING_MILLISECONDS = 1000;
-const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
 
 export interface Desktop {
   app: ElectronApplication;
