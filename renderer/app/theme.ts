@@ -8,6 +8,7 @@ export const useIsDark = () => useMediaQuery("(prefers-color-scheme: dark)", { n
 
 export const theme = createTheme({
   cssVariables: true,
+  motion: { reducedMotion: "system" },
   colorSchemes: {
     light: {
       palette: { primary: { main: "#1f5673" }, background: { default: "#f5f6f8", paper: "#ffffff" } },

@@ -8,7 +8,7 @@ import { judge } from "./target.ts";
 const AGENTS = 1e8;
 const SAMPLING_MILLISECONDS = 500;
 
-await using desktop = await launch();
+await using desktop = await launch({ isTimed: true });
 const { app, page } = desktop;
 page.setDefaultTimeout(300_000);
 await page.getByRole("button", { name: "Try with rules" }).click();

@@ -5,7 +5,7 @@ import { timeScrubs } from "./scrubs.ts";
 const DAYTIME = Array.from({ length: 13 * 60 }, (_, minute) => 60 * (7 * 60 + minute));
 const TARGET_MILLISECONDS = 100;
 
-await using desktop = await launch();
+await using desktop = await launch({ isTimed: true });
 const { page } = desktop;
 page.setDefaultTimeout(120_000);
 await setUpWithRules(page, "Daily life");

@@ -13,7 +13,7 @@ const HOURS = Array.from({ length: 54 }, (_, hour) => HOUR * (10 + hour));
 
 const folder = newFolder();
 populace(join(folder, "workspace"), "run", newFile("busy.json", JSON.stringify(BUSY_PLATFORM)));
-await using desktop = await launch({ folder });
+await using desktop = await launch({ isTimed: true, folder });
 const { page } = desktop;
 page.setDefaultTimeout(120_000);
 await page.getByText(BUSY_PLATFORM.title).click();

@@ -5,7 +5,9 @@ import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
 const SETTLING_MILLISECONDS = 1000;
-const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"];
+const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+/** Only WebGL then goes through SwiftShader, which takes far longer over a page than plain software drawing. */
+const PLAIN_DRAWING = "--disable-gpu-compositing";
 
 export interface Desktop {
   app: ElectronApplication;
@@ -24,14 +26,22 @@ interface Options {
   executable?: string;
   env?: Record<string, string>;
   folder?: string;
+  /** A benchmark composites and animates the window as a user's is. A test saves that time. */
+  isTimed?: boolean;
 }
 
-export async function launch({ executable, env, folder = newFolder() }: Options = {}): Promise<Desktop> {
+export async function launch({
+  executable,
+  env,
+  folder = newFolder(),
+  isTimed,
+}: Options = {}): Promise<Desktop> {
   const app = await _electron.launch({
     executablePath: executable ?? process.env.TEST_ELECTRON,
     args: [
       ...(executable ? [] : [ROOT]),
       ...SOFTWARE_GRAPHICS,
+      ...(isTimed ? [] : [PLAIN_DRAWING]),
       ...SANDBOX_FLAGS,
       `--user-data-dir=${join(folder, "profile")}`,
     ],
@@ -47,6 +57,7 @@ export async function launch({ executable, env, folder = newFolder() }: Options 
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  if (!isTimed) await page.emulateMedia({ reducedMotion: "reduce" });
 
   const pick = (path: string) =>
     app.evaluate(({ dialog }, picked) => {
