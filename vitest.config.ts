@@ -1,6 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-const WITH_A_MODEL = ["test/model/*.test.ts", "test/contract/real-model.test.ts"];
+// Projects start in the order of their names, so that short files fill both cores to the end.
+const LONGEST = ["test/contract/{real-model,templates}.test.ts"];
+const WITH_A_MODEL = ["test/model/*.test.ts"];
 // Files share a process, so the engine is loaded once and its threads stay warm.
 const shared = {
   testTimeout: 240_000,
@@ -14,8 +16,16 @@ export default defineConfig({
   test: {
     globalSetup: "test/support/setup.ts",
     projects: [
+      { test: { ...shared, name: "longest", include: LONGEST } },
       { test: { ...shared, name: "model", include: WITH_A_MODEL } },
-      { test: { ...shared, name: "quick", include: ["test/**/*.test.ts"], exclude: WITH_A_MODEL } },
+      {
+        test: {
+          ...shared,
+          name: "quick",
+          include: ["test/**/*.test.ts"],
+          exclude: [...LONGEST, ...WITH_A_MODEL],
+        },
+      },
     ],
   },
 });
