@@ -1,3 +1,5 @@
+import type { Usage } from "./minds/language-model.ts";
+
 /** Wording that the engine and the window share. */
 export const LONGEST_TITLE = 100;
 
@@ -10,6 +12,19 @@ export const titleOf = (name: string) => name.split(/[.,]/)[0]!.slice(0, LONGEST
 export function dollars(value: number): string {
   const size = Math.abs(value);
   return `${value < 0 ? "−" : ""}$${size >= 100 || Number.isInteger(size) ? count(size) : size.toFixed(2)}`;
+}
+
+/** A cost, which may be far less than a cent. */
+export const money = (value: number) =>
+  value > 0 && value < 0.1
+    ? `$${value.toLocaleString("en", { maximumSignificantDigits: 2 })}`
+    : dollars(value);
+
+/** As in “12,400 tokens read and 310 written, for $0.02”. */
+export function usageInWords(usage: Usage): string {
+  const estimated = usage.estimatedTokens > 0 ? ` (${count(usage.estimatedTokens)} of them estimated)` : "";
+  const cost = usage.dollars > 0 ? `, for ${money(usage.dollars)}` : "";
+  return `${plural(usage.inputTokens, "token")} read and ${count(usage.outputTokens)} written${estimated}${cost}`;
 }
 
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {

@@ -61,7 +61,7 @@ function runsTable({ study }: ExportedStudy): Table {
       ...Object.fromEntries(factors.map((factor) => [`factor_${factor}`, `The arm's level of ${factor}`])),
       mind: "What made the decisions: rules, model or mixture",
       model: "Name of the model",
-      model_sha256: "Hash of the model file",
+      model_sha256: "Hash of the model file, or of what a server said of its model",
       device: "What the model ran on",
       agents: "Number of agents",
       city: "Name of the city, if the run has one",

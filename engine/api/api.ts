@@ -15,12 +15,14 @@ import { mapHandlers } from "./map-handlers.ts";
 import { modelHandlers } from "./model-handlers.ts";
 import { planningHandlers } from "./planning-handlers.ts";
 import { promptHandlers } from "./prompt-handlers.ts";
+import { serverHandlers } from "./server-handlers.ts";
 import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 import { trustHandlers } from "./trust-handlers.ts";
 
 const pageHandlers = {
   ...modelHandlers,
+  ...serverHandlers,
   ...connectionHandlers,
   ...inputHandlers,
   ...designHandlers,

@@ -12,6 +12,7 @@ import { modelsFolder } from "../installation.ts";
 import type { ModelSource } from "../minds/language-model.ts";
 import { ModelSlot } from "../minds/model-slot.ts";
 import { ModelLibrary } from "../minds/models/library.ts";
+import { ModelServers } from "../minds/remote/servers.ts";
 import { Workspace } from "../store/workspace.ts";
 import { RunQueue } from "../study/queue.ts";
 import { Imports } from "./imports.ts";
@@ -28,6 +29,7 @@ export interface EngineOptions {
 export class Engine {
   readonly workspace: Workspace;
   readonly secrets: Secrets;
+  readonly servers: ModelServers;
   readonly library: ModelLibrary;
   readonly models: ModelSource;
   readonly slot: ModelSlot;
@@ -46,7 +48,8 @@ export class Engine {
   constructor(options: EngineOptions) {
     this.workspace = new Workspace(options.workspace);
     this.secrets = new Secrets(options.vault);
-    this.library = new ModelLibrary(this.workspace.models, modelsFolder(), () =>
+    this.servers = new ModelServers(this.workspace.servers, this.secrets);
+    this.library = new ModelLibrary(this.workspace.models, this.servers, modelsFolder(), () =>
       this.workspace.scratchFolder(),
     );
     this.models = options.models ?? this.library;
@@ -74,6 +77,7 @@ export class Engine {
       this.library.downloads.stopAll(),
       this.imports.stopAll(),
     ]);
+    this.servers.stop();
     await this.slot.close();
     this.workspace.close();
   }

@@ -39,6 +39,7 @@ export const hostHandlers = {
         runs,
         backing,
         quota,
+        usage: stored.spent.onServers ?? null,
         mixtures: stored.document.arms.flatMap(({ id: arm }) => {
           const mixture = mixtureOf(
             resolveArm(stored.document, arm),

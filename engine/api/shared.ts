@@ -7,6 +7,8 @@ export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "
 export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";
 export type { Field } from "../kernel/parameters.ts";
 export { userMessage, type Prompt } from "../minds/language-model.ts";
+export { isServerReference } from "../minds/remote/address.ts";
+export { abilitiesInWords } from "../minds/remote/in-words.ts";
 export { declaredFields, isIgnored, isUsed, membersOf, siblingPath } from "../study/fields.ts";
 export { renamed, valueAt, withValue, withValues } from "../study/paths.ts";
 export { alone, withWave } from "../study/waves.ts";
@@ -17,5 +19,5 @@ export { PLACE_KINDS, type Bounds, type LonLat } from "../kernel/city-map.ts";
 export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 export { metricOf, partId, type Metric } from "../kernel/metric.ts";
 export { FORMS } from "../systems/social/journals.ts";
-export { backingInWords, count, dollars, plural, pValue, titleOf } from "../wording.ts";
+export { backingInWords, count, dollars, money, plural, pValue, titleOf, usageInWords } from "../wording.ts";
 export { clockTime, dayAndTime, LAST_HOUR, MONTH } from "../kernel/calendar.ts";

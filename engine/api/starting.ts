@@ -4,14 +4,19 @@ import { branchIssues } from "../study/branch.ts";
 import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
 import type { Study } from "../study/schema.ts";
 import { memoryIssues } from "../study/size.ts";
+import { serverWarnings } from "../study/spending-cap.ts";
 import type { Engine } from "./engine.ts";
 import { withQuota } from "./timing.ts";
 
 /** Checks a study against all that this workspace has: its inputs, its checks of models, and a branch's parent. */
-export function checkIn({ catalogue, workspace }: Engine, document: unknown): Checked {
+export function checkIn({ catalogue, workspace, servers }: Engine, document: unknown): Checked {
   const checked = checkStudy(document, catalogue);
   if (checked.study === null || checked.issues.length > 0) return checked;
-  const warnings = [...checked.warnings, ...fitnessWarnings(workspace, checked.study)];
+  const warnings = [
+    ...checked.warnings,
+    ...fitnessWarnings(workspace, checked.study),
+    ...serverWarnings(servers, checked.study),
+  ];
   return {
     ...checked,
     warnings,

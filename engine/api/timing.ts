@@ -1,3 +1,5 @@
+import { PopulaceError } from "../errors.ts";
+import { isServerReference } from "../minds/remote/address.ts";
 import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
 import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
 import { needsQuota, quotaFor } from "../study/quota.ts";
@@ -20,7 +22,7 @@ export async function measureSpeeds(engine: Engine, study: Study): Promise<void>
     const arm = study.arms.find(({ id }) => modelOf(resolveArm(study, id)) === reference)!.id;
     const { contextTokens } = resolveArm(study, arm).mind;
     // A running study would halve the figure, so its model must be free.
-    await engine.slot.release();
+    if (!isServerReference(reference)) await engine.slot.release();
     await engine.slot.use({ reference, contextTokens, whenBusy: "refuse" }, (model) =>
       notingSpeed(engine.workspace.models, reference, model, () =>
         pilot(study, arm, engine.catalogue, model),
@@ -31,7 +33,12 @@ export async function measureSpeeds(engine: Engine, study: Study): Promise<void>
 
 export async function machineFor(engine: Engine, study: Study): Promise<Machine> {
   if (timedMachine(engine, study) === undefined) await measureSpeeds(engine, study);
-  return timedMachine(engine, study)!;
+  const machine = timedMachine(engine, study);
+  if (machine !== undefined) return machine;
+  throw new PopulaceError(
+    "not-timed",
+    "The model answered too little to be timed. It is too slow, or the budget too small.",
+  );
 }
 
 /** A copy of a study that has run brings its quota along, which was for another day or computer. */

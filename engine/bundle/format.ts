@@ -72,13 +72,15 @@ const city = z.looseObject({
 const network = z.looseObject({ title: z.string(), counts, meanDegree: z.number(), clustering: z.number() });
 const identity = z.looseObject({ name: z.string(), sha256: z.string() }).nullable();
 
+const server = z.looseObject({ topLogprobs: whole, refuses: z.array(z.string()), answersAs: z.string() });
+
 export const headerSchema = z.looseObject({
   ...planned,
   engineVersion: z.string(),
   population,
   city: city.nullable(),
   inputHashes: z.record(z.string(), z.string()),
-  model: identity,
+  model: identity.and(z.looseObject({ server: server.optional() }).nullable()),
   embedder: identity.optional(),
 });
 
@@ -128,10 +130,17 @@ const result = z.looseObject({
   backing: backing.optional(),
 });
 
+const usage = z.object({
+  inputTokens: whole,
+  outputTokens: whole,
+  estimatedTokens: whole,
+  dollars: z.number(),
+});
+
 export const recordSchema = z.object({
   id: storedId,
   createdAt: z.iso.datetime(),
-  spent: z.object({ seconds: z.number(), modelCalls: z.number() }),
+  spent: z.object({ seconds: z.number(), modelCalls: z.number(), onServers: usage.optional() }),
   withoutMicrodata: z.boolean(),
   runs: z.array(
     z.object({

@@ -30,9 +30,14 @@ export class ModelChecks {
     this.#slot = slot;
   }
 
-  /** Throws at once if any model is in use. What it returns never rejects. */
+  /** Throws at once if another check is going, or if it needs this computer's model and that is in use. What it returns never rejects. */
   start(reference: string, size: Size): Promise<Settled<FitnessReport>> {
     if (this.#isClosed) throw new PopulaceError("stopped", "Populace is closing.");
+    if (this.#going !== undefined)
+      throw new PopulaceError(
+        "model-busy",
+        "A model is being checked. Wait for the check, or cancel it on the Models page.",
+      );
     const progress = { step: "Loading the model", calls: 0 };
     const going = { reference, size, progress, stop: new AbortController() };
     const { signal } = going.stop;

@@ -39,7 +39,8 @@ export async function examine(
   const panel = new Panel(model, items);
 
   const passes: Pass[] = [];
-  for (const method of METHODS) {
+  const lacksProbabilities = loaded.identity.server?.topLogprobs === 0;
+  for (const method of METHODS.filter((each) => !lacksProbabilities || each !== "probabilities")) {
     progress.step = `Asking by ${METHOD_NAMES[method]}`;
     passes.push(await panel.ask(method, pairs));
   }

@@ -30,7 +30,15 @@ function graded(id: Graded, title: string, measure: Measure, meaning: string): F
 }
 
 function validity({ passes, longRun }: Evidence, judged: Pass): Figure[] {
-  const weighed = passes.find(({ method }) => method === "probabilities")!;
+  const weighed = passes.find(({ method }) => method === "probabilities");
+  const failed = graded(
+    "failed",
+    "Failed answers",
+    score.failedShare([...judged.replies, ...(longRun?.replies ?? [])]),
+    "The share of answers that a study could not have used.",
+  );
+  // A server may give no probabilities.
+  if (weighed === undefined) return [failed];
   const mass = graded(
     "validMass",
     "Valid-answer mass",
@@ -39,15 +47,7 @@ function validity({ passes, longRun }: Evidence, judged: Pass): Figure[] {
   );
   // A grammar gets an answer out of a model that would rather say something else, which leaves a doubt.
   const isForced = judged !== weighed && mass.grade === "unfit";
-  return [
-    isForced ? { ...mass, grade: "doubtful" } : mass,
-    graded(
-      "failed",
-      "Failed answers",
-      score.failedShare([...judged.replies, ...(longRun?.replies ?? [])]),
-      "The share of answers that a study could not have used.",
-    ),
-  ];
+  return [isForced ? { ...mass, grade: "doubtful" } : mass, failed];
 }
 
 function order(judged: Pass): Figure {

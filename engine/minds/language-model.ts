@@ -51,25 +51,64 @@ export interface Written {
   cached?: boolean;
 }
 
+/** What was used of model servers. */
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  /** Those of the above that were worked out from the text, since no count came from the server. */
+  estimatedTokens: number;
+  dollars: number;
+}
+
+/** Pays for a server's requests. */
+export interface Account {
+  /** Throws if it cannot. The amount is held until the result is disposed of. */
+  reserve(most: Usage): Promise<Disposable>;
+  charge(usage: Usage): void;
+}
+
 export interface CallOptions {
   signal?: AbortSignal;
+  account?: Account;
   /** Receives the reply so far. Somebody is watching, so the request goes ahead of those waiting. */
   onText?: (text: string) => void;
 }
+
+/** The code of the error with which `weigh` declines, before it asks anything, labels that it cannot tell apart. */
+export const CANNOT_WEIGH = "cannot-weigh";
 
 export interface LanguageModel {
   weigh(request: WeighRequest, options?: CallOptions): Promise<Weighed>;
   write(request: WriteRequest, options?: CallOptions): Promise<Written>;
 }
 
+/** How a server can be asked. */
+export interface ServerAbilities {
+  /** For how many of the likeliest tokens it gives log-probabilities. 0 is none. */
+  topLogprobs: number;
+  /** Whether “10” is known to be one token. */
+  wholeNumbers: boolean;
+  /** Whether it goes on from a prompt's lead. If not, the lead is left out. */
+  continues: boolean;
+  /** Whether it keeps a reply to a JSON schema. */
+  enforcesFormat: boolean;
+  /** Whether the model thinks first, though told not to. */
+  thinks: boolean;
+  /** The parameters that it rejects, and `system` if it has no such role. */
+  refuses: string[];
+}
+
 export interface ModelIdentity {
   name: string;
+  /** Of the file. For a server, of what it says that it serves, and of how it is asked. */
   sha256: string;
   /** The processor or graphics card that holds it. */
   device: string;
   gpuLayers: number;
   totalLayers: number;
   sequences: number;
+  /** Only for a model on a server. */
+  server?: ServerAbilities & { answersAs: string };
 }
 
 /** What was picked for the hardware. */
@@ -100,6 +139,8 @@ export interface LoadedModel extends LanguageModel {
   meter: Readonly<TokenMeter>;
   /** Whether every agent's prefix is kept between questions, and not only the last few agents'. */
   keepsPrefixes: boolean;
+  /** How many questions it can take at once, where that is not up to this computer. */
+  width?: number;
   tuning?: Tuning;
   dispose(): Promise<void>;
 }

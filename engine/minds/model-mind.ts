@@ -8,21 +8,25 @@ import { keyOf, type Ledger, type LedgerEntry, type Referral } from "./ledger.ts
 import type { Narrator } from "./narrator.ts";
 import { Phrasing } from "./phrasing.ts";
 import { compose } from "./presentation.ts";
-import { combine, readLabels, readSpeech, type Asking } from "./reading.ts";
+import { readChoice, readSpeech, type Asking } from "./reading.ts";
 import { isRefusal } from "./refusals.ts";
 import type { MindSettings } from "./settings.ts";
 
 /** Enough to fill the model's parallel sequences, without building a whole city's prompts at once. */
 const QUESTIONS_IN_FLIGHT = 64;
+/** A wider model has as many waiting as it works on, so that it never waits for the next. */
+const IN_FLIGHT_PER_WIDTH = 2;
 const ANSWERS_BEFORE_JUDGING = 10;
 
 /** After an error it asks no more, but waits for every question in flight, so that none outlives its run. */
 export async function inFlight<Item, Reply>(
   items: Item[],
   ask: (item: Item) => Promise<Reply>,
+  width = 0,
 ): Promise<Reply[]> {
+  const limit = pLimit(Math.max(QUESTIONS_IN_FLIGHT, IN_FLIGHT_PER_WIDTH * width));
   const errors: unknown[] = [];
-  const replies = await pLimit(QUESTIONS_IN_FLIGHT).map(items, (item) =>
+  const replies = await limit.map(items, (item) =>
     errors.length > 0 ? undefined : ask(item).catch((error: unknown) => void errors.push(error)),
   );
   if (errors.length > 0) throw errors[0];
@@ -31,6 +35,7 @@ export async function inFlight<Item, Reply>(
 
 export interface ModelMindParts {
   model: LanguageModel;
+  width?: number;
   settings: MindSettings;
   narrator: Narrator;
   relevance: Relevance;
@@ -52,7 +57,7 @@ export class ModelMind implements Mind {
   }
 
   answer(batch: Batch, counts: DecisionCounts): Promise<Answer[]> {
-    return inFlight(batch.cases, (asked) => this.#answerOne(batch, asked, counts));
+    return inFlight(batch.cases, (asked) => this.#answerOne(batch, asked, counts), this.#parts.width);
   }
 
   async #answerOne(batch: Batch, asked: AskedCase<unknown>, counts: DecisionCounts): Promise<Answer> {
@@ -92,19 +97,11 @@ export class ModelMind implements Mind {
     const seed = Math.floor(draw * SEED_RANGE);
     const asking: Asking = { model, mind: settings, opening, owner: { cohort, agent }, seed };
 
-    const readAll = async () => {
-      const drawn = new Random(seed, "order").below(presentations.length);
-      const readings = await Promise.all(
-        (settings.drawOneOrder ? [presentations[drawn]!] : presentations).map((presentation) =>
-          readLabels(asking, presentation),
-        ),
-      );
-      return { readings, verdict: combine(readings, settings) };
-    };
+    const drawn = () => presentations[new Random(seed, "order").below(presentations.length)]!;
     const isSpeech = question.form === "speech";
-    const { readings, verdict } = isSpeech
+    const { readings, verdict, method } = isSpeech
       ? await readSpeech(asking, presentations[0]!, question.maxTokens(parameters, asked.features))
-      : await readAll();
+      : await readChoice(asking, settings.drawOneOrder ? [drawn()] : presentations);
     const origin = readings.every((reading) => reading.cached) ? "cache" : "model";
     const { answer } = verdict;
     const isRefused = isSpeech && question.isRefusable && typeof answer === "string" && isRefusal(answer);
@@ -114,7 +111,7 @@ export class ModelMind implements Mind {
       answer: isRefused ? { refusal: answer } : answer,
       ...opening,
       source: verdict.failure === null ? origin : "failed",
-      method: isSpeech ? "text" : settings.reading,
+      method,
       draw,
       features,
       options,

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import pLimit from "p-limit";
 import { PopulaceError } from "../errors.ts";
 import type { LoadedEmbedder, LoadedModel, ModelSource, Tuning } from "./language-model.ts";
+import { isServerReference } from "./remote/address.ts";
 
 export interface ModelNeed {
   reference: string;
@@ -41,6 +42,7 @@ export class ModelSlot {
   }
 
   async use<Result>(need: ModelNeed, work: Work<Result>): Promise<Result> {
+    if (isServerReference(need.reference)) return this.#useServer(need, work);
     const { whenBusy, signal } = need;
     if (whenBusy === "refuse") this.#refuseDuringCheck();
     while (this.#check !== undefined) {
@@ -55,6 +57,7 @@ export class ModelSlot {
     need: Pick<ModelNeed, "reference" | "contextTokens">,
     work: Work<Result>,
   ): Promise<Result> {
+    if (isServerReference(need.reference)) return this.#useServer(need, work);
     this.#refuseDuringCheck();
     if (this.#uses.size + this.#oneAtATime.activeCount + this.#oneAtATime.pendingCount > 0) {
       throw new PopulaceError(
@@ -65,6 +68,20 @@ export class ModelSlot {
     const working = this.#share({ ...need, whenBusy: "wait" }, work).finally(() => (this.#check = undefined));
     this.#check = Promise.allSettled([working]);
     return working;
+  }
+
+  /** A server's model takes no memory here, so it neither waits for the slot nor takes it. */
+  async #useServer<Result>(
+    { reference, contextTokens }: Pick<ModelNeed, "reference" | "contextTokens">,
+    work: Work<Result>,
+  ): Promise<Result> {
+    const model = await this.#source.load(reference, contextTokens);
+    try {
+      this.#onLoad?.(reference, model.identity.sha256);
+      return await work(model);
+    } finally {
+      await model.dispose();
+    }
   }
 
   #refuseDuringCheck(): void {

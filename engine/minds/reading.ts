@@ -1,5 +1,6 @@
 import { mean, sum } from "simple-statistics";
-import type { LanguageModel, Prompt, PromptOwner } from "./language-model.ts";
+import { toFailure } from "../errors.ts";
+import { CANNOT_WEIGH, type LanguageModel, type Prompt, type PromptOwner } from "./language-model.ts";
 import { Phrasing } from "./phrasing.ts";
 import type { Presentation } from "./presentation.ts";
 import type { MindSettings } from "./settings.ts";
@@ -99,6 +100,21 @@ export function combine(readings: Reading[], mind: MindSettings): Verdict<number
   return { answer, failure: null, validMass, orderGap };
 }
 
+/** Where a server declines to weigh the labels, the choice is sampled, and `method` says so. */
+export async function readChoice(asking: Asking, presentations: Presentation[]) {
+  const readBy = async (method: MindSettings["reading"]) => {
+    const mind = { ...asking.mind, reading: method };
+    const readings = await Promise.all(presentations.map((each) => readLabels({ ...asking, mind }, each)));
+    return { readings, verdict: combine(readings, mind), method };
+  };
+  try {
+    return await readBy(asking.mind.reading);
+  } catch (error) {
+    if (toFailure(error).code !== CANNOT_WEIGH) throw error;
+    return readBy("constrained");
+  }
+}
+
 /** Text that ran into its limit ends at its last full sentence, or else with an ellipsis. */
 export function tidy(text: string, truncated: boolean): string {
   const trimmed = text.trim();
@@ -120,5 +136,5 @@ export async function readSpeech(asking: Asking, presentation: Presentation, max
     validMass: null,
     orderGap: null,
   };
-  return { readings: [{ ...presentation, cached, text }], verdict };
+  return { readings: [{ ...presentation, cached, text }], verdict, method: "text" as const };
 }

@@ -26,7 +26,7 @@ export const mindSettings = group("Mind", "What makes the agents' decisions.", {
   }),
   model: text({
     title: "Model",
-    description: "A GGUF model on this computer.",
+    description: "A GGUF model on this computer, or that of a model server.",
     names: "model",
     readBy: "model",
     limit: PATH_LIMIT,

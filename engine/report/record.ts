@@ -35,7 +35,7 @@ function finishedRuns(means: ReportMeans, runs: StoredRun[]): FinishedRun[] {
 
 /** All that a report's sections are written from. Nothing in it names a local path, or comes from this computer. */
 export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boolean) {
-  const { document, createdAt } = means.workspace.study(id);
+  const { document, createdAt, spent } = means.workspace.study(id);
   const study = withoutPaths(document);
   const runs = means.workspace.runs(id);
   const finished = finishedRuns(means, runs);
@@ -59,6 +59,7 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
   return {
     id,
     createdAt,
+    spent,
     study,
     means,
     results,

@@ -8,6 +8,8 @@ export interface Speed {
   readMillisecondsPerToken: number;
   writeMillisecondsPerToken: number;
   keepsPrefixes: boolean;
+  /** For a server, which counts and is timed by whole prompts, whatever it reuses of them. */
+  countsWholePrompts?: boolean;
   device: string;
 }
 

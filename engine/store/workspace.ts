@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, messageOf, type Failure } from "../errors.ts";
+import type { Usage } from "../minds/language-model.ts";
 import type { PlannedRun } from "../study/arms.ts";
 import type { RunProgress, RunResult } from "../study/run.ts";
 import { studySchema, type Study } from "../study/schema.ts";
@@ -12,6 +13,7 @@ import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
 import { ModelRecords } from "./model-records.ts";
 import { Rounds } from "./rounds.ts";
+import { ServerRecords } from "./server-records.ts";
 import { Settings } from "./settings.ts";
 import { Transcripts } from "./transcripts.ts";
 
@@ -22,6 +24,7 @@ export type StudyState = "active" | "paused" | "cancelled" | "done";
 export interface Spent {
   seconds: number;
   modelCalls: number;
+  onServers?: Usage;
 }
 
 export interface StoredStudy {
@@ -87,6 +90,7 @@ export class Workspace {
   readonly settings: Settings;
   readonly inputs: InputRecords;
   readonly models: ModelRecords;
+  readonly servers: ServerRecords;
   readonly transcripts: Transcripts;
   readonly rounds: Rounds;
   readonly drafts: Drafts;
@@ -107,6 +111,7 @@ export class Workspace {
     this.settings = new Settings(this.#database);
     this.inputs = new InputRecords(this.#database);
     this.models = new ModelRecords(this.#database, this.settings);
+    this.servers = new ServerRecords(this.settings);
     this.transcripts = new Transcripts(this.#database);
     this.rounds = new Rounds(this.#database);
     this.drafts = new Drafts(this.#database);
@@ -262,6 +267,7 @@ export class Workspace {
   }
 
   close(): void {
+    this.servers.close();
     this.#database.close();
     if (this.#scratch === undefined) return;
     this.#scratch.lock?.release();

@@ -1,14 +1,13 @@
-import { PopulaceError, toFailure, type Failure } from "../errors.ts";
-import type { LanguageModel } from "../minds/language-model.ts";
+import { toFailure, type Failure } from "../errors.ts";
+import { CANNOT_WEIGH, type LanguageModel } from "../minds/language-model.ts";
 import type { Spent, Workspace } from "../store/workspace.ts";
 import { count } from "../wording.ts";
 import type { Study } from "./schema.ts";
+import { SpendingCap, usedUp } from "./spending-cap.ts";
 
 export const SECONDS_A_MINUTE = 60;
 const CHECK_EVERY_MILLISECONDS = 200;
-
-const usedUp = (amount: string) =>
-  new PopulaceError("budget-spent", `The budget of ${amount} is used up. Raise it to go on.`);
+const NEVER_MADE = [CANNOT_WEIGH, "budget-spent"];
 
 /** Counts what one sitting spends, on top of the earlier ones. A quota of calls takes the place of the clock. */
 export class Budget {
@@ -16,13 +15,16 @@ export class Budget {
   readonly #study: string;
   readonly #limits: Study["budget"];
   readonly #spent: Spent;
+  readonly #account: SpendingCap;
 
   constructor(workspace: Workspace, study: string) {
     const { document, spent } = workspace.study(study);
     this.#workspace = workspace;
     this.#study = study;
-    this.#limits = document.quota ? { minutes: 0, modelCalls: document.quota.modelCalls } : document.budget;
+    const { budget, quota } = document;
+    this.#limits = quota ? { ...budget, minutes: 0, modelCalls: quota.modelCalls } : budget;
     this.#spent = spent;
+    this.#account = new SpendingCap(budget, spent);
   }
 
   /** Time counts while `isWorking`, until the result is disposed of. */
@@ -57,11 +59,15 @@ export class Budget {
       if (modelCalls > 0 && this.#spent.modelCalls >= modelCalls)
         throw usedUp(`${count(modelCalls)} model call${modelCalls === 1 ? "" : "s"}`);
       this.#spent.modelCalls += 1;
-      return call();
+      return call().catch((error: unknown) => {
+        if (NEVER_MADE.includes(toFailure(error).code)) this.#spent.modelCalls -= 1;
+        throw error;
+      });
     };
+    const account = this.#account;
     return {
-      weigh: (request, options) => spend(() => model.weigh(request, options)),
-      write: (request, options) => spend(() => model.write(request, options)),
+      weigh: (request, options) => spend(() => model.weigh(request, { ...options, account })),
+      write: (request, options) => spend(() => model.write(request, { ...options, account })),
     };
   }
 

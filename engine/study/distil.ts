@@ -27,6 +27,8 @@ export interface DistilOrder extends SurrogatePlan {
   inputs: RunInputs[];
   /** The hash of the model's file. */
   model: string;
+  /** How many questions it can take at once. */
+  width?: number;
 }
 
 /** A decision of a rehearsal that the model is to answer. Its prompt is written, and not yet sent. */
@@ -194,8 +196,10 @@ export async function distil(
   const { forecasts, exercises, written } = await setExercises(order, model, signal);
   let answered = 0;
   onProgress(answered, exercises.length);
-  const entries = await inFlight(exercises, ({ ask }) =>
-    ask().finally(() => onProgress(++answered, exercises.length)),
+  const entries = await inFlight(
+    exercises,
+    ({ ask }) => ask().finally(() => onProgress(++answered, exercises.length)),
+    order.width,
   );
 
   const tolerance = toleranceOf(order.rehearsals[0]!.mind.mixture);

@@ -3,6 +3,7 @@ import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { median, sum } from "simple-statistics";
+import { toFailure } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { DAY } from "../kernel/calendar.ts";
@@ -18,11 +19,13 @@ import { rehearse, smallStage, TokenTally } from "./rehearsal.ts";
 import { defaultJobs } from "./run-thread.ts";
 import type { Study } from "./schema.ts";
 import { bytesNeeded, castSize, fillsTheMachine, isCompact } from "./size.ts";
+import { SpendingCap } from "./spending-cap.ts";
 import { endTimeOf, runUnrecorded, type Stage } from "./stage.ts";
 import { handsHere } from "./thread-crew.ts";
 
 const PILOT_AGENTS = 8;
 const PILOT_MILLISECONDS = 15_000;
+const PILOT_TOKENS_ON_A_SERVER = 50_000;
 const FEWEST_TOKENS_TO_JUDGE = 100;
 /** Used until a model has been seen to write. */
 const WRITING_TO_READING_COST = 4;
@@ -69,26 +72,29 @@ export async function notingSpeed(
       ? used("writeMilliseconds") / used("writtenTokens")
       : WRITING_TO_READING_COST * reading,
     keepsPrefixes: model.keepsPrefixes,
+    countsWholePrompts: model.identity.server !== undefined,
     device: model.identity.device,
   });
 }
 
-/** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. */
+/** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. A server may charge, so it gets few tokens. */
 export async function pilot(
   study: Study,
   arm: string,
   catalogue: Catalogue,
-  model: LanguageModel,
+  model: LoadedModel,
 ): Promise<void> {
   const signal = AbortSignal.timeout(PILOT_MILLISECONDS);
   setMaxListeners(0, signal);
+  const tokens = Math.min(study.budget.tokens || Infinity, PILOT_TOKENS_ON_A_SERVER);
+  const account = new SpendingCap({ ...study.budget, tokens }, {});
   const timed: LanguageModel = {
-    weigh: (request) => model.weigh(request, { signal }),
-    write: (request) => model.write(request, { signal }),
+    weigh: (request) => model.weigh(request, { signal, account }),
+    write: (request) => model.write(request, { signal, account }),
   };
   await runUnrecorded(rehearse(smallStage(study, arm, PILOT_AGENTS, catalogue), timed)).catch(
     (error: unknown) => {
-      if (error !== signal.reason) throw error;
+      if (error !== signal.reason && toFailure(error).code !== "budget-spent") throw error;
     },
   );
 }

@@ -1,4 +1,5 @@
 import { win32 } from "node:path";
+import { isAddress } from "../minds/remote/address.ts";
 
 /** A setting that names a model, by itself or as the end of an override's path. */
 export const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
@@ -7,8 +8,10 @@ export const NAMES_A_MODEL = /(^|\.)(model|embedder)$/;
 const LOCAL_PATH = /^([a-z]:|~|\.{1,2})?[/\\]/i;
 
 function fileNameOnly(key: string, value: unknown): unknown {
-  const isPath = typeof value === "string" && NAMES_A_MODEL.test(key) && LOCAL_PATH.test(value);
-  return isPath ? win32.basename(value) : value;
+  if (typeof value !== "string" || !NAMES_A_MODEL.test(key)) return value;
+  // No run uses an address, but one may be left in a study under rules.
+  if (isAddress(value)) return "";
+  return LOCAL_PATH.test(value) ? win32.basename(value) : value;
 }
 
 /** Plain data with each model's path cut to the file's name, since a path often has the user's name in it. */

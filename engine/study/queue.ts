@@ -4,13 +4,14 @@ import type { ModelSlot } from "../minds/model-slot.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { Sitting } from "./sitting.ts";
 
-/** Runs studies in the order given. Those under rules have their own line, and never wait for a model. */
+/** Runs studies in the order given. Those under rules and those on servers have their own lines, and never wait for this computer's model. */
 export class RunQueue {
   readonly #workspace: Workspace;
   readonly #slot: ModelSlot;
-  readonly #lineEnds: Record<"rules" | "model", Promise<unknown>> = {
+  readonly #lineEnds: Record<Sitting["line"], Promise<unknown>> = {
     rules: Promise.resolve(),
     model: Promise.resolve(),
+    server: Promise.resolve(),
   };
   readonly #queued = new Map<string, { sitting: Sitting; ended: Promise<void> }>();
 
@@ -47,7 +48,7 @@ export class RunQueue {
   }
 
   async #sit(studyId: string, sitting: Sitting, jobs?: number): Promise<void> {
-    const line = sitting.usesModel ? "model" : "rules";
+    const { line } = sitting;
     const ahead = this.#lineEnds[line];
     const worked = Promise.race([ahead, once(sitting.signal, "abort")]).then(() => sitting.work(jobs));
     this.#lineEnds[line] = Promise.all([ahead, worked]);

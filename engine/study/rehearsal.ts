@@ -45,6 +45,7 @@ export function rehearse(stage: Stage, model: LanguageModel) {
 /** Stands in for a model, to count the tokens that a real one would read and write. */
 export class TokenTally implements LanguageModel {
   readTokens = 0;
+  promptTokens = 0;
   writtenTokens = 0;
   calls = 0;
   useCache = true;
@@ -67,6 +68,7 @@ export class TokenTally implements LanguageModel {
     const text = request.prompt.instructions + userMessage(request.prompt);
     const kept = (this.#keepsPrefixes && this.#prefixes.get(agent)) || this.#lastRead;
     this.readTokens += (text.length - sharedLength(kept, text)) / CHARACTERS_PER_TOKEN + FRAME_TOKENS;
+    this.promptTokens += text.length / CHARACTERS_PER_TOKEN + FRAME_TOKENS;
     this.writtenTokens += writtenTokens;
     this.#prefixes.set(agent, text);
     this.#lastRead = text;
@@ -81,9 +83,9 @@ export class TokenTally implements LanguageModel {
 
   /** What the tallied calls would take. */
   secondsAt(speed: Speed): number {
+    const readTokens = speed.countsWholePrompts ? this.promptTokens : this.readTokens;
     return (
-      (this.readTokens * speed.readMillisecondsPerToken +
-        this.writtenTokens * speed.writeMillisecondsPerToken) /
+      (readTokens * speed.readMillisecondsPerToken + this.writtenTokens * speed.writeMillisecondsPerToken) /
       1000
     );
   }

@@ -12,6 +12,7 @@ import { allowanceIn, textsOf } from "./surrogate-plan.ts";
 
 interface Means {
   model: LanguageModel;
+  width: number | undefined;
   relevance: Relevance;
   onAnswer: () => void;
   /** The checkpoint's `mind`. */

@@ -39,6 +39,8 @@ export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
   parentPath?: string;
   /** For a mixture, the frozen surrogate, packed. */
   surrogate?: string;
+  /** How many questions the model can take at once. */
+  width?: number;
 }
 
 export interface RunProgress {
@@ -159,6 +161,7 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const circumstances = { ...circumstancesOf(file, stage, context.model), past: file.past() };
   const { mind, mixture } = mindOf(stage, file, {
     model: context.model,
+    width: order.width,
     relevance: circumstances.relevance,
     onAnswer: report,
     saved: circumstances.past?.checkpoint.mind,

@@ -96,7 +96,7 @@ const reference = z.strictObject({
 
 const budgetSettings = group(
   "Budget",
-  "The study pauses when either is used up. 0 means no limit. A mixture plans to stay within it.",
+  "The study pauses when any is used up. 0 means no limit. A mixture plans to stay within the time and the calls.",
   {
     minutes: quantity({
       title: "Most time",
@@ -111,6 +111,21 @@ const budgetSettings = group(
       description: "Each order of a question's options is one call. Answers from the cache are free.",
       min: 0,
       max: 1_000_000_000,
+      default: 0,
+    }),
+    tokens: count({
+      title: "Most tokens",
+      description: "Read and written by model servers. A model on this computer uses none.",
+      min: 0,
+      max: 1_000_000_000_000,
+      default: 0,
+    }),
+    dollars: quantity({
+      title: "Most cost",
+      description: "On model servers, at the prices that you gave for each.",
+      unit: "dollars",
+      min: 0,
+      max: 1_000_000,
       default: 0,
     }),
   },

@@ -7,6 +7,7 @@ import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
+import { isServerReference } from "../minds/remote/address.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
@@ -17,7 +18,7 @@ import { Pace } from "./pace.ts";
 import { defaultJobs, onThreads, RunThread, type Teaching } from "./run-thread.ts";
 import type { RunProgress } from "./run.ts";
 import type { Study } from "./schema.ts";
-import { fillsTheMachine } from "./size.ts";
+import { fillsTheMachine, runsToFill } from "./size.ts";
 import { surrogatePlans, type SurrogatePlan } from "./surrogate-plan.ts";
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
@@ -36,6 +37,7 @@ export class Sitting {
   readonly #surrogates = new Map<string, string>();
   readonly #stop = new AbortController();
   readonly #inHand = new Set<string>();
+  readonly #underWay = new Map<string, Promise<unknown>>();
   #total = { share: 0, decisions: 0 };
   #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
 
@@ -56,8 +58,11 @@ export class Sitting {
     return this.#stop.signal;
   }
 
-  get usesModel(): boolean {
-    return [...this.#arms.values()].some((study) => modelOf(study) !== null);
+  /** What it waits its turn for. */
+  get line(): "rules" | "model" | "server" {
+    const models = [...this.#arms.values()].flatMap((study) => modelOf(study) ?? []);
+    if (models.length === 0) return "rules";
+    return models.every(isServerReference) ? "server" : "model";
   }
 
   /** What the study is once this sitting is over. If nobody stopped it, unfinished runs wait at the study's own pause. */
@@ -87,19 +92,21 @@ export class Sitting {
       for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
         if (this.signal.aborted) return;
         if (reference === null) await this.#runAll(runs, jobs ?? defaultJobs());
-        // One run already fills the model's sequences.
-        else await this.#runOnModel(reference, runs, jobs ?? 1);
+        else await this.#runOnModel(reference, runs, jobs);
       }
     } catch (error) {
       this.stop("paused", toFailure(error));
     }
   }
 
-  async #runOnModel(reference: string, runs: StoredRun[], jobs: number): Promise<void> {
+  async #runOnModel(reference: string, runs: StoredRun[], jobs?: number): Promise<void> {
     this.phase = "loading";
-    const contextTokens = Math.max(...runs.map(({ arm }) => this.#arms.get(arm)!.mind.contextTokens));
+    const studies = runs.map(({ arm }) => this.#arms.get(arm)!);
+    const contextTokens = Math.max(...studies.map(({ mind }) => mind.contextTokens));
     await this.#slot.use({ reference, contextTokens, whenBusy: "wait", signal: this.signal }, (model) =>
-      notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs, model)),
+      notingSpeed(this.#workspace.models, reference, model, () =>
+        this.#runAll(runs, jobs ?? runsToFill(model.width, studies), model),
+      ),
     );
   }
 
@@ -145,7 +152,7 @@ export class Sitting {
     const thread = RunThread.take();
     try {
       return await thread.distil(
-        { ...plan, inputs, model: model.identity.sha256 },
+        { ...plan, inputs, model: model.identity.sha256, width: model.width },
         {
           model: this.#metered(model, plan.rehearsals[0]!),
           signal: this.signal,
@@ -164,7 +171,9 @@ export class Sitting {
 
   #metered(model: LoadedModel, { mind }: Study): LanguageModel {
     const counted = this.#budget.counting(model);
-    return mind.useCache ? withCache(counted, model.identity.sha256, this.#workspace.models.cache) : counted;
+    const underWay = model.width === undefined ? undefined : this.#underWay;
+    const { cache } = this.#workspace.models;
+    return mind.useCache ? withCache(counted, model.identity.sha256, cache, underWay) : counted;
   }
 
   async #runOne(thread: RunThread, run: StoredRun, model?: LoadedModel): Promise<void> {
@@ -180,6 +189,7 @@ export class Sitting {
       inputs: inputsOf(study, new Catalogue(workspace.inputs)),
       parentPath: study.branch && workspace.runPath(study.branch.run),
       model: model?.identity ?? null,
+      width: model?.width,
       embedder: embedder?.identity ?? null,
       surrogate: this.#surrogates.get(arm),
     };

@@ -133,3 +133,14 @@ export function ignoredSettings(study: Study): string[] {
   if (changed.length === 0) return [];
   return [`A ${compactIn(study)!.id} does not use ${changed.map(({ path }) => path).join(", ")}.`];
 }
+
+/** A step of a run ends with its last answer, so a wide model needs several times its width in agents to stay busy. */
+const AGENTS_PER_WIDTH = 4;
+const MOST_RUNS_ON_A_MODEL = 8;
+
+/** How many runs go side by side on a model. One fills a model on this computer, which has no `width`. */
+export function runsToFill(width: number | undefined, studies: Study[]): number {
+  if (width === undefined) return 1;
+  const agents = Math.max(1, Math.min(...studies.map(castSize)));
+  return Math.min(MOST_RUNS_ON_A_MODEL, Math.ceil((AGENTS_PER_WIDTH * width) / agents));
+}

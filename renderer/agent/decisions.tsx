@@ -10,7 +10,7 @@ import {
   Typography,
 } from "@mui/material";
 import { Fragment } from "react";
-import type { Output } from "../../engine/api/shared.ts";
+import { abilitiesInWords, type Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { moment, percent } from "../app/format.ts";
 import { Hint, Waiting } from "../widgets/layout.tsx";
@@ -134,6 +134,7 @@ export function Decisions({ choice, detail }: { choice: AgentChoice; detail: Age
     <>
       <Hint>
         Made by {detail.model.name} on {detail.model.device}, newest first.
+        {detail.model.server && ` ${abilitiesInWords(detail.model.server)}`}
         {detail.isMixed &&
           " The surrogate made this agent's other decisions, with no prompt. A focal agent has all of theirs here."}
       </Hint>

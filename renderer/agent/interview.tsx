@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import { call } from "../api/connection.ts";
 import { queryClient, useEngine } from "../api/queries.ts";
 import { DAY, moment } from "../app/format.ts";
+import { Departures } from "../connections/departures.tsx";
 import { ModelOffer, useModelChoice } from "../models/model-offer.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
@@ -94,6 +95,7 @@ export function Interview({ choice, detail }: { choice: AgentChoice; detail: Age
       <ModelOffer isMissing={isMissing} need="An interview" />
       {model && (
         <Stack spacing={1.5} ref={end} sx={{ scrollMargin: 20 }}>
+          <Departures models={[model]} />
           <TextField
             label={`Ask ${detail.name}`}
             placeholder="Ask about anything that has happened to them"

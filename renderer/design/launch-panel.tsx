@@ -6,6 +6,7 @@ import type { Issue, Study } from "../../engine/api/shared.ts";
 import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { agentsInWords, plural } from "../app/format.ts";
+import { Departures } from "../connections/departures.tsx";
 import { Row, Section } from "../widgets/layout.tsx";
 import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
@@ -83,6 +84,7 @@ export function LaunchPanel() {
           {plural(checked.deviations.length, "deviation")} from the frozen design.
         </Alert>
       )}
+      {valid && <Departures document={valid} />}
       {valid && <TimeEstimate study={valid} />}
       <Button
         variant="contained"

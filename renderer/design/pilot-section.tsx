@@ -4,6 +4,7 @@ import { Link as RouterLink } from "react-router";
 import { metricOf, type Output } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { count, dateAndTime, duration, plural, signed } from "../app/format.ts";
+import { Departures } from "../connections/departures.tsx";
 import { isLive } from "../study/status-chip.tsx";
 import { Hint, Row, Section, Waiting } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
@@ -104,7 +105,7 @@ function Plan({ pilot }: { pilot: Output<"studies">[number] }) {
 }
 
 export function PilotSection() {
-  const { study, issues } = useForm();
+  const { study, issues, checked } = useForm();
   const start = useAction("startPilot");
   const studies = useEngine("studies", {}, { poll: (all) => all.some(isLive) && POLL_MILLISECONDS }).data;
   const pilot = studies?.find(({ id }) => id === (start.data ?? noteOf("pilot")));
@@ -125,6 +126,7 @@ export function PilotSection() {
         </Button>
       }
     >
+      {canRun && checked?.study && <Departures document={checked.study} />}
       {pilot && (
         <Hint>
           <Link component={RouterLink} to={`/studies/${pilot.id}`}>

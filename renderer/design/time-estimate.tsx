@@ -50,7 +50,10 @@ export function TimeEstimate({ study }: { study: Study }) {
       {estimate === undefined && !error && <Hint>Estimating…</Hint>}
       {estimate === null && (
         <>
-          <Hint>This model has not been timed on this computer. Timing it takes about 20 seconds.</Hint>
+          <Hint>
+            This model has not been timed yet. Timing it takes about 20 seconds, and asks it some of the
+            study's questions.
+          </Hint>
           <Button
             variant="outlined"
             loading={measure.isPending}

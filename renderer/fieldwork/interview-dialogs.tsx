@@ -1,6 +1,7 @@
 import { Autocomplete, Divider, TextField } from "@mui/material";
 import { useState } from "react";
 import { useAction, useEngine } from "../api/queries.ts";
+import { Departures } from "../connections/departures.tsx";
 import { firstProblem, FormContext } from "../design/form-context.ts";
 import { ModelOffer, useModelChoice } from "../models/model-offer.tsx";
 import type { Results, Status } from "../study/results.ts";
@@ -28,7 +29,12 @@ export function useModelInput(results: Results, label: string, need: string) {
     input: model && (
       <Select label={label} value={model} options={models} onChange={pick} sx={{ flex: 1, minWidth: 180 }} />
     ),
-    offer: <ModelOffer isMissing={isMissing} need={need} />,
+    offer: (
+      <>
+        <ModelOffer isMissing={isMissing} need={need} />
+        {model && <Departures models={[model]} />}
+      </>
+    ),
   };
 }
 

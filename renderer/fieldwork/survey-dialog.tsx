@@ -6,6 +6,7 @@ import { newEntry } from "../design/entries.ts";
 import { FieldGrid } from "../design/field-grid.tsx";
 import { firstProblem, FormContext, useForm } from "../design/form-context.ts";
 import { QuestionnaireImport } from "../design/questionnaire-import.tsx";
+import { Departures } from "../connections/departures.tsx";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import type { Results, Status } from "../study/results.ts";
 import { FormDialog } from "../widgets/form-dialog.tsx";
@@ -92,6 +93,7 @@ function SurveyForm({ status, results, fieldwork, list, onStart, onClose }: Prop
           sx={{ flex: 1, minWidth: 180 }}
         />
       </Pickers>
+      <Departures models={[picked]} />
       {form && (
         <FormContext value={form}>
           <Divider />

@@ -1,6 +1,7 @@
 import FolderOpenIcon from "@mui/icons-material/FolderOpen";
 import { Alert, Box, Button } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
+import { Link } from "react-router";
 import { unwrap } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { useEngine } from "../api/queries.ts";
@@ -20,7 +21,7 @@ export function useModels() {
 export function useReadyModels(wanted: "chat" | "embedder" = "chat"): [reference: string, name: string][] {
   const ready =
     useModels().data?.models.filter(({ status, kind }) => status === "ready" && kind === wanted) ?? [];
-  return ready.map(({ reference, name }) => [reference, name]);
+  return ready.map(({ reference, name, hosts }) => [reference, hosts ? `${name} on ${hosts}` : name]);
 }
 
 export function DeviceSummary() {
@@ -72,7 +73,7 @@ export function ModelChooser() {
     </Button>
   );
   const ownFirst = data.models
-    .filter(({ kind }) => kind === "chat")
+    .filter(({ kind, hosts }) => kind === "chat" && hosts === undefined)
     .toSorted((a, b) => Number(a.note !== null) - Number(b.note !== null));
   return (
     <Section
@@ -99,6 +100,35 @@ export function ModelChooser() {
         <Hint>
           To use a GGUF file of your own, run <code>populace models --add FILE</code> and reload this page.
         </Hint>
+      )}
+    </Section>
+  );
+}
+
+export function ServerChooser() {
+  const { models = [], preferred } = useModels().data ?? {};
+  const onServers = models.filter(({ hosts }) => hosts !== undefined);
+  return (
+    <Section
+      title="On model servers"
+      subtitle="llama-server, vLLM, Ollama, LM Studio or a hosted service. The agents' personas are sent there."
+      actions={
+        <Button variant="outlined" component={Link} to="/connections?tab=servers">
+          {onServers.length === 0 ? "Add a server" : "Manage servers"}
+        </Button>
+      }
+    >
+      {onServers.length > 0 && (
+        <Box component="ul" sx={{ listStyle: "none", p: 0 }}>
+          {onServers.map((model) => (
+            <ModelRow
+              key={model.reference}
+              model={model}
+              fit={undefined}
+              isPreferred={model.reference === preferred}
+            />
+          ))}
+        </Box>
       )}
     </Section>
   );

@@ -2,7 +2,7 @@ import CheckIcon from "@mui/icons-material/Check";
 import DownloadIcon from "@mui/icons-material/Download";
 import { Alert, Box, Button, Chip, LinearProgress, Stack, Typography } from "@mui/material";
 import type { Output } from "../../engine/api/shared.ts";
-import { useAction } from "../api/queries.ts";
+import { useAction, useEngine } from "../api/queries.ts";
 import { bytes } from "../app/format.ts";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Row } from "../widgets/layout.tsx";
@@ -64,6 +64,8 @@ export function ModelRow(props: Props) {
   const { model, fit } = props;
   const remove = useAction("removeModel");
   const check = useModelCheck(model.reference, model.status === "ready" && model.kind === "chat");
+  const isOnServer = model.hosts !== undefined;
+  const departure = useEngine("departures", { models: [model.reference] }, { enabled: isOnServer }).data?.[0];
   const isDownload = model.reference.startsWith("hf:");
   const total = model.totalBytes || model.bytes;
   const showsProgress =
@@ -79,15 +81,15 @@ export function ModelRow(props: Props) {
         <Box sx={{ flex: 1, minWidth: 0 }}>
           <Row wrap>
             <Typography variant="h3">{model.name}</Typography>
-            <Hint>{[bytes(model.bytes), model.licence].filter(Boolean).join(" · ")}</Hint>
+            <Hint>{[model.hosts ?? bytes(model.bytes), model.licence].filter(Boolean).join(" · ")}</Hint>
             {fit && model.status !== "missing" && <Chip variant="outlined" {...FITS[fit]} />}
             {check && <VerdictChip check={check} />}
           </Row>
-          <Hint>{model.note ?? model.reference}</Hint>
+          <Hint>{departure ?? model.note ?? model.reference}</Hint>
         </Box>
         {check && <CheckButton check={check} />}
         <MainAction {...props} />
-        {!["absent", "downloading"].includes(model.status) && (
+        {!isOnServer && !["absent", "downloading"].includes(model.status) && (
           <Confirm
             question={`Remove ${model.name}?`}
             consequence={`${isDownload ? "The download is deleted." : "The file stays where it is."} Finished studies still open and replay.`}

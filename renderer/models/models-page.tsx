@@ -2,7 +2,7 @@ import { Button } from "@mui/material";
 import type { ReactNode } from "react";
 import { useAction } from "../api/queries.ts";
 import { Page, Section } from "../widgets/layout.tsx";
-import { DeviceSummary, EmbedderChooser, ModelChooser, useModels } from "./model-chooser.tsx";
+import { DeviceSummary, EmbedderChooser, ModelChooser, ServerChooser, useModels } from "./model-chooser.tsx";
 
 const WIDTH = 920;
 
@@ -22,7 +22,8 @@ function RulesChoice({ label }: { label: string }) {
 }
 
 export function ModelsPage() {
-  const prefersModel = Boolean(useModels().data?.preferred);
+  const { preferred, models = [] } = useModels().data ?? {};
+  const hasServer = models.some(({ hosts }) => hosts !== undefined);
   return (
     <Page
       title="Models"
@@ -30,9 +31,11 @@ export function ModelsPage() {
       maxWidth={WIDTH}
     >
       <DeviceSummary />
+      {hasServer && <ServerChooser />}
       <ModelChooser />
+      {!hasServer && <ServerChooser />}
       <EmbedderChooser />
-      {prefersModel && <RulesChoice label="Use rules for new studies" />}
+      {preferred && <RulesChoice label="Use rules for new studies" />}
     </Page>
   );
 }
@@ -48,6 +51,7 @@ export function WelcomePage({ actions }: { actions: ReactNode }) {
       <DeviceSummary />
       <RulesChoice label="Try with rules" />
       <ModelChooser />
+      <ServerChooser />
     </Page>
   );
 }

@@ -1,8 +1,10 @@
 import PauseIcon from "@mui/icons-material/Pause";
 import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Box, Button, LinearProgress, Typography } from "@mui/material";
+import { usageInWords } from "../../engine/api/shared.ts";
 import { useAction } from "../api/queries.ts";
 import { count, duration, percent } from "../app/format.ts";
+import { Departures } from "../connections/departures.tsx";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { BudgetForm, budgetUsed } from "./budget-form.tsx";
@@ -89,6 +91,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           Populace stopped while this study was running. Resuming gives the same result as an unbroken run.
         </Alert>
       )}
+      {["paused", "interrupted"].includes(status.status) && <Departures document={results.study} />}
       {teaching && (
         <Hint>
           {teaching.total === 0
@@ -116,6 +119,9 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           value={!speed ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
         />
         <Reading label="Decisions by source" value={describeSources(status.decisions)} />
+        {status.spent.onServers && (
+          <Reading label="On model servers" value={usageInWords(status.spent.onServers)} />
+        )}
         {budgetUsed(status) && <Reading label="Budget used" value={budgetUsed(status)} />}
       </Box>
     </Section>

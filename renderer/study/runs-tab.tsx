@@ -1,6 +1,7 @@
 import { DataGrid, type GridColDef } from "@mui/x-data-grid";
+import { usageInWords } from "../../engine/api/shared.ts";
 import { count, percent } from "../app/format.ts";
-import { Section } from "../widgets/layout.tsx";
+import { Hint, Section } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { HandLog } from "./by-hand.tsx";
@@ -12,7 +13,7 @@ import { StatusChip } from "./status-chip.tsx";
 const PAGE_SIZE = 15;
 const optionalPercent = (share: number | null) => (share === null ? "–" : percent(share, 1));
 
-function DecisionsByArm({ arms }: Pick<Results, "arms">) {
+function DecisionsByArm({ arms, spent }: Pick<Results, "arms"> & Pick<Status, "spent">) {
   return (
     <Section
       title="Decisions by arm"
@@ -31,6 +32,7 @@ function DecisionsByArm({ arms }: Pick<Results, "arms">) {
           optionalPercent(arm.orderGap),
         ])}
       />
+      {spent.onServers && <Hint>On model servers: {usageInWords(spent.onServers)}.</Hint>}
     </Section>
   );
 }
@@ -53,7 +55,7 @@ export function RunsTab({ status, results }: { status: Status; results: Results 
   return (
     <>
       <Replay status={status} />
-      <DecisionsByArm arms={results.arms} />
+      <DecisionsByArm arms={results.arms} spent={status.spent} />
       <HandLog status={status} results={results} />
       <Section title="Runs" subtitle="A digest is a hash of all that happened.">
         <DataGrid

@@ -1,8 +1,10 @@
 import { Alert, Button, Link } from "@mui/material";
 import { useState } from "react";
 import { Link as RouterLink } from "react-router";
+import { isServerReference } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { duration, plural } from "../app/format.ts";
+import { Departures } from "../connections/departures.tsx";
 import { useReadyModels } from "../models/model-chooser.tsx";
 import { useLiveStudy } from "../study/live-study.ts";
 import { ProgressCard } from "../study/progress-card.tsx";
@@ -37,7 +39,9 @@ function Offer({ results, isRepeat }: { results: Results; isRepeat: boolean }) {
   );
   const [picked, setPicked] = useState<string>();
   const usesModel = arms.some(({ mind }) => mind !== "rules");
-  const secondModel = (picked ?? (usesModel ? others[0]?.[0] : "")) || null;
+  // A server is never picked for the user, since it is sent personas and may charge.
+  const suggested = others.find(([reference]) => !isServerReference(reference))?.[0];
+  const secondModel = (picked ?? (usesModel ? suggested : "")) || null;
   const { data: plan, error } = useEngine("robustnessPlan", { study, secondModel });
   const start = useAction("startRobustness");
   if (error) return <Alert severity="info">{error.message}</Alert>;
@@ -68,6 +72,7 @@ function Offer({ results, isRepeat }: { results: Results; isRepeat: boolean }) {
         </>
       }
     >
+      <Departures document={design} models={secondModel === null ? [] : [secondModel]} />
       {!isRepeat && (
         <PlainTable
           label="Variations"

@@ -11,6 +11,8 @@ const numberOf = (unit: string) => (text: string) => {
 };
 
 export const hours = numberOf("hours");
+export const seconds = numberOf("seconds");
+export const dollars = numberOf("dollars");
 export const minutes = numberOf("minutes");
 
 export function repeated(text: string, earlier: string[] = []): string[] {

@@ -3,13 +3,25 @@ import { InputError } from "../../errors.ts";
 import { roundSource } from "../../fieldwork/orders.ts";
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { isHubReference } from "../../minds/models/downloads.ts";
+import { isAddress } from "../../minds/remote/address.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
+import { usageInWords } from "../../wording.ts";
 import { hours, wholeNumber } from "./arguments.ts";
 import { checkModel } from "./model-check.ts";
 import { table } from "./report.ts";
+import {
+  A_MODEL,
+  addServer,
+  announce,
+  refuseStrayFlags,
+  withServerFlags,
+  type ServerFlags,
+} from "./server-flags.ts";
 import { inSession, showProgress, type Session } from "./session.ts";
 
 const FIT_IN_WORDS = { gpu: "on the GPU", split: "partly on the GPU", cpu: "on the CPU", no: "no" };
+
+type ModelFlags = ServerFlags & { model?: string; at?: number };
 
 const gigabytes = (bytes: number) => `${(bytes / 1e9).toFixed(1)} GB`;
 
@@ -23,18 +35,38 @@ export async function addModel({ engine, api }: Session, model: string): Promise
   return await api("addModel", { model });
 }
 
-async function listModels(session: Session, add: string | undefined): Promise<void> {
-  if (add !== undefined) await addModel(session, add);
+/** As `addModel`, for what the user gave on the command line, which alone may be a server's address. */
+export async function addGiven(session: Session, model: string, flags: ServerFlags): Promise<string> {
+  refuseStrayFlags(model, flags);
+  return isAddress(model) ? addServer(session, model, flags) : addModel(session, model);
+}
+
+/** The model that is about to be asked: the one given, or else the run's own. */
+async function modelToAsk(session: Session, model: string, flags: ModelFlags): Promise<string> {
+  refuseStrayFlags(flags.model, flags);
+  const reference = await (flags.model === undefined
+    ? addModel(session, model)
+    : addGiven(session, model, flags));
+  await announce(session, { models: [reference] });
+  return reference;
+}
+
+type ListFlags = ServerFlags & { add?: string; remove?: string };
+
+async function listModels(session: Session, { add, remove, ...flags }: ListFlags): Promise<void> {
+  refuseStrayFlags(add, flags);
+  if (remove !== undefined) await session.api("removeModel", { reference: remove });
+  if (add !== undefined) await addGiven(session, add, flags);
   const { fits, ...device } = await session.api("device", {});
   const models = (await session.api("models", {})).models.map((model) => ({
     ...model,
     fit: fits[model.reference]!,
   }));
-  const rows = models.map(({ name, bytes, licence, fit, status, fitness, reference }) => [
+  const rows = models.map(({ name, bytes, licence, fit, status, fitness, reference, hosts }) => [
     name,
-    gigabytes(bytes),
+    hosts ? "" : gigabytes(bytes),
     licence ?? "",
-    FIT_IN_WORDS[fit],
+    hosts ? "on a server" : FIT_IN_WORDS[fit],
     status,
     fitness?.verdict ?? "",
     reference,
@@ -43,7 +75,11 @@ async function listModels(session: Session, add: string | undefined): Promise<vo
   const heading = `${device.name}: ${gigabytes(device.memoryBytes)} of memory, ${gpu}`;
   const picked = `Picked for it, as memory allows: ${device.picked}`;
   const text = `${heading}\n${picked}\n\n${table([["Model", "Size", "Licence", "Fits", "Status", "Check", "For --model"], ...rows])}`;
-  session.print({ json: { device, models }, text });
+  const { servers } = await session.api("servers", {});
+  const onServers = servers.map(
+    ({ name, hosts, reading, usage }) => `${name} on ${hosts}: ${usageInWords(usage)} so far. ${reading}`,
+  );
+  session.print({ json: { device, models, servers }, text: [text, ...onServers].join("\n\n") });
 }
 
 function mindOfRun({ engine: { workspace } }: Session, runId: string): string | null {
@@ -53,15 +89,10 @@ function mindOfRun({ engine: { workspace } }: Session, runId: string): string | 
 
 const secondsAt = (hour: number | undefined) => (hour === undefined ? undefined : hoursToSeconds(hour));
 
-async function fieldSurvey(
-  session: Session,
-  run: string,
-  survey: string,
-  flags: { model?: string; at?: number },
-) {
+async function fieldSurvey(session: Session, run: string, survey: string, flags: ModelFlags) {
   const { title, items } = session.engine.catalogue.get("survey", survey).description;
   const named = flags.model ?? mindOfRun(session, run);
-  const model = named === null ? null : await addModel(session, named);
+  const model = named === null ? null : await modelToAsk(session, named, flags);
   const questionnaire = { id: "imported", title, items };
   const round = await session.api("startSurvey", { run, time: secondsAt(flags.at), questionnaire, model });
   const { study, status, cause, answers, mind } = await session.api("awaitRound", { round });
@@ -83,62 +114,57 @@ function modelOfRun(session: Session, runId: string): string {
 }
 
 export function addModelCommands(program: Command): void {
-  program
-    .command("interview")
+  withServerFlags(program.command("interview"))
     .description("ask an agent a question, which changes nothing in the run")
     .argument("<run>", "a run's id")
     .argument("<agent>", "the agent's index, from 0", wholeNumber)
     .argument("<question>")
-    .option("--model <model>", "a GGUF file or hf: address (default: the run's model)")
+    .option("--model <model>", `${A_MODEL} (default: the run's model)`)
     .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
-    .action(
-      (
-        run: string,
-        agent: number,
-        question: string,
-        flags: { model?: string; at?: number },
-        command: Command,
-      ) =>
-        inSession(command, async (session) => {
-          const time = secondsAt(flags.at);
-          const { model: decidedBy } = await session.api("agent", { run, agent });
-          const model = await addModel(session, flags.model ?? modelOfRun(session, run));
-          const exchange = await session.api("interview", { run, agent, question, model, time });
-          const mind = decidedBy?.name ?? "rules";
-          console.error(
-            `An account after the fact, written by ${exchange.modelName}. Decisions were made by ${mind}.`,
-          );
-          session.print({ json: { ...exchange, mind }, text: exchange.answer });
-        }),
+    .action((run: string, agent: number, question: string, flags: ModelFlags, command: Command) =>
+      inSession(command, async (session) => {
+        const time = secondsAt(flags.at);
+        const { model: decidedBy } = await session.api("agent", { run, agent });
+        const model = await modelToAsk(session, flags.model ?? modelOfRun(session, run), flags);
+        const exchange = await session.api("interview", { run, agent, question, model, time });
+        const mind = decidedBy?.name ?? "rules";
+        console.error(
+          `An account after the fact, written by ${exchange.modelName}. Decisions were made by ${mind}.`,
+        );
+        session.print({ json: { ...exchange, mind }, text: exchange.answer });
+      }),
     );
 
-  program
-    .command("survey")
+  withServerFlags(program.command("survey"))
     .description("put an imported questionnaire to a run's agents, and print the answers as CSV")
     .argument("<run>", "a run's id")
     .argument("<survey>", "the id that `import survey` gave")
-    .option("--model <model>", "a GGUF file or hf: address (default: the run's mind)")
+    .option("--model <model>", `${A_MODEL} (default: the run's mind)`)
     .option("--at <hours>", "answer as of this simulated hour (default: the latest)", hours)
-    .action((run: string, survey: string, flags: { model?: string; at?: number }, command: Command) =>
+    .action((run: string, survey: string, flags: ModelFlags, command: Command) =>
       inSession(command, (session) => fieldSurvey(session, run, survey, flags)),
     );
 
-  program
-    .command("check-model")
+  withServerFlags(program.command("check-model"))
     .description("test whether a model is fit to play agents, and how its choices are best read")
-    .argument("<model>", "a GGUF file or hf: address")
+    .argument("<model>", A_MODEL)
     .option("--quick", "a first look, with about a sixth of the calls")
-    .action((model: string, flags: { quick?: boolean }, command: Command) =>
+    .action((model: string, flags: ServerFlags & { quick?: boolean }, command: Command) =>
       inSession(command, async (session) =>
-        checkModel(session, await addModel(session, model), flags.quick ? "quick" : "full"),
+        checkModel(
+          session,
+          await modelToAsk(session, model, { ...flags, model }),
+          flags.quick ? "quick" : "full",
+        ),
       ),
     );
 
-  program
-    .command("models")
+  withServerFlags(program.command("models"))
     .description("show this computer's device, and the models that are suggested or added")
-    .option("--add <model>", "first add a GGUF file, or download an hf: address")
-    .action((flags: { add?: string }, command: Command) =>
-      inSession(command, (session) => listModels(session, flags.add)),
+    .option("--add <model>", `first add ${A_MODEL}`)
+    .option("--replace <server>", "with --add: the server: name of one that has moved to that URL")
+    .option("--remove <model>", "first forget a file or a server, or delete a download")
+    .action((flags: ListFlags, command: Command) =>
+      inSession(command, (session) => listModels(session, flags)),
     );
 }

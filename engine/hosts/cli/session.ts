@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { apiOf, type Api } from "../../api/api.ts";
 import { Engine } from "../../api/engine.ts";
 import { defaultWorkspaceFolder } from "../../installation.ts";
+import { usageInWords } from "../../wording.ts";
 
 const REPEAT_MILLISECONDS = 500;
 const PROGRESS_MILLISECONDS = { terminal: 250, log: 5000 };
@@ -44,6 +45,8 @@ export async function inSession(command: Command, work: (session: Session) => Pr
     await work({ engine, api: apiOf(engine), print: printerFor(command) });
   } finally {
     await engine.close();
+    const { used } = engine.servers;
+    if (used.inputTokens > 0) console.error(`On model servers: ${usageInWords(used)}`);
   }
 }
 

@@ -1,29 +1,53 @@
 import { Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
+import { isAddress } from "../../minds/remote/address.ts";
 import { embedderOf, fieldsIn } from "../../study/declarations.ts";
 import { valueAt, withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
-import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
+import { usageInWords } from "../../wording.ts";
+import { assignment, dollars, minutes, repeated, wholeNumber } from "./arguments.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
-import { addModel } from "./model-commands.ts";
+import { addGiven, addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
+import {
+  A_MODEL,
+  addServer,
+  announce,
+  refuseStrayFlags,
+  withServerFlags,
+  type ServerFlags,
+} from "./server-flags.ts";
 import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
 
 export interface JobsFlag {
   jobs?: number;
 }
 
-type ResumeFlags = JobsFlag & { minutes?: number; calls?: number };
+type ResumeFlags = JobsFlag & { minutes?: number; calls?: number; tokens?: number; dollars?: number };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
 
 export const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
 
-/** Adds each model that the study names, and names it in the study as the workspace does. */
-async function withModelsAdded(session: Session, study: Study): Promise<Study> {
+/**
+ * Adds each model that the study names, and names it in the study as the workspace does. A server's address counts
+ * only if the flags give it, or the workspace has it already, since a file may be a stranger's.
+ */
+async function withModelsAdded(
+  session: Session,
+  study: Study,
+  flags: StudyFlags & ServerFlags,
+): Promise<Study> {
+  const given = JSON.stringify([flags.model, flags.set]);
+  const added = new Map<string, string>();
+  const add = (model: string) => {
+    if (!isAddress(model)) return addModel(session, model);
+    if (given.includes(JSON.stringify(model))) return addServer(session, model, flags);
+    return addModel(session, session.engine.servers.at(model, flags.modelName)?.reference ?? model);
+  };
   let result = structuredClone(study);
   for (const [index, arm] of study.arms.entries()) {
     const resolved = resolveArm(study, arm.id);
@@ -31,12 +55,15 @@ async function withModelsAdded(session: Session, study: Study): Promise<Study> {
       const named =
         names === "model" ? modelOf(resolved) : names === "embedder" ? embedderOf(resolved) : null;
       if (!named) continue;
-      const reference = await addModel(session, named);
+      const reference = added.get(named) ?? (await add(named));
+      added.set(named, reference);
       if (named === valueAt(study, path)) result = withValue(result, path, reference);
       else result.arms[index]!.overrides[path] = reference;
     }
   }
-  return result;
+  refuseStrayFlags([...added.keys()].find(isAddress), flags);
+  // Where no arm uses it, an address would stay in the study.
+  return isAddress(result.mind.model) ? withValue(result, "mind.model", "") : result;
 }
 
 /** Nothing, if its model has not been timed. */
@@ -55,21 +82,23 @@ async function waitFor({ api }: Session, study: string) {
     `Running ${study}${quota?.modelCalls ? `, with a quota of ${quota.modelCalls} model calls` : ""}`,
   );
   using _progress = showProgress(async () => {
-    const { share, status, decisionsPerSecond, secondsLeft, teaching } = await api("status", { study });
+    const { share, status, decisionsPerSecond, secondsLeft, teaching, spent } = await api("status", {
+      study,
+    });
     if (status === "loading") return "Loading the model";
     if (teaching) return `Teaching the surrogate: ${teaching.answered} of ${teaching.total} answers`;
     const pace =
       secondsLeft === null
         ? ""
         : `${decisionsPerSecond ? `, ${decisionsPerSecond.toFixed(1)} decisions/s` : ""}, ${Math.ceil(secondsLeft)} s left`;
-    return `${Math.floor(100 * share)}%${pace}`;
+    return `${Math.floor(100 * share)}%${pace}${spent.onServers ? `, ${usageInWords(spent.onServers)}` : ""}`;
   });
   return await api("awaitStudy", { study });
 }
 
 async function follow(session: Session, study: string): Promise<void> {
   const { cause, ...ended } = await waitFor(session, study);
-  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
+  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N --tokens N --dollars N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   const deviations = ended.deviations.map(
     ({ path, was, now }) => `Deviation from the frozen design: ${path} was ${was}, and is ${now}.`,
@@ -102,12 +131,11 @@ export function addStudyCommands(program: Command): void {
     .argument("[id]")
     .action(printTemplates);
 
-  program
-    .command("run")
+  withServerFlags(program.command("run"))
     .description("run a template or a study file")
     .argument("<study>", "a template's id, or a file")
     .addOption(new Option("--mind <mind>", "what makes the decisions").choices(["rules", "model", "mixture"]))
-    .option("--model <model>", "a GGUF file or hf: address; implies --mind model, or mixture for a crowd")
+    .option("--model <model>", `${A_MODEL}; implies --mind model, or mixture for a crowd`)
     .option("--smoke", "shrink the study to about a hundred model calls")
     .option("--agents <n>", "agents per run", wholeNumber)
     .option("--replicates <n>", "runs per arm", wholeNumber)
@@ -119,13 +147,14 @@ export function addStudyCommands(program: Command): void {
     .option("--arm <id>", "run only this arm (repeatable)", repeated)
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
-    .action((source: string, flags: StudyFlags & JobsFlag, command: Command) =>
+    .action((source: string, flags: StudyFlags & ServerFlags & JobsFlag, command: Command) =>
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
-        const document = await withModelsAdded(session, study);
+        const document = await withModelsAdded(session, study, flags);
         const { warnings, issues } = await session.api("checkStudy", { document });
         for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+        if (issues.length === 0) await announce(session, { document });
         if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
           await printEstimate(session, document);
         await follow(session, await session.api("startStudy", { document, jobs: flags.jobs }));
@@ -138,35 +167,43 @@ export function addStudyCommands(program: Command): void {
     .argument("[study]", "default: the latest such study")
     .option("--minutes <n>", "first set the budget of time, 0 for none", minutes)
     .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
+    .option("--tokens <n>", "first set the budget of tokens on model servers, 0 for none", wholeNumber)
+    .option("--dollars <n>", "first set the budget of cost on model servers, 0 for none", dollars)
     .addOption(jobsOption())
     .action((id: string | undefined, { jobs, ...limits }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
-        const { budget } = await session.api("status", { study });
+        const { budget, status } = await session.api("status", { study });
         if (Object.keys(limits).length > 0)
           await session.api("setBudget", {
             study,
             budget: {
               minutes: limits.minutes ?? budget.minutes,
               modelCalls: limits.calls ?? budget.modelCalls,
+              tokens: limits.tokens ?? budget.tokens,
+              dollars: limits.dollars ?? budget.dollars,
             },
           });
+        const { document } = session.engine.workspace.study(study);
+        if (status !== "done") await announce(session, { document });
         await session.api("resumeStudy", { study, jobs });
         await follow(session, study);
       }),
     );
 
-  program
-    .command("robustness")
+  withServerFlags(program.command("robustness"))
     .description("run a study again under other prompts, schedule, exposure and minds, and with a placebo")
     .argument("<study>")
-    .option("--model <model>", "a second model: a GGUF file or hf: address")
-    .action((study: string, { model }: { model?: string }, command: Command) =>
+    .option("--model <model>", `a second model: ${A_MODEL}`)
+    .action((study: string, { model, ...flags }: ServerFlags & { model?: string }, command: Command) =>
       inSession(command, async (session) => {
-        const secondModel = model === undefined ? null : await addModel(session, model);
+        refuseStrayFlags(model, flags);
+        const secondModel = model === undefined ? null : await addGiven(session, model, flags);
         const { variations } = await session.api("robustnessPlan", { study, secondModel });
         for (const { title, leftOut } of variations)
           if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
+        const { document } = session.engine.workspace.study(study);
+        await announce(session, { document, models: secondModel === null ? [] : [secondModel] });
         await follow(session, await session.api("startRobustness", { study, secondModel }));
       }),
     );

@@ -7,11 +7,14 @@ import type { ModelRecords } from "../../store/model-records.ts";
 import type { LoadedEmbedder, LoadedModel, ModelKind, ModelSource } from "../language-model.ts";
 import { loadLlamaEmbedder } from "../llama/embedder.ts";
 import { loadLlamaModel } from "../llama/load.ts";
+import { isAddress, isServerReference } from "../remote/address.ts";
+import { hostsOf } from "../remote/in-words.ts";
+import type { ModelServers } from "../remote/servers.ts";
 import { Downloads, isHubReference, type DownloadState } from "./downloads.ts";
 import { checkGguf, hashGguf, modelName, partsOf } from "./gguf-file.ts";
 
 export interface ListedModel extends Omit<DownloadState, "status"> {
-  /** What a study's `mind.model` holds: an absolute path or an hf: address. */
+  /** What a study's `mind.model` holds: an absolute path, an hf: address or a server: name. */
   reference: string;
   name: string;
   kind: ModelKind;
@@ -20,19 +23,37 @@ export interface ListedModel extends Omit<DownloadState, "status"> {
   /** For the suggested models only. */
   licence: string | null;
   note: string | null;
+  /** For a server's model, where it is. */
+  hosts?: string;
 }
 
+const NO_DOWNLOAD = { downloadedBytes: 0, totalBytes: 0, error: null, licence: null, note: null };
+
 const suggested = (reference: string) => catalogue.models.find((model) => model.reference === reference);
+
+/** An address that only a study gives is sent nothing, since the study may be a stranger's. */
+const notAdded = () =>
+  new InputError(
+    "bad-model-address",
+    "The study names a model by a web address, and a study cannot add a server. If you trust it, add it under Connections or with --model, and choose its model.",
+  );
 
 /** The models that a study may name: the suggested downloads, and what the user has added. */
 export class ModelLibrary implements ModelSource {
   readonly downloads: Downloads;
   readonly #records: ModelRecords;
+  readonly #servers: ModelServers;
   readonly #scratchFolder: () => string;
 
-  constructor(records: ModelRecords, downloadFolder: string, scratchFolder: () => string) {
+  constructor(
+    records: ModelRecords,
+    servers: ModelServers,
+    downloadFolder: string,
+    scratchFolder: () => string,
+  ) {
     this.downloads = new Downloads(downloadFolder);
     this.#records = records;
+    this.#servers = servers;
     this.#scratchFolder = scratchFolder;
   }
 
@@ -45,6 +66,15 @@ export class ModelLibrary implements ModelSource {
         ...this.downloads.state(model.reference),
       })),
       ...added.map((reference) => this.#describeAdded(reference)),
+      ...this.#servers.list().map((server) => ({
+        reference: server.reference,
+        name: this.nameOf(server.reference),
+        kind: "chat" as const,
+        bytes: 0,
+        status: "ready" as const,
+        hosts: hostsOf(server),
+        ...NO_DOWNLOAD,
+      })),
     ];
   }
 
@@ -53,29 +83,25 @@ export class ModelLibrary implements ModelSource {
     const parts = path === undefined ? [] : partsOf(path);
     const isThere = parts.length > 0 && parts.every((part) => existsSync(part));
     const bytes = isThere ? sum(parts.map((part) => statSync(part).size)) : 0;
-    const noDownload = { downloadedBytes: 0, totalBytes: 0, error: null, licence: null, note: null };
     return {
       reference,
       name: this.nameOf(reference),
       kind: this.#records.kindOf(reference),
       bytes,
       status: isThere ? "ready" : "missing",
-      ...noDownload,
+      ...NO_DOWNLOAD,
     };
   }
 
   nameOf(reference: string): string {
+    if (isServerReference(reference)) return this.#servers.nameOf(reference);
     return suggested(reference)?.name ?? modelName(reference);
   }
 
   /** Checks a file, or downloads an address, and returns the reference by which studies name it. */
   async add(fileOrAddress: string): Promise<string> {
-    if (/^https?:/i.test(fileOrAddress)) {
-      throw new InputError(
-        "bad-model-address",
-        "A model is a GGUF file or an hf: address. Model servers are not supported.",
-      );
-    }
+    if (isAddress(fileOrAddress)) throw notAdded();
+    if (isServerReference(fileOrAddress)) return this.#servers.get(fileOrAddress).reference;
     const reference = isHubReference(fileOrAddress) ? fileOrAddress : resolve(fileOrAddress);
     if (isHubReference(reference)) await this.downloads.fetch(reference);
     this.#records.add(reference, await checkGguf(this.#requirePath(reference)));
@@ -84,11 +110,17 @@ export class ModelLibrary implements ModelSource {
 
   /** Deletes a download. A file of the user's own is only forgotten. */
   async remove(reference: string): Promise<void> {
+    if (isServerReference(reference)) return this.#servers.remove(reference);
     if (isHubReference(reference)) await this.downloads.remove(reference);
     this.#records.forget(reference);
   }
 
   async check(reference: string, kind: ModelKind = "chat"): Promise<void> {
+    if (isAddress(reference)) throw notAdded();
+    if (isServerReference(reference)) {
+      if (kind === "chat") return void this.#servers.get(reference);
+      throw new InputError("model-unsuitable", "An embedding model must be a file on this computer.");
+    }
     if (!suggested(reference) && !this.#records.added().includes(reference)) {
       throw new InputError(
         "model-missing",
@@ -108,6 +140,7 @@ export class ModelLibrary implements ModelSource {
   }
 
   async load(reference: string, contextTokens: number): Promise<LoadedModel> {
+    if (isServerReference(reference)) return this.#servers.load(reference);
     await this.check(reference);
     const path = this.#requirePath(reference);
     const sha256 = await this.#hashOf(path);
@@ -133,6 +166,7 @@ export class ModelLibrary implements ModelSource {
 
   /** Hashing takes seconds per gigabyte, so it is repeated only when the file changes. */
   async sha256Of(reference: string): Promise<string> {
+    if (isServerReference(reference)) return this.#servers.get(reference).sha256;
     return this.#hashOf(this.#requirePath(reference));
   }
 

@@ -14,12 +14,13 @@ import { leaksIn } from "../../study/leaks.ts";
 import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
 import { sumDecisions } from "../../study/status.ts";
-import { count } from "../../wording.ts";
+import { count, usageInWords } from "../../wording.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
 import { mixture } from "./mixture.ts";
+import { howServersWereAsked, keepsOwnTemperature, readingOnServer } from "./servers.ts";
 
 const MOST_NAMED_RUNS = 20;
 /** The general settings of a population that the prose tells, or that only shape households and jobs. */
@@ -88,9 +89,10 @@ function mind(arm: ReportedArm): string {
     `Decisions were made by the language model ${joined(names) || arm.mind}${kind === "mixture" ? ", and by a surrogate that was distilled from it" : ""}.`,
     `Its prompts were in ${LANGUAGES[language]}.`,
     ...(variations.length > 0 ? [`${settingsInWords(variations, arm.study)}.`] : []),
-    `Choices were read by ${told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
+    `Choices were read by ${readingOnServer(arm) ?? told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
+    ...howServersWereAsked(arm),
     correctPositionBias ? correction : "Position bias was not corrected.",
-    `Text was sampled at temperature ${temperature}.`,
+    `Text was sampled at ${keepsOwnTemperature(arm) ? "the server's own temperature" : `temperature ${temperature}`}.`,
   ].join(" ");
 }
 
@@ -144,12 +146,16 @@ function leftOut({ runs, finished }: StudyRecord): string {
   ].join(" ");
 }
 
-function hardware({ finished }: StudyRecord): string {
+function hardware({ finished, spent }: StudyRecord): string {
   const computers = finished.flatMap(({ result }) => result.hardware ?? []);
   const seconds = finished.flatMap(({ result }) => result.seconds ?? []);
   const devices = finished.flatMap(({ header: { model } }) =>
     model
-      ? [`${model.device}, with ${model.gpuLayers} of its ${model.totalLayers} layers on a graphics card`]
+      ? [
+          model.server
+            ? model.device
+            : `${model.device}, with ${model.gpuLayers} of its ${model.totalLayers} layers on a graphics card`,
+        ]
       : [],
   );
   return [
@@ -158,6 +164,7 @@ function hardware({ finished }: StudyRecord): string {
     computers.length < finished.length &&
       `The record names no computer for ${plural(finished.length - computers.length, "run")}.`,
     devices.length > 0 && `The model ran on ${joined(devices)}.`,
+    spent.onServers && `On model servers, the study took ${usageInWords(spent.onServers)}.`,
     seconds.length > 0 &&
       `The times of ${plural(seconds.length, "run")} add up to ${number(sum(seconds))} seconds.`,
   ]
@@ -175,7 +182,9 @@ function hashes({ finished }: StudyRecord): Block[] {
       return [
         ...Object.entries(inputHashes).map(([kind, sha256]) => [kind, titles.get(kind) ?? "–", sha256]),
         ...(population.source ? [["imported file", population.source.name, population.source.sha256]] : []),
-        ...(model ? [["model", model.name, model.sha256]] : []),
+        ...(model
+          ? [[model.server ? "model, as a server described it" : "model", model.name, model.sha256]]
+          : []),
         ...(surrogate ? [["surrogate", "Frozen", surrogate]] : []),
         ...(embedder ? [["embedder", embedder.name, embedder.sha256]] : []),
       ];

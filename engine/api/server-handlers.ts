@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { toFailure } from "../errors.ts";
+import { shortName } from "../minds/remote/address.ts";
+import { abilitiesInWords, departureTo, hostsOf } from "../minds/remote/in-words.ts";
+import { ModelNotChosen } from "../minds/remote/probe.ts";
+import { apiKey, DEFAULTS, MOST, serverSettings } from "../minds/remote/settings.ts";
+import { modelsOf } from "../study/arms.ts";
+import { studySchema } from "../study/schema.ts";
+import type { Engine } from "./engine.ts";
+import { handler, pathOrAddress } from "./handler.ts";
+
+const reference = pathOrAddress;
+const order = { settings: serverSettings, key: apiKey.optional(), replaces: reference.optional() };
+
+function toServers({ servers }: Engine, models: string[]): string[] {
+  return models.flatMap((model) => servers.find(model) ?? []).map(departureTo);
+}
+
+export const serverHandlers = {
+  /** Sends nothing to any of them, and returns no key. */
+  servers: handler({}, async ({ engine: { servers, workspace } }) => ({
+    defaults: DEFAULTS,
+    limits: MOST,
+    servers: await Promise.all(
+      servers.list().map(async (server) => ({
+        reference: server.reference,
+        name: shortName(server.model),
+        hosts: hostsOf(server),
+        settings: serverSettings.strip().parse(server),
+        abilities: server.abilities,
+        reading: abilitiesInWords(server.abilities),
+        hasSavedKey: await servers.hasSavedKey(server),
+        hasKeyInVariable: Boolean(process.env[server.keyVariable]),
+        usage: workspace.servers.usageOf(server.reference),
+      })),
+    ),
+  })),
+
+  /** One result for each address. `choices` are the server's models, where none of them was named. */
+  testServer: handler(order, async ({ engine }, input) => {
+    const { findings } = await engine.servers.test(input);
+    return findings.map((finding) => {
+      const { host } = finding;
+      if ("error" in finding) {
+        const { error } = finding;
+        const choices = error instanceof ModelNotChosen ? error.names : [];
+        return { host, failure: toFailure(error), choices, found: null };
+      }
+      const { model, abilities } = finding.profile;
+      return { host, failure: null, choices: [], found: { model, reading: abilitiesInWords(abilities) } };
+    });
+  }),
+
+  /** Tests it first, and returns the reference by which studies name its model. */
+  saveServer: handler(order, async ({ engine: { servers, workspace } }, input) => {
+    const saved = await servers.save(input);
+    if (input.replaces !== undefined && workspace.models.preferred() === input.replaces)
+      workspace.models.prefer(saved.reference);
+    return saved.reference;
+  }),
+
+  forgetServerKey: handler({ reference }, ({ engine }, input) => engine.servers.forgetKey(input.reference)),
+
+  /** What would leave this computer if a study ran, or if these models were asked, in sentences. */
+  departures: handler(
+    { document: studySchema.optional(), models: z.array(z.string()).default([]) },
+    ({ engine }, { document, models }) => {
+      return [...new Set(toServers(engine, [...(document ? modelsOf(document) : []), ...models]))];
+    },
+  ),
+};
