@@ -14,7 +14,8 @@ export function timedMachine(engine: Engine, study: Study): Machine | undefined 
     if (speed === undefined) return undefined;
     speeds.set(reference, speed);
   }
-  return { speeds, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
+  const prices = new Map(engine.servers.list().map((server) => [server.reference, server]));
+  return { speeds, prices, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
 }
 
 export async function measureSpeeds(engine: Engine, study: Study): Promise<void> {

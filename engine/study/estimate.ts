@@ -9,10 +9,11 @@ import { totalDecisions } from "../kernel/question.ts";
 import { DAY } from "../kernel/calendar.ts";
 import type { Simulation } from "../kernel/simulation.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
+import { priced, type Prices } from "../minds/remote/usage.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import type { ModelRecords, Speed } from "../store/model-records.ts";
 import { RunFile } from "../store/run-file.ts";
-import { modelOf, resolveArm } from "./arms.ts";
+import { modelOf, resolveArm, usesMixture } from "./arms.ts";
 import { mixtureWork } from "./mixture-cost.ts";
 import { withValue } from "./paths.ts";
 import { rehearse, smallStage, TokenTally } from "./rehearsal.ts";
@@ -43,6 +44,8 @@ const SURROGATE_SECONDS = 20e-6;
 /** What an estimate needs to know of this computer. */
 export interface Machine {
   speeds: Map<string, Speed>;
+  /** Of the models that are on servers. */
+  prices?: Map<string, Prices>;
   scratchFolder: string;
   catalogue: Catalogue;
 }
@@ -51,6 +54,7 @@ export interface Cost {
   seconds: number;
   decisions: number;
   modelCalls: number;
+  dollars: number;
 }
 
 /** Does work on a model, and records from it how fast the model is on this computer. */
@@ -122,11 +126,21 @@ async function rulesCost(stage: Stage, scratchFolder: string): Promise<Cost> {
   const scale = await runBriefly(stage, simulation, () => undefined);
   file.commit(simulation.drainHistory(), simulation.checkpoint());
   const seconds = (performance.now() - started) / 1000 / defaultJobs();
-  return { seconds: scale * seconds, decisions: scale * totalDecisions(simulation.decisions), modelCalls: 0 };
+  return {
+    seconds: scale * seconds,
+    decisions: scale * totalDecisions(simulation.decisions),
+    modelCalls: 0,
+    dollars: 0,
+  };
 }
 
-async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise<Cost> {
-  const before = { seconds: tally.secondsAt(speed), calls: tally.calls };
+async function modelCost(stage: Stage, speed: Speed, tally: TokenTally, prices?: Prices): Promise<Cost> {
+  const dollars = () =>
+    prices
+      ? priced({ inputTokens: tally.promptTokens, outputTokens: tally.writtenTokens }, prices, "estimated")
+          .dollars
+      : 0;
+  const before = { seconds: tally.secondsAt(speed), calls: tally.calls, dollars: dollars() };
   tally.useCache = stage.header.study.mind.useCache;
   const simulation = rehearse(stage, tally);
   const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
@@ -134,6 +148,7 @@ async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise
     seconds: scale * (tally.secondsAt(speed) - before.seconds),
     decisions: scale * totalDecisions(simulation.decisions),
     modelCalls: scale * (tally.calls - before.calls),
+    dollars: scale * (dollars() - before.dollars),
   };
 }
 
@@ -169,7 +184,7 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
       const speed = machine.speeds.get(reference)!;
       const key = `${agents} ${reference}`;
       if (!tallies.has(key)) tallies.set(key, new TokenTally(speed.keepsPrefixes));
-      return modelCost(stage, speed, tallies.get(key)!);
+      return modelCost(stage, speed, tallies.get(key)!, machine.prices?.get(reference));
     };
     const [few, many] = reference === null ? RULES_REHEARSAL_SIZES : MODEL_REHEARSAL_SIZES;
     const [low, high] = [await costAt(few), await costAt(many)];
@@ -192,6 +207,7 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
         seconds: extend("seconds") + ofSurrogate + ofCrowd,
         decisions,
         modelCalls: extend("modelCalls"),
+        dollars: extend("dollars"),
       };
     });
   }
@@ -199,17 +215,19 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
     seconds: sum(lines.map((line) => line(agents).seconds)),
     decisions: sum(lines.map((line) => line(agents).decisions)),
     modelCalls: sum(lines.map((line) => line(agents).modelCalls)),
+    dollars: sum(lines.map((line) => line(agents).dollars)),
   });
 }
 
-/** `sampled` is the part that a quota can shrink. `bytes` is the memory of a crowd's largest run. */
+/** `sampled` is the part that a quota can shrink. `bytes` is the memory of a crowd's largest run. A mixture's cost is not estimated. */
 export async function estimate(study: Study, machine: Machine) {
-  const { seconds, decisions, modelCalls } = (await replicateCost(study, machine))();
+  const { seconds, decisions, modelCalls, dollars } = (await replicateCost(study, machine))();
   const { sampled, focal } = await mixtureWork(study, machine.speeds, machine.catalogue);
   return {
     seconds: seconds * study.replicates + sampled.seconds + focal.seconds,
     decisions: Math.round(decisions * study.replicates),
     modelCalls: Math.round(modelCalls * study.replicates + sampled.modelCalls + focal.modelCalls),
+    dollars: usesMixture(study) ? null : dollars * study.replicates,
     sampled,
     bytes: Math.max(...study.arms.map(({ id }) => bytesNeeded(resolveArm(study, id)) ?? 0)) || null,
   };

@@ -1,6 +1,6 @@
 import BoltIcon from "@mui/icons-material/Bolt";
 import { Alert, Button, Stack, Typography } from "@mui/material";
-import { withValues, type Study } from "../../engine/api/shared.ts";
+import { money, withValues, type Study } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { bytes, count, duration, percent } from "../app/format.ts";
 import { Hint } from "../widgets/layout.tsx";
@@ -36,6 +36,7 @@ export function TimeEstimate({ study }: { study: Study }) {
             {roughly(estimate.decisions)} decisions
             {estimate.modelCalls > 0 && ` and ${roughly(estimate.modelCalls)} model calls`}, at the speed
             measured on {estimate.devices.join(" and ") || "this computer"}.
+            {estimate.dollars ? ` It may cost about ${money(Number(estimate.dollars.toPrecision(1)))}.` : ""}
             {estimate.bytes !== null && ` A run needs about ${bytes(estimate.bytes)} of memory.`}
           </Hint>
           {estimate.quota && (

@@ -13,6 +13,7 @@ import { benchMesa } from "./mesa.ts";
 import { benchCitizens, benchFidelity, benchScriptedCrowd, benchTeacher } from "./mixture.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
+import { benchServers } from "./servers.ts";
 
 /** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
 const MODEL = "SmolLM2-360M-Instruct";
@@ -35,6 +36,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   ],
   billion: benchBillion,
   mesa: benchMesa,
+  servers: benchServers,
   import: () => [
     ...benchImport(),
     spawnSync(process.execPath, [join(import.meta.dirname, "people-import.ts")], { stdio: "inherit" })

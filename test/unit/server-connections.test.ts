@@ -60,6 +60,18 @@ test("the test tells a wrong path, scheme or port from a web page and from anoth
   expect(await failureAt(gone.address)).toMatch(/^server-refused/);
 });
 
+test.each([400, 403, 500])(
+  "a server that answers %i to log-probabilities is found to have none",
+  async (status) => {
+    await using lab = openLab();
+    await using server = await modelServer({
+      fault: (chat) => (chat.top_logprobs ? failing(status) : undefined),
+    });
+    const [finding] = await lab.api("testServer", orderFor([server]));
+    expect(finding!.found!.reading).toMatch(/^It gives no log-probabilities/);
+  },
+);
+
 test("a pool refuses an endpoint with another model, or another way of being asked", async () => {
   await using lab = openLab();
   await using first = await modelServer();

@@ -201,7 +201,7 @@ test("a study stored before budgets had tokens opens with no such limit", async 
 });
 
 test("the form sends nothing until it is asked to time the model", async () => {
-  await using lab = await labWith({ latencyMilliseconds: 2 });
+  await using lab = await labWith({ latencyMilliseconds: 2 }, { inputPrice: 1 });
   const [document, probed] = [studyOn(lab.reference), lab.server.seen.headers.length];
   await Promise.all([
     lab.api("checkStudy", { document }),
@@ -214,7 +214,9 @@ test("the form sends nothing until it is asked to time the model", async () => {
   expect(await lab.api("departures", { document: smokeOf("poll") })).toEqual([]);
   expect([await lab.api("estimate", { document }), lab.server.seen.headers.length]).toEqual([null, probed]);
   await lab.api("measureSpeed", { document });
-  expect(await lab.api("estimate", { document })).toMatchObject({ devices: ["a model server"] });
+  const { devices, dollars } = (await lab.api("estimate", { document }))!;
+  const share = dollars! / (await lab.run(document)).usage!.dollars;
+  expect([devices, share > 0.5 && share < 2]).toEqual([["a model server"], true]);
 });
 
 test("without log-probabilities, a server still teaches a mixture and passes through a check", async () => {

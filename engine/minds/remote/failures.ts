@@ -1,4 +1,5 @@
 import { messageOf, PopulaceError } from "../../errors.ts";
+import { DEFAULTS } from "./settings.ts";
 
 const LONGEST_QUOTE = 300;
 const LONGEST_WAIT_SECONDS = 120;
@@ -105,8 +106,10 @@ export function failureOfStatus(refusal: Refusal): ServerFailure {
   }
   // What a server says about a key often shows a part of it, so that is left out.
   if (status === 401 || status === 403) {
-    const problem = hasKey ? "does not accept the key" : "wants a key, and none is set";
-    return new ServerFailure("server-key", `${host} ${problem} (${status}).`);
+    const problem = hasKey
+      ? `does not accept the key (${status}).`
+      : `wants a key, and none is set (${status}). Type it in the app, or put it in the server's variable, by default ${DEFAULTS.keyVariable}.`;
+    return new ServerFailure("server-key", `${host} ${problem}`);
   }
   if (status === 402 || (status === 429 && /current quota|insufficient/i.test(complaint)))
     return new ServerFailure("server-quota", `The account at ${host} has no credit left (${status}).${said}`);

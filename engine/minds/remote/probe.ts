@@ -42,6 +42,13 @@ export interface Probing {
 const isRejection = (error: unknown): error is ServerFailure =>
   error instanceof ServerFailure && error.code === "server-rejected";
 
+/** After a plain question has worked, these mean that the server lacks what was added to it. */
+const declines = (error: unknown) =>
+  error instanceof ServerFailure &&
+  ["server-rejected", "server-key", "server-wrong-path", "server-unknown-model"].includes(error.code);
+
+const isCrash = (error: unknown) => error instanceof ServerFailure && error.code === "server-error";
+
 function patiently<Result>(attempt: () => Promise<Result>, { retries, signal }: Probing): Promise<Result> {
   return pRetry(attempt, {
     retries,
@@ -142,12 +149,20 @@ export async function probe(endpoint: Endpoint, name: string, probing: Probing):
     return reply;
   };
   const { reply: plain, refuses } = await negotiate(send);
-  const thinks = plain.hasThought;
-  const attempt: Try = (changes) =>
-    send({ ...QUESTION, ...changes }, { refuses, thinks }).catch((error: unknown) => {
-      if (!isRejection(error)) throw error;
-      return undefined;
-    });
+  // Some services hide a thought, which then shows only in that it leaves no room for an answer.
+  const thinks = plain.hasThought || (plain.text === "" && plain.truncated);
+  const attempt: Try = async (changes) => {
+    const tryIt = () => send({ ...QUESTION, ...changes }, { refuses, thinks });
+    try {
+      return await tryIt();
+    } catch (error) {
+      if (declines(error)) return undefined;
+      if (!isCrash(error)) throw error;
+    }
+    // A crash counts as a no only if a plain question still works, and this one fails again.
+    await send(QUESTION, { refuses, thinks });
+    return tryIt().catch((error: unknown) => (isCrash(error) ? undefined : Promise.reject(error)));
+  };
 
   // A server that closes the given words as a turn of their own reads more than one token more.
   const led = thinks
