@@ -8,7 +8,13 @@ export function Departures(what: Input<"departures">) {
   if (error) return <Alert severity="error">{error.message}</Alert>;
   if (sentences.length === 0) return null;
   return (
-    <Alert severity="info" icon={false} aria-label="What is sent" sx={{ overflowWrap: "anywhere" }}>
+    <Alert
+      severity="info"
+      icon={false}
+      role="note"
+      aria-label="What is sent"
+      sx={{ overflowWrap: "anywhere" }}
+    >
       {sentences.join(" ")}
     </Alert>
   );

@@ -81,7 +81,7 @@ export function ModelRow(props: Props) {
         <Box sx={{ flex: 1, minWidth: 0 }}>
           <Row wrap>
             <Typography variant="h3">{model.name}</Typography>
-            <Hint>{[model.hosts ?? bytes(model.bytes), model.licence].filter(Boolean).join(" · ")}</Hint>
+            {!isOnServer && <Hint>{[bytes(model.bytes), model.licence].filter(Boolean).join(" · ")}</Hint>}
             {fit && model.status !== "missing" && <Chip variant="outlined" {...FITS[fit]} />}
             {check && <VerdictChip check={check} />}
           </Row>

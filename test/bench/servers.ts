@@ -31,7 +31,9 @@ export async function benchServers(): Promise<boolean[]> {
   await using endpoints = await startService(process.execPath, [script, ...flags], /are ready/);
   const addresses = endpoints.output().match(/http:\S+/g)!;
 
-  // The largest goes first, so that it, and not the baseline, pays for the cold start.
+  // Starting the threads takes the same seconds however long a study is, so it is shown apart.
+  const cold = await timeOn(addresses);
+  console.log(`${cold.size} endpoints, with the start of the threads: ${cold.seconds.toFixed(1)} s`);
   const timings = [];
   for (const size of POOL_SIZES.toReversed()) timings.unshift(await timeOn(addresses.slice(0, size)));
   const one = timings[0]!;
@@ -41,7 +43,9 @@ export async function benchServers(): Promise<boolean[]> {
       `${size} endpoints: ${calls} calls in ${seconds.toFixed(1)} s, ${(100 * efficiency).toFixed(0)}% efficiency, ` +
         `${digests === one.digests ? "the same" : "OTHER"} digests`,
     );
-    const isFast = size === 1 || judge(`On ${size}`, seconds, one.seconds / size / LEAST_EFFICIENCY, "s");
+    const isFast =
+      size === 1 ||
+      judge(`On ${size}`, seconds, Math.floor((10 * one.seconds) / size / LEAST_EFFICIENCY) / 10, "s");
     return [isFast, digests === one.digests];
   });
 }

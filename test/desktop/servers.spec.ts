@@ -25,7 +25,7 @@ test("a researcher adds a pool, is told what is sent, and raises a cap on tokens
     await expect(page.getByText("has several models")).toBeVisible();
     await page.getByRole("combobox", { name: "Model" }).click();
     await page.getByRole("option", { name: "qwen3-8b" }).click();
-    await press("Add to a pool");
+    await press("Add an address");
     await field("Address 2").fill(two.address);
     await field("$ per million tokens read").fill("0.4");
     await press("Test connection");
@@ -34,9 +34,6 @@ test("a researcher adds a pool, is told what is sent, and raises a cap on tokens
     await press("Save");
     await press("Use");
     await expect(page.getByRole("listitem", { name: "qwen3-8b" })).toContainText("Used for new studies");
-    await shoot(page, "servers");
-    await page.getByRole("link", { name: "Models" }).click();
-    await shoot(page, "x-models"); //TMP
   });
 
   await test.step("the study", async () => {
@@ -48,19 +45,13 @@ test("a researcher adds a pool, is told what is sent, and raises a cap on tokens
     const launchPanel = page.getByRole("region", { name: "Run", exact: true });
     await expect(launchPanel).toContainText("Personas, memories and questions go to 127.0.0.1");
     await expect(launchPanel).toContainText("1 replicate, with 4 agents");
-    await shoot(page, "x-form"); //TMP
     await press("Run study");
     await expect(page.getByText("The budget of 5,000 tokens is used up")).toBeVisible();
-    await shoot(page, "x-paused"); //TMP
     await field("Most tokens (0 for no limit)").fill("0");
     await press("Raise the budget and go on");
     await expect(page.getByRole("region", { name: "Progress" })).toBeHidden();
     await page.getByRole("tab", { name: "Runs" }).click();
     await expect(page.getByText(/On model servers: [\d,]+ tokens read .* for \$0\.\d+/)).toBeVisible();
-    await page.getByRole("tab", { name: "Agents" }).click();
-    await page.getByRole("row").nth(1).click();
-    await page.getByRole("tab", { name: "Interview", exact: true }).click();
-    await shoot(page, "x-interview"); //TMP
   });
   expect(desktop.errors).toEqual([]);
 });

@@ -74,23 +74,24 @@ export class ServerModel implements LanguageModel {
     if (!canWeigh(abilities, labels))
       throw new PopulaceError(CANNOT_WEIGH, `${this.identity.name} gives no probabilities for these labels.`);
     const { continues, topLogprobs, wholeNumbers } = abilities;
-    const after = async (start: string) => {
-      const lead = continues ? leadFor(prompt.lead, labels) + start : "";
-      const maxTokens = continues ? LABEL_TOKENS - 1 : LABEL_TOKENS;
-      const ask = { prompt: { ...prompt, lead }, maxTokens, temperature: 1, topP: 1, topLogprobs };
-      const { positions } = await this.#complete(ask, owner, options, (reply, { host }) => {
+    // Further requests follow at once on the same endpoint, which still holds the prompt.
+    return this.#onAnEndpoint(owner, options, async (endpoint) => {
+      const after = async (start: string) => {
+        const lead = continues ? leadFor(prompt.lead, labels) + start : "";
+        const maxTokens = continues ? LABEL_TOKENS - 1 : LABEL_TOKENS;
+        const ask = { prompt: { ...prompt, lead }, maxTokens, temperature: 1, topP: 1, topLogprobs };
+        const { positions, text, truncated, hasThought } = await this.#complete(endpoint, ask, options);
         // Some servers give none for the token that ends a reply.
-        const hasEnded = start !== "" && !reply.truncated && afterLead(reply.text, lead) === "";
-        if (hasEnded || (reply.positions.length > 0 && !reply.hasThought)) return;
+        const hasEnded = start !== "" && !truncated && afterLead(text, lead) === "";
+        if (hasEnded || (positions.length > 0 && !hasThought)) return positions;
         throw new ServerFailure(
           "server-no-probabilities",
-          `${host} has stopped giving log-probabilities, by which this model's choices are read.`,
+          `${endpoint.host} has stopped giving log-probabilities, by which this model's choices are read.`,
         );
-      });
-      return positions;
-    };
-    const goOn = (start: string) => (continues ? after(start) : undefined);
-    return { probabilities: await labelWeights(labels, await after(""), { goOn, wholeNumbers }) };
+      };
+      const goOn = (start: string) => (continues ? after(start) : undefined);
+      return { probabilities: await labelWeights(labels, await after(""), { goOn, wholeNumbers }) };
+    });
   }
 
   async write(request: WriteRequest, options: CallOptions = {}): Promise<Written> {
@@ -107,7 +108,9 @@ export class ServerModel implements LanguageModel {
       // A reply that opens its own quotation would be stopped at once.
       stopAt: isLed ? stopAt.filter((stop) => stop.trim() !== "") : [],
     };
-    const reply = await this.#complete(ask, owner, options);
+    const reply = await this.#onAnEndpoint(owner, options, (endpoint) =>
+      this.#complete(endpoint, ask, options),
+    );
     const kept = reply.text.slice(0, ask.maxTokens * MOST_CHARACTERS_PER_TOKEN);
     const isCut = reply.truncated || kept !== reply.text;
     if (format) return { text: answerIn(kept, prompt.lead, format), truncated: isCut };
@@ -116,23 +119,23 @@ export class ServerModel implements LanguageModel {
     return { text, truncated: isCut && !isEnded };
   }
 
-  #complete(
-    ask: Ask,
+  #onAnEndpoint<Result>(
     owner: PromptOwner | undefined,
-    options: CallOptions,
-    require?: (reply: Completion, endpoint: Endpoint) => void,
-  ): Promise<Completion> {
-    const { signal, onText } = options;
+    { signal, onText }: CallOptions,
+    work: (endpoint: Endpoint) => Promise<Result>,
+  ): Promise<Result> {
     const attempt = async (endpoint: Endpoint, hasFailed: boolean) => {
       if (hasFailed || !this.#verified.has(endpoint)) await this.#verify(endpoint, signal);
-      const reply = await this.#send(endpoint, ask, options);
-      const { answersAs } = this.#server;
-      if (answersAs !== null && reply.model !== undefined && reply.model !== answersAs)
-        throw this.#otherModel(endpoint, reply.model, answersAs);
-      require?.(reply, endpoint);
-      return reply;
+      return work(endpoint);
     };
     return this.#pool.run(attempt, { affinity: owner?.agent, isUrgent: onText !== undefined, signal });
+  }
+
+  async #complete(endpoint: Endpoint, ask: Ask, options: CallOptions): Promise<Completion> {
+    const reply = await this.#send(endpoint, ask, options);
+    const { answersAs } = this.#server;
+    if (answersAs === null || reply.model === undefined || reply.model === answersAs) return reply;
+    throw this.#otherModel(endpoint, reply.model, answersAs);
   }
 
   /** llama-server answers with whatever it has loaded, whichever model a request names. */

@@ -42,7 +42,7 @@ function Addresses(props: { endpoints: Endpoints; most: number; onChange: (endpo
         onChange={({ target }) => change(index, { concurrency: target.value })}
         sx={{ width: 140 }}
       />
-      <Box sx={{ width: 140 }}>
+      <Box sx={{ width: 150 }}>
         {index > 0 ? (
           <RemoveButton
             label={`Remove address ${index + 1}`}
@@ -54,7 +54,7 @@ function Addresses(props: { endpoints: Endpoints; most: number; onChange: (endpo
             disabled={endpoints.length >= most}
             onClick={() => onChange([...endpoints, { address: "", concurrency }])}
           >
-            Add to a pool
+            Add an address
           </Button>
         )}
       </Box>
@@ -110,7 +110,7 @@ export function ServerDialog({ server, defaults, limits, onClose }: Props) {
   return (
     <FormDialog
       title={server ? `Edit ${server.name}` : "Add a server"}
-      explanation="Testing and saving ask the model four or so short questions, with no persona in them."
+      explanation="Several addresses with the same model make a pool. Testing and saving ask the model four or so short questions, with no persona in them."
       action="Save"
       isReady={isReady}
       problem={problem}
