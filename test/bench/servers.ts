@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { withValues } from "../../engine/study/paths.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
+import { plural } from "../../engine/wording.ts";
 import { digestsOf, openLab } from "../support/lab.ts";
 import { orderFor } from "../support/server-lab.ts";
 import { startService } from "../support/services.ts";
@@ -40,7 +41,7 @@ export async function benchServers(): Promise<boolean[]> {
   return timings.flatMap(({ size, seconds, calls, digests }) => {
     const efficiency = one.seconds / seconds / size;
     console.log(
-      `${size} endpoints: ${calls} calls in ${seconds.toFixed(1)} s, ${(100 * efficiency).toFixed(0)}% efficiency, ` +
+      `${plural(size, "endpoint")}: ${calls} calls in ${seconds.toFixed(1)} s, ${(100 * efficiency).toFixed(0)}% efficiency, ` +
         `${digests === one.digests ? "the same" : "OTHER"} digests`,
     );
     const isFast =

@@ -136,5 +136,3 @@ export async function modelServer(script: ServerScript = {}) {
   });
   return { ...server, script, seen };
 }
-
-export type ModelServer = Awaited<ReturnType<typeof modelServer>>;

@@ -14,7 +14,10 @@ async function labWith(script: ServerScript = {}, settings = {}) {
     await lab.api("resumeStudy", { study });
     return lab.api("awaitStudy", { study });
   };
-  const close = async () => void (await Promise.all([lab.engine.close(), server.close()]));
+  const close = async () => {
+    await lab.engine.close();
+    await server.close();
+  };
   return { ...lab, server, reference, resume, [Symbol.asyncDispose]: close };
 }
 
@@ -23,6 +26,12 @@ async function reportOf(lab: Pick<ReturnType<typeof openLab>, "api">, study: str
   await lab.api("writeStudyFile", { study, kind: "report", file });
   return readFileSync(file, "utf8");
 }
+
+/** From this request on, the server has another model. */
+const swappingAt = (request: number, script: ServerScript) => (_chat: unknown, index: number) => {
+  if (index >= request) script.models = ["other"];
+  return undefined;
+};
 
 const undisturbed = await (async () => {
   await using lab = await labWith();
@@ -117,7 +126,7 @@ test("a prompt that is too long, or a server that changed its model, pauses at o
   const paused = await lab.run(studyOn(lab.reference));
   expect(paused.cause!.code).toBe("prompt-too-long");
 
-  lab.server.script.fault = (_, index) => void (index > 25 && (lab.server.script.models = ["other"]));
+  lab.server.script.fault = swappingAt(26, lab.server.script);
   expect((await lab.resume(paused.study)).cause!.message).toMatch(/now serves other in place of mock/);
   const asked = lab.server.seen.chats.length;
   expect([(await lab.resume(paused.study)).cause!.code, lab.server.seen.chats.length]).toEqual([
@@ -134,7 +143,7 @@ test("a pool shares the questions within its limits, and outlives two of its thr
   await using steady = await modelServer(script());
   const reference = await lab.api("saveServer", orderFor([dying, changing, steady], {}, 2));
   dying.script.fault = (_, index) => (index === 9 ? () => void dying.close() : undefined);
-  changing.script.fault = (_, index) => void (index === 9 && (changing.script.models = ["other"]));
+  changing.script.fault = swappingAt(9, changing.script);
   expect(digestsOf(await lab.run(studyOn(reference)))).toEqual(undisturbed);
   expect([dying, changing, steady].map(({ seen }) => seen.mostAtOnce)).toEqual([2, 2, 2]);
   expect(changing.seen.chats.length).toBeLessThan(13);
