@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { PASSWORD_VARIABLE } from "../cluster/address.ts";
+import { authority } from "../connections/authority.ts";
 import { InputError } from "../errors.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
-
-const LONGEST_CERTIFICATE = 100_000;
 
 /** The address of the cluster on which a study is to run. `null` is this computer. */
 export const queue = pathOrAddress.nullable().optional();
@@ -27,7 +26,7 @@ export const clusterHandlers = {
     {
       url: pathOrAddress,
       password: z.string().max(4096).optional(),
-      certificate: z.string().trim().max(LONGEST_CERTIFICATE).optional(),
+      certificate: authority,
     },
     ({ engine }, input) => engine.cluster.save(input),
   ),

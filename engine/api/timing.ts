@@ -1,3 +1,5 @@
+import { PopulaceError } from "../errors.ts";
+import { isServerReference } from "../minds/remote/address.ts";
 import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
 import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
 import { needsQuota, quotaFor } from "../study/quota.ts";
@@ -12,7 +14,8 @@ export function timedMachine(engine: Engine, study: Study): Machine | undefined 
     if (speed === undefined) return undefined;
     speeds.set(reference, speed);
   }
-  return { speeds, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
+  const prices = new Map(engine.servers.list().map((server) => [server.reference, server]));
+  return { speeds, prices, scratchFolder: engine.workspace.scratchFolder(), catalogue: engine.catalogue };
 }
 
 export async function measureSpeeds(engine: Engine, study: Study): Promise<void> {
@@ -20,7 +23,7 @@ export async function measureSpeeds(engine: Engine, study: Study): Promise<void>
     const arm = study.arms.find(({ id }) => modelOf(resolveArm(study, id)) === reference)!.id;
     const { contextTokens } = resolveArm(study, arm).mind;
     // A running study would halve the figure, so its model must be free.
-    await engine.slot.release();
+    if (!isServerReference(reference)) await engine.slot.release();
     await engine.slot.use({ reference, contextTokens, whenBusy: "refuse" }, (model) =>
       notingSpeed(engine.workspace.models, reference, model, () =>
         pilot(study, arm, engine.catalogue, model),
@@ -31,7 +34,12 @@ export async function measureSpeeds(engine: Engine, study: Study): Promise<void>
 
 export async function machineFor(engine: Engine, study: Study): Promise<Machine> {
   if (timedMachine(engine, study) === undefined) await measureSpeeds(engine, study);
-  return timedMachine(engine, study)!;
+  const machine = timedMachine(engine, study);
+  if (machine !== undefined) return machine;
+  throw new PopulaceError(
+    "not-timed",
+    "The model answered too little to be timed. It is too slow, or the budget too small.",
+  );
 }
 
 /** A copy of a study that has run brings its quota along, which was for another day or computer. */

@@ -1,5 +1,5 @@
-import { X509Certificate } from "node:crypto";
 import { z } from "zod";
+import { authority } from "../connections/authority.ts";
 import { InputError } from "../errors.ts";
 
 export const PASSWORD_VARIABLE = "POPULACE_MQTT_PASSWORD";
@@ -7,7 +7,6 @@ export const STREAM_NAMES = ["messages", "posts", "events", "metrics"] as const;
 export type StreamName = (typeof STREAM_NAMES)[number];
 
 const SCHEMES = ["mqtt:", "mqtts:", "ws:", "wss:"];
-const LONGEST_CERTIFICATE = 100_000;
 const FASTEST_PACE = 1_000_000_000;
 
 /** It never quotes the address, which may have a password in it. */
@@ -24,14 +23,6 @@ function problemOfAddress(address: string): string | undefined {
   return undefined;
 }
 
-function isCertificate(text: string): boolean {
-  try {
-    return new X509Certificate(text).raw.length > 0 && !text.includes("PRIVATE KEY");
-  } catch {
-    return false;
-  }
-}
-
 const settingsSchema = z.strictObject({
   isOn: z.boolean().default(false),
   address: z
@@ -44,13 +35,7 @@ const settingsSchema = z.strictObject({
     })
     .default("mqtt://localhost:1883"),
   user: z.string().trim().max(200, "is too long").default(""),
-  /** The authority to trust for this broker, in place of the usual ones. */
-  certificate: z
-    .string()
-    .trim()
-    .max(LONGEST_CERTIFICATE, "is too long")
-    .refine((text) => text === "" || isCertificate(text), "must be in PEM form, with no private key")
-    .default(""),
+  certificate: authority,
   prefix: z
     .string()
     .trim()

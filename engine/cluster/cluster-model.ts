@@ -24,8 +24,6 @@ const RESEND_MILLISECONDS = 5000;
 /** The next groups wait at the worker, so that its sequences stay full while answers travel. */
 const GROUPS_PER_SEQUENCE = 2;
 const FEWEST_GROUPS = 4;
-/** So many questions wait for each that is out, which gives a worker some of its own agents to choose from. */
-const WAITING_PER_GROUP = 4;
 
 interface Asked extends Omit<PromiseWithResolvers<Reply>, "promise"> {
   request: Request;
@@ -97,9 +95,10 @@ export class ClusterModel implements LanguageModel {
     };
   }
 
+  /** Those that are still loading count too. */
   get width(): number {
     const largest = Math.max(FEWEST_GROUPS, ...this.#serving.map(({ capacity }) => capacity));
-    return WAITING_PER_GROUP * largest * Math.max(1, this.#members.size);
+    return largest * Math.max(1, this.#members.size);
   }
 
   weigh(request: WeighRequest): Promise<Weighed> {

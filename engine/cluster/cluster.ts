@@ -1,6 +1,4 @@
-import { X509Certificate } from "node:crypto";
 import type { Secrets } from "../connections/secrets.ts";
-import { InputError } from "../errors.ts";
 import type { Settings } from "../store/settings.ts";
 import { parseQueueUrl, PASSWORD_VARIABLE, type QueueTarget } from "./address.ts";
 import type { Dispatch } from "./dispatch.ts";
@@ -12,19 +10,6 @@ type Saved = Omit<QueueTarget, "password">;
 /** BullMQ takes a moment to load, and most users never need it. */
 const withQueues = () => import("./dispatch.ts");
 const ofStudy = (study: string) => `queue of ${study}`;
-
-function requireCertificate(pem: string): void {
-  try {
-    void new X509Certificate(pem);
-  } catch {
-    throw new InputError(
-      "bad-certificate",
-      "That is no certificate. Paste the text that begins with -----BEGIN CERTIFICATE-----.",
-    );
-  }
-  if (pem.includes("PRIVATE KEY"))
-    throw new InputError("bad-certificate", "That holds a private key. Paste the certificate alone.");
-}
 
 /** The queues that a workspace uses: the one that is set up in the app, and the one on which each study runs. */
 export class Cluster {
@@ -43,7 +28,6 @@ export class Cluster {
   /** Without a password, the one that is kept for the address stays. */
   async save({ url, password, certificate }: { url: string; password?: string; certificate?: string }) {
     const { address, password: inUrl } = parseQueueUrl(url);
-    if (certificate) requireCertificate(certificate);
     if (this.saved?.address !== address) await this.forget();
     if (password || inUrl) await this.#secrets.set(address, password || inUrl!);
     this.#settings.set(SAVED, { address, certificate: certificate || undefined } satisfies Saved);

@@ -3,26 +3,30 @@ import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { median, sum } from "simple-statistics";
+import { toFailure } from "../errors.ts";
 import type { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
 import { DAY } from "../kernel/calendar.ts";
 import type { Simulation } from "../kernel/simulation.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
+import { priced, type Prices } from "../minds/remote/usage.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import type { ModelRecords, Speed } from "../store/model-records.ts";
 import { RunFile } from "../store/run-file.ts";
-import { modelOf, resolveArm } from "./arms.ts";
+import { modelOf, resolveArm, usesMixture } from "./arms.ts";
 import { mixtureWork } from "./mixture-cost.ts";
 import { withValue } from "./paths.ts";
 import { rehearse, smallStage, TokenTally } from "./rehearsal.ts";
 import { defaultJobs } from "./run-thread.ts";
 import type { Study } from "./schema.ts";
 import { bytesNeeded, castSize, fillsTheMachine, isCompact } from "./size.ts";
+import { SpendingCap } from "./spending-cap.ts";
 import { endTimeOf, runUnrecorded, type Stage } from "./stage.ts";
 import { handsHere } from "./thread-crew.ts";
 
 const PILOT_AGENTS = 8;
 const PILOT_MILLISECONDS = 15_000;
+const PILOT_TOKENS_ON_A_SERVER = 50_000;
 const FEWEST_TOKENS_TO_JUDGE = 100;
 /** Used until a model has been seen to write. */
 const WRITING_TO_READING_COST = 4;
@@ -40,6 +44,8 @@ const SURROGATE_SECONDS = 20e-6;
 /** What an estimate needs to know of this computer. */
 export interface Machine {
   speeds: Map<string, Speed>;
+  /** Of the models that are on servers. */
+  prices?: Map<string, Prices>;
   scratchFolder: string;
   catalogue: Catalogue;
 }
@@ -48,6 +54,7 @@ export interface Cost {
   seconds: number;
   decisions: number;
   modelCalls: number;
+  dollars: number;
 }
 
 /** Does work on a model, and records from it how fast the model is on this computer. */
@@ -69,26 +76,29 @@ export async function notingSpeed(
       ? used("writeMilliseconds") / used("writtenTokens")
       : WRITING_TO_READING_COST * reading,
     keepsPrefixes: model.keepsPrefixes,
+    countsWholePrompts: model.identity.server !== undefined,
     device: model.identity.device,
   });
 }
 
-/** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. */
+/** Runs the start of an arm on the real model, with a few agents and no cache, for a few seconds. A server may charge, so it gets few tokens. */
 export async function pilot(
   study: Study,
   arm: string,
   catalogue: Catalogue,
-  model: LanguageModel,
+  model: LoadedModel,
 ): Promise<void> {
   const signal = AbortSignal.timeout(PILOT_MILLISECONDS);
   setMaxListeners(0, signal);
+  const tokens = Math.min(study.budget.tokens || Infinity, PILOT_TOKENS_ON_A_SERVER);
+  const account = new SpendingCap({ ...study.budget, tokens }, {});
   const timed: LanguageModel = {
-    weigh: (request) => model.weigh(request, { signal }),
-    write: (request) => model.write(request, { signal }),
+    weigh: (request) => model.weigh(request, { signal, account }),
+    write: (request) => model.write(request, { signal, account }),
   };
   await runUnrecorded(rehearse(smallStage(study, arm, PILOT_AGENTS, catalogue), timed)).catch(
     (error: unknown) => {
-      if (error !== signal.reason) throw error;
+      if (error !== signal.reason && toFailure(error).code !== "budget-spent") throw error;
     },
   );
 }
@@ -116,11 +126,21 @@ async function rulesCost(stage: Stage, scratchFolder: string): Promise<Cost> {
   const scale = await runBriefly(stage, simulation, () => undefined);
   file.commit(simulation.drainHistory(), simulation.checkpoint());
   const seconds = (performance.now() - started) / 1000 / defaultJobs();
-  return { seconds: scale * seconds, decisions: scale * totalDecisions(simulation.decisions), modelCalls: 0 };
+  return {
+    seconds: scale * seconds,
+    decisions: scale * totalDecisions(simulation.decisions),
+    modelCalls: 0,
+    dollars: 0,
+  };
 }
 
-async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise<Cost> {
-  const before = { seconds: tally.secondsAt(speed), calls: tally.calls };
+async function modelCost(stage: Stage, speed: Speed, tally: TokenTally, prices?: Prices): Promise<Cost> {
+  const dollars = () =>
+    prices
+      ? priced({ inputTokens: tally.promptTokens, outputTokens: tally.writtenTokens }, prices, "estimated")
+          .dollars
+      : 0;
+  const before = { seconds: tally.secondsAt(speed), calls: tally.calls, dollars: dollars() };
   tally.useCache = stage.header.study.mind.useCache;
   const simulation = rehearse(stage, tally);
   const scale = await runBriefly(stage, simulation, () => simulation.drainHistory());
@@ -128,6 +148,7 @@ async function modelCost(stage: Stage, speed: Speed, tally: TokenTally): Promise
     seconds: scale * (tally.secondsAt(speed) - before.seconds),
     decisions: scale * totalDecisions(simulation.decisions),
     modelCalls: scale * (tally.calls - before.calls),
+    dollars: scale * (dollars() - before.dollars),
   };
 }
 
@@ -163,7 +184,7 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
       const speed = machine.speeds.get(reference)!;
       const key = `${agents} ${reference}`;
       if (!tallies.has(key)) tallies.set(key, new TokenTally(speed.keepsPrefixes));
-      return modelCost(stage, speed, tallies.get(key)!);
+      return modelCost(stage, speed, tallies.get(key)!, machine.prices?.get(reference));
     };
     const [few, many] = reference === null ? RULES_REHEARSAL_SIZES : MODEL_REHEARSAL_SIZES;
     const [low, high] = [await costAt(few), await costAt(many)];
@@ -186,6 +207,7 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
         seconds: extend("seconds") + ofSurrogate + ofCrowd,
         decisions,
         modelCalls: extend("modelCalls"),
+        dollars: extend("dollars"),
       };
     });
   }
@@ -193,17 +215,19 @@ export async function replicateCost(study: Study, machine: Machine): Promise<(ag
     seconds: sum(lines.map((line) => line(agents).seconds)),
     decisions: sum(lines.map((line) => line(agents).decisions)),
     modelCalls: sum(lines.map((line) => line(agents).modelCalls)),
+    dollars: sum(lines.map((line) => line(agents).dollars)),
   });
 }
 
-/** `sampled` is the part that a quota can shrink. `bytes` is the memory of a crowd's largest run. */
+/** `sampled` is the part that a quota can shrink. `bytes` is the memory of a crowd's largest run. A mixture's cost is not estimated. */
 export async function estimate(study: Study, machine: Machine) {
-  const { seconds, decisions, modelCalls } = (await replicateCost(study, machine))();
+  const { seconds, decisions, modelCalls, dollars } = (await replicateCost(study, machine))();
   const { sampled, focal } = await mixtureWork(study, machine.speeds, machine.catalogue);
   return {
     seconds: seconds * study.replicates + sampled.seconds + focal.seconds,
     decisions: Math.round(decisions * study.replicates),
     modelCalls: Math.round(modelCalls * study.replicates + sampled.modelCalls + focal.modelCalls),
+    dollars: usesMixture(study) ? null : dollars * study.replicates,
     sampled,
     bytes: Math.max(...study.arms.map(({ id }) => bytesNeeded(resolveArm(study, id)) ?? 0)) || null,
   };

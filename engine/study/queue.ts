@@ -4,7 +4,7 @@ import type { Workspace } from "../store/workspace.ts";
 import { LiveRuns } from "./live-runs.ts";
 import { Sitting, type Facilities } from "./sitting.ts";
 
-/** Runs studies in the order given. Those under rules and those on a cluster have their own lines, and never wait for the model. */
+/** Runs studies in the order given. Each line waits only for what it uses, so rules never wait for a model. */
 export class RunQueue {
   readonly live = new LiveRuns();
   readonly #workspace: Workspace;
@@ -12,6 +12,7 @@ export class RunQueue {
   readonly #lineEnds: Record<Sitting["line"], Promise<unknown>> = {
     rules: Promise.resolve(),
     model: Promise.resolve(),
+    server: Promise.resolve(),
     cluster: Promise.resolve(),
   };
   readonly #queued = new Map<string, { sitting: Sitting; ended: Promise<void> }>();

@@ -15,7 +15,7 @@ import type { LiveRun } from "./live-runs.ts";
 import type { Letter, Receipt } from "./outside.ts";
 import type { replayRun, RunOrder, RunProgress, RunResult } from "./run.ts";
 
-export const MOST_DEFAULT_JOBS = 8;
+const MOST_DEFAULT_JOBS = 8;
 /** A thread takes longer to start than a small run takes, and a pilot, a study and its replay often follow each other. */
 const RESTING_MILLISECONDS = 5000;
 

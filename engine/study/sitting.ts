@@ -9,7 +9,7 @@ import { totalDecisions } from "../kernel/question.ts";
 import { withCache } from "../minds/answer-cache.ts";
 import type { LanguageModel, LoadedModel, ModelSource } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
-import { RunFile } from "../store/run-file.ts";
+import { isServerReference } from "../minds/remote/address.ts";
 import type { StoredRun, StudyState, Workspace } from "../store/workspace.ts";
 import { modelOf, resolveArm } from "./arms.ts";
 import { Budget } from "./budget.ts";
@@ -17,12 +17,12 @@ import { embedderOf, inputsOf } from "./declarations.ts";
 import { notingSpeed } from "./estimate.ts";
 import type { LiveRuns } from "./live-runs.ts";
 import { Pace } from "./pace.ts";
-import { defaultJobs, MOST_DEFAULT_JOBS, onThreads, RunThread, type Teaching } from "./run-thread.ts";
+import { defaultJobs, onThreads, RunThread } from "./run-thread.ts";
 import type { RunProgress, RunResult } from "./run.ts";
 import type { Study } from "./schema.ts";
-import { fillsTheMachine } from "./size.ts";
+import { fillsTheMachine, runsToFill } from "./size.ts";
 import { reasonToStay } from "./staying.ts";
-import { surrogatePlans, type SurrogatePlan } from "./surrogate-plan.ts";
+import { Tutor } from "./tutor.ts";
 
 export interface Facilities {
   workspace: Workspace;
@@ -30,17 +30,16 @@ export interface Facilities {
   models: ModelSource;
   modelName: (reference: string) => string;
   cluster: Cluster;
+  bridge: { isOn: boolean };
 }
 
-/** A model that is loaded here, or on a cluster's workers. */
-type Answering = LanguageModel & Pick<LoadedModel, "identity">;
+/** A model here, on a server, or on a cluster's workers. */
+type Answering = LanguageModel & Pick<LoadedModel, "identity" | "width">;
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
 export class Sitting {
   readonly pace = new Pace();
   phase: "queued" | "loading" | "running" = "queued";
-  /** Set while a surrogate is being taught. */
-  teaching: (Teaching & { secondsLeft: number | null }) | null = null;
   readonly #workspace: Workspace;
   readonly #facilities: Facilities;
   readonly #studyId: string;
@@ -48,11 +47,10 @@ export class Sitting {
   readonly #runs: StoredRun[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
-  readonly #plans: SurrogatePlan[];
-  /** Packed, by arm. */
-  readonly #surrogates = new Map<string, string>();
+  readonly #tutor: Tutor;
   readonly #stop = new AbortController();
   readonly #inHand = new Set<string>();
+  readonly #underWay = new Map<string, Promise<unknown>>();
   /** Of the runs that workers have in hand, and that have no file here yet. */
   #elsewhere = new Map<string, RunProgress>();
   #dispatch: Dispatch | undefined;
@@ -68,7 +66,7 @@ export class Sitting {
     this.#live = live;
     this.#runs = workspace.runs(studyId);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
-    this.#plans = surrogatePlans(document);
+    this.#tutor = new Tutor(workspace, document, this.#runs);
     this.#budget = new Budget(workspace, studyId);
     setMaxListeners(0, this.#stop.signal);
     for (const { result, progress } of this.#runs)
@@ -79,9 +77,16 @@ export class Sitting {
     return this.#stop.signal;
   }
 
-  get line(): "rules" | "model" | "cluster" {
+  get teaching() {
+    return this.#tutor.teaching;
+  }
+
+  /** What it waits its turn for. */
+  get line(): "rules" | "model" | "server" | "cluster" {
     if (this.#facilities.cluster.addressOf(this.#studyId) !== null) return "cluster";
-    return [...this.#arms.values()].some((study) => modelOf(study) !== null) ? "model" : "rules";
+    const models = [...this.#arms.values()].flatMap((study) => modelOf(study) ?? []);
+    if (models.length === 0) return "rules";
+    return models.every(isServerReference) ? "server" : "model";
   }
 
   /** Nothing, for a study that runs on this computer. */
@@ -134,7 +139,8 @@ export class Sitting {
   async #runUnderRules(runs: StoredRun[], jobs: number): Promise<void> {
     if (this.#dispatch === undefined) return this.#runAll(runs, jobs);
     const staysHere = ({ id, arm }: StoredRun) =>
-      existsSync(this.#workspace.runPath(id)) || reasonToStay(this.#arms.get(arm)!) !== undefined;
+      existsSync(this.#workspace.runPath(id)) ||
+      reasonToStay(this.#arms.get(arm)!, this.#facilities.bridge) !== undefined;
     const { here = [], away = [] } = Object.groupBy(runs, (run) => (staysHere(run) ? "here" : "away"));
     this.phase = "running";
     await this.#dispatch.spread({
@@ -154,31 +160,33 @@ export class Sitting {
   async #runOnModel(reference: string, runs: StoredRun[], jobs?: number): Promise<void> {
     const { slot, models, modelName } = this.#facilities;
     this.phase = "loading";
-    const contextTokens = Math.max(...runs.map(({ arm }) => this.#arms.get(arm)!.mind.contextTokens));
-    if (this.#dispatch !== undefined) {
+    const studies = [...new Set(runs.map(({ arm }) => this.#arms.get(arm)!))];
+    const contextTokens = Math.max(...studies.map(({ mind }) => mind.contextTokens));
+    const runOn = (model: Answering) => this.#runAll(runs, jobs ?? runsToFill(model.width, studies), model);
+    // A server is asked from here, so that its key stays here.
+    if (this.#dispatch !== undefined && !isServerReference(reference)) {
       const wanted = { reference, name: modelName(reference), sha256: await models.sha256Of(reference) };
       await using model = this.#dispatch.model({ ...wanted, contextTokens }, this.signal);
       await model.ready();
-      // Where agents take turns, only several runs at a time keep several workers busy.
-      return await this.#runAll(
-        runs,
-        jobs ?? Math.min(MOST_DEFAULT_JOBS, this.#dispatch.workers || 1),
-        model,
-      );
+      return await runOn(model);
     }
     await slot.use({ reference, contextTokens, whenBusy: "wait", signal: this.signal }, (model) =>
-      // One run already fills the model's sequences.
-      notingSpeed(this.#workspace.models, reference, model, () => this.#runAll(runs, jobs ?? 1, model)),
+      notingSpeed(this.#workspace.models, reference, model, () => runOn(model)),
     );
   }
 
   async #runAll(runs: StoredRun[], jobs: number, model?: Answering): Promise<void> {
     this.phase = "running";
-    for (const plan of this.#plans.filter(({ arms }) => runs.some(({ arm }) => arms.includes(arm)))) {
-      const surrogate = this.#surrogateInUse(plan) ?? (await this.#teach(plan, model!));
-      if (surrogate === null) return;
-      for (const arm of plan.arms) this.#surrogates.set(arm, surrogate);
+    if (model !== undefined) {
+      await this.#tutor.prepare(runs, {
+        identity: model.identity,
+        width: model.width,
+        askedBy: (study) => this.#metered(model, study),
+        signal: this.signal,
+        onProgress: () => this.#budget.save(),
+      });
     }
+    if (this.signal.aborted) return;
     const runOn = async (thread: RunThread, run: StoredRun) => {
       if (this.signal.aborted) return;
       this.#inHand.add(run.id);
@@ -194,46 +202,11 @@ export class Sitting {
     }
   }
 
-  /** Once a run has begun, the others of its plan start from the same surrogate. */
-  #surrogateInUse({ arms }: SurrogatePlan): string | undefined {
-    for (const { id } of this.#runs.filter(({ arm }) => arms.includes(arm))) {
-      const path = this.#workspace.runPath(id);
-      if (!existsSync(path)) continue;
-      using file = new RunFile(path, { mustExist: true });
-      const packed = file.surrogates.packed();
-      if (packed !== undefined) return packed;
-    }
-    return undefined;
-  }
-
-  async #teach(plan: SurrogatePlan, model: Answering): Promise<string | null> {
-    const catalogue = new Catalogue(this.#workspace.inputs);
-    const inputs = plan.rehearsals.map((study) => inputsOf(study, catalogue));
-    this.teaching = { answered: 0, total: 0, secondsLeft: null };
-    const pace = new Pace();
-    const thread = RunThread.take();
-    try {
-      return await thread.distil(
-        { ...plan, inputs, model: model.identity.sha256 },
-        {
-          model: this.#metered(model, plan.rehearsals[0]!),
-          signal: this.signal,
-          onTeaching: ({ answered, total }) => {
-            pace.note({ at: performance.now(), share: answered / total, decisions: answered });
-            this.teaching = { answered, total, secondsLeft: pace.rates.secondsLeft };
-            this.#budget.save();
-          },
-        },
-      );
-    } finally {
-      this.teaching = null;
-      thread.rest();
-    }
-  }
-
   #metered(model: Answering, { mind }: Study): LanguageModel {
     const counted = this.#budget.counting(model);
-    return mind.useCache ? withCache(counted, model.identity.sha256, this.#workspace.models.cache) : counted;
+    const underWay = model.width === undefined ? undefined : this.#underWay;
+    const { cache } = this.#workspace.models;
+    return mind.useCache ? withCache(counted, model.identity.sha256, cache, underWay) : counted;
   }
 
   async #runOne(thread: RunThread, run: StoredRun, model?: Answering): Promise<void> {
@@ -250,8 +223,9 @@ export class Sitting {
       inputs: inputsOf(study, new Catalogue(workspace.inputs)),
       parentPath: study.branch && workspace.runPath(study.branch.run),
       model: model?.identity ?? null,
+      width: model?.width,
       embedder: embedder?.identity ?? null,
-      surrogate: this.#surrogates.get(arm),
+      surrogate: this.#tutor.surrogateOf(arm),
     };
     const [started, earlier] = [performance.now(), run.progress?.seconds ?? 0];
     const seconds = () => earlier + (performance.now() - started) / 1000;

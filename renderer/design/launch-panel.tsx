@@ -7,6 +7,7 @@ import { saveFile, slug } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
 import { agentsInWords, plural } from "../app/format.ts";
 import { useQueue, VenueChoice } from "../connections/cluster/venue.tsx";
+import { Departures } from "../connections/departures.tsx";
 import { Row, Section } from "../widgets/layout.tsx";
 import { openDraftId } from "./draft.ts";
 import { titleAt, useForm } from "./form-context.ts";
@@ -86,6 +87,7 @@ export function LaunchPanel() {
         </Alert>
       )}
       <VenueChoice />
+      {valid && <Departures document={valid} queue={queue} />}
       {valid && queue === null && <TimeEstimate study={valid} />}
       <Button
         variant="contained"

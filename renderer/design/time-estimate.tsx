@@ -1,6 +1,6 @@
 import BoltIcon from "@mui/icons-material/Bolt";
 import { Alert, Button, Stack, Typography } from "@mui/material";
-import { withValues, type Study } from "../../engine/api/shared.ts";
+import { money, withValues, type Study } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { bytes, count, duration, percent } from "../app/format.ts";
 import { Hint } from "../widgets/layout.tsx";
@@ -36,6 +36,7 @@ export function TimeEstimate({ study }: { study: Study }) {
             {roughly(estimate.decisions)} decisions
             {estimate.modelCalls > 0 && ` and ${roughly(estimate.modelCalls)} model calls`}, at the speed
             measured on {estimate.devices.join(" and ") || "this computer"}.
+            {estimate.dollars ? ` It may cost about ${money(Number(estimate.dollars.toPrecision(1)))}.` : ""}
             {estimate.bytes !== null && ` A run needs about ${bytes(estimate.bytes)} of memory.`}
           </Hint>
           {estimate.quota && (
@@ -50,7 +51,10 @@ export function TimeEstimate({ study }: { study: Study }) {
       {estimate === undefined && !error && <Hint>Estimating…</Hint>}
       {estimate === null && (
         <>
-          <Hint>This model has not been timed on this computer. Timing it takes about 20 seconds.</Hint>
+          <Hint>
+            This model has not been timed yet. Timing it takes about 20 seconds, and asks it some of the
+            study's questions.
+          </Hint>
           <Button
             variant="outlined"
             loading={measure.isPending}

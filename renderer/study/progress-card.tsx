@@ -1,9 +1,11 @@
 import PauseIcon from "@mui/icons-material/Pause";
 import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Box, Button, LinearProgress, Typography } from "@mui/material";
+import { usageInWords } from "../../engine/api/shared.ts";
 import { useAction } from "../api/queries.ts";
 import { count, duration, percent } from "../app/format.ts";
 import { ResumeElsewhere } from "../connections/cluster/venue.tsx";
+import { Departures } from "../connections/departures.tsx";
 import { Confirm } from "../widgets/confirm.tsx";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { BudgetForm, budgetUsed } from "./budget-form.tsx";
@@ -43,7 +45,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
   return (
     <>
       <InterveneButton status={status} results={results} />
-      {!isLive(status) && <ResumeElsewhere study={status.id} queue={status.queue} />}
+      {!isLive(status) && <ResumeElsewhere study={status.id} document={results.study} queue={status.queue} />}
       {isLive(status) ? (
         <Button
           variant="outlined"
@@ -97,6 +99,9 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           {note}
         </Alert>
       ))}
+      {["paused", "interrupted"].includes(status.status) && (
+        <Departures document={results.study} queue={status.queue} />
+      )}
       {teaching && (
         <Hint>
           {teaching.total === 0
@@ -125,6 +130,9 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           value={!speed ? "–" : speed < 100 ? speed.toFixed(1) : count(speed)}
         />
         <Reading label="Decisions by source" value={describeSources(status.decisions)} />
+        {status.spent.onServers && (
+          <Reading label="On model servers" value={usageInWords(status.spent.onServers)} />
+        )}
         {budgetUsed(status) && <Reading label="Budget used" value={budgetUsed(status)} />}
       </Box>
     </Section>

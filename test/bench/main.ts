@@ -14,6 +14,7 @@ import { benchMesa } from "./mesa.ts";
 import { benchCitizens, benchFidelity, benchScriptedCrowd, benchTeacher } from "./mixture.ts";
 import { benchModel } from "./model-speed.ts";
 import { benchPlatform } from "./platform.ts";
+import { benchServers } from "./servers.ts";
 
 /** Larger than the tests' model, whose cost is mostly attention, unlike that of any model that users run. */
 const MODEL = "SmolLM2-360M-Instruct";
@@ -37,6 +38,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
   billion: benchBillion,
   cluster: benchCluster,
   mesa: benchMesa,
+  servers: benchServers,
   import: () => [
     ...benchImport(),
     spawnSync(process.execPath, [join(import.meta.dirname, "people-import.ts")], { stdio: "inherit" })

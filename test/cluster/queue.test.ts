@@ -68,7 +68,7 @@ describe.runIf(REDIS)("a queue", () => {
     await using redis = await startRedis({ password: "right" });
     await using lab = openLab();
     const start = (queue: string) => lab.api("startStudy", { document: smokeOf("polarization"), queue });
-    await expect(start(`127.0.0.1:${await freePort()}`)).rejects.toThrow("Nothing listens at that port");
+    await expect(start(`127.0.0.1:${await freePort()}`)).rejects.toThrow("Nothing is listening");
     await expect(start(redis.address)).rejects.toThrow("It needs a password");
     await expect(start(redis.url.replace("right", "wrong"))).rejects.toThrow(
       "password or the user's name is wrong",
@@ -90,7 +90,7 @@ describe.runIf(REDIS)("a queue", () => {
       "it wants TLS",
     );
     await expect(lab.api("saveCluster", { url: redis.url, certificate: "hello" })).rejects.toThrow(
-      "no certificate",
+      "PEM form",
     );
 
     await lab.api("saveCluster", { url: redis.url, certificate: readFileSync(tls.certificate, "utf8") });

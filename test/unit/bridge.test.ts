@@ -159,7 +159,7 @@ describe.skipIf(!MOSQUITTO)("connecting", () => {
     );
     await expect(tryWith({ address: plain.address.replace("mqtt", "mqtts") })).rejects.toThrow("TLS");
     await expect(tryWith({ address: broker.address.replace("mqtts", "mqtt") })).rejects.toThrow("TLS");
-    await expect(tryWith({ certificate: "" })).rejects.toThrow("not from an authority that is trusted");
+    await expect(tryWith({ certificate: "" })).rejects.toThrow("not from a trusted authority");
     await expect(tryWith({ user: "" })).rejects.toThrow("wants a user name and password");
     await expect(tryWith({}, "wrong")).rejects.toThrow("refused the user name or password");
     await expect(tryWith({ prefix: "elsewhere" })).rejects.toThrow("but not publish under elsewhere/v1");

@@ -76,7 +76,6 @@ export async function openBridge(session: Session, flags: BridgeFlags): Promise<
   bridge.log.onClose = ({ kind, id, fate, detail }) =>
     say(`MQTT ${kind ?? "request"} ${id ?? "with no id"}, ${fate}. ${detail}`);
   await bridge.start(settings);
-  say(bridge.notice!);
   await bridge.firstAttempt();
   const { problem } = bridge.status();
   if (problem !== null) say(`Warning: ${problem} The study runs anyway, and the bridge keeps trying.`);

@@ -74,8 +74,8 @@ async function work(session: Session, { queue, model, name, jobs, lostAfter }: W
   await interrupted.promise;
 }
 
-async function listWorkers({ api, print }: Session, queue?: string): Promise<void> {
-  const found = await api("workers", { queue });
+async function listWorkers(session: Session, queue?: string): Promise<void> {
+  const found = await session.api("workers", { queue });
   const rows = found.workers.map((worker) => [
     worker.name,
     worker.device,
@@ -87,7 +87,7 @@ async function listWorkers({ api, print }: Session, queue?: string): Promise<voi
   ]);
   const headings = ["Worker", "Device", "Model", "Runs", "Decisions/s", "Answers/s", "Refused"];
   const listed = rows.length === 0 ? "No worker has joined." : table([headings, ...rows]);
-  print({ json: found, text: `${found.server} at ${found.address}\n\n${listed}` });
+  session.print({ json: found, text: `${found.server} at ${found.address}\n\n${listed}` });
 }
 
 export function addClusterCommands(program: Command): void {

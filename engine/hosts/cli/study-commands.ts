@@ -1,17 +1,26 @@
 import { Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
+import { isAddress } from "../../minds/remote/address.ts";
 import { embedderOf, fieldsIn } from "../../study/declarations.ts";
 import { valueAt, withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { readTemplate, templateIds } from "../../study/study-file.ts";
 import { modelOf, resolveArm } from "../../study/arms.ts";
-import { toTheCluster } from "../../wording.ts";
-import { assignment, minutes, repeated, wholeNumber } from "./arguments.ts";
+import { usageInWords } from "../../wording.ts";
+import { assignment, dollars, minutes, repeated, wholeNumber } from "./arguments.ts";
 import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./bridge-flags.ts";
 import { queueOption } from "./cluster-commands.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
-import { addModel } from "./model-commands.ts";
+import { addGiven, addModel } from "./model-commands.ts";
 import { describeRuns, table } from "./report.ts";
+import {
+  A_MODEL,
+  addServer,
+  announce,
+  refuseStrayFlags,
+  withServerFlags,
+  type ServerFlags,
+} from "./server-flags.ts";
 import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
 
 export interface JobsFlag {
@@ -19,15 +28,31 @@ export interface JobsFlag {
 }
 
 type QueueFlag = { queue?: string };
-type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & { here?: boolean; minutes?: number; calls?: number };
+type RunFlags = StudyFlags & ServerFlags & JobsFlag & QueueFlag & BridgeFlags;
+type BudgetFlags = { minutes?: number; calls?: number; tokens?: number; dollars?: number };
+type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & BudgetFlags & { here?: boolean };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
 
 export const jobsOption = () => new Option("--jobs <n>", "runs at a time").argParser(wholeNumber);
 
-/** Adds each model that the study names, and names it in the study as the workspace does. */
-async function withModelsAdded(session: Session, study: Study): Promise<Study> {
+/**
+ * Adds each model that the study names, and names it in the study as the workspace does. A server's address counts
+ * only if the flags give it, or the workspace has it already, since a file may be a stranger's.
+ */
+async function withModelsAdded(
+  session: Session,
+  study: Study,
+  flags: StudyFlags & ServerFlags,
+): Promise<Study> {
+  const given = JSON.stringify([flags.model, flags.set]);
+  const added = new Map<string, string>();
+  const add = (model: string) => {
+    if (!isAddress(model)) return addModel(session, model);
+    if (given.includes(JSON.stringify(model))) return addServer(session, model, flags);
+    return addModel(session, session.engine.servers.at(model, flags.modelName)?.reference ?? model);
+  };
   let result = structuredClone(study);
   for (const [index, arm] of study.arms.entries()) {
     const resolved = resolveArm(study, arm.id);
@@ -35,12 +60,15 @@ async function withModelsAdded(session: Session, study: Study): Promise<Study> {
       const named =
         names === "model" ? modelOf(resolved) : names === "embedder" ? embedderOf(resolved) : null;
       if (!named) continue;
-      const reference = await addModel(session, named);
+      const reference = added.get(named) ?? (await add(named));
+      added.set(named, reference);
       if (named === valueAt(study, path)) result = withValue(result, path, reference);
       else result.arms[index]!.overrides[path] = reference;
     }
   }
-  return result;
+  refuseStrayFlags([...added.keys()].find(isAddress), flags);
+  // Where no arm uses it, an address would stay in the study.
+  return isAddress(result.mind.model) ? withValue(result, "mind.model", "") : result;
 }
 
 /** Nothing, if its model has not been timed. */
@@ -54,15 +82,15 @@ async function printEstimate({ api }: Session, document: Study): Promise<void> {
 
 async function waitFor({ api }: Session, study: string) {
   using _interrupt = onInterrupt(() => void api("pauseStudy", { study }));
-  const { quota, queue } = await api("status", { study });
-  if (queue !== null) console.error(toTheCluster(queue));
+  const { quota } = await api("status", { study });
   console.error(
     `Running ${study}${quota?.modelCalls ? `, with a quota of ${quota.modelCalls} model calls` : ""}`,
   );
   using _progress = showProgress(async () => {
-    const { share, status, decisionsPerSecond, secondsLeft, teaching, onCluster } = await api("status", {
-      study,
-    });
+    const { share, status, decisionsPerSecond, secondsLeft, teaching, spent, onCluster } = await api(
+      "status",
+      { study },
+    );
     if (onCluster?.notes.length)
       return printable(`${Math.floor(100 * share)}%. ${onCluster.notes.join(" ")}`);
     if (status === "loading") return "Loading the model";
@@ -71,14 +99,14 @@ async function waitFor({ api }: Session, study: string) {
       secondsLeft === null
         ? ""
         : `${decisionsPerSecond ? `, ${decisionsPerSecond.toFixed(1)} decisions/s` : ""}, ${Math.ceil(secondsLeft)} s left`;
-    return `${Math.floor(100 * share)}%${pace}`;
+    return `${Math.floor(100 * share)}%${pace}${spent.onServers ? `, ${usageInWords(spent.onServers)}` : ""}`;
   });
   return await api("awaitStudy", { study });
 }
 
 async function follow(session: Session, study: string, flags: BridgeFlags = {}): Promise<void> {
   const { cause, ...ended } = { ...(await waitFor(session, study)), ...(await closeBridge(session, flags)) };
-  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N" : ""}`;
+  const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N --tokens N --dollars N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
   const deviations = ended.deviations.map(
     ({ path, was, now }) => `Deviation from the frozen design: ${path} was ${was}, and is ${now}.`,
@@ -111,12 +139,11 @@ export function addStudyCommands(program: Command): void {
     .argument("[id]")
     .action(printTemplates);
 
-  program
-    .command("run")
+  withServerFlags(program.command("run"))
     .description("run a template or a study file")
     .argument("<study>", "a template's id, or a file")
     .addOption(new Option("--mind <mind>", "what makes the decisions").choices(["rules", "model", "mixture"]))
-    .option("--model <model>", "a GGUF file or hf: address; implies --mind model, or mixture for a crowd")
+    .option("--model <model>", `${A_MODEL}; implies --mind model, or mixture for a crowd`)
     .option("--smoke", "shrink the study to about a hundred model calls")
     .option("--agents <n>", "agents per run", wholeNumber)
     .option("--replicates <n>", "runs per arm", wholeNumber)
@@ -129,17 +156,19 @@ export function addStudyCommands(program: Command): void {
     .option("--set <path=value>", "set a field of the study (repeatable)", assignment)
     .addOption(jobsOption())
     .addOption(queueOption())
-    .action((source: string, flags: StudyFlags & JobsFlag & QueueFlag & BridgeFlags, command: Command) =>
+    .action((source: string, flags: RunFlags, command: Command) =>
       inSession(command, async (session) => {
         const { catalogue } = session.engine;
         const study = composeStudy(source, flags, catalogue);
-        const document = await withModelsAdded(session, study);
+        const document = await withModelsAdded(session, study, flags);
         const { warnings, issues } = await session.api("checkStudy", { document });
         for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
-        if (issues.length === 0 && study.population.agents >= ESTIMATED_FROM_AGENTS)
-          await printEstimate(session, document);
-        if (issues.length === 0) await openBridge(session, flags);
         const { jobs, queue } = flags;
+        if (issues.length === 0) {
+          await openBridge(session, flags);
+          await announce(session, { document, queue });
+          if (study.population.agents >= ESTIMATED_FROM_AGENTS) await printEstimate(session, document);
+        }
         await follow(session, await session.api("startStudy", { document, jobs, queue }), flags);
       }),
     );
@@ -150,22 +179,28 @@ export function addStudyCommands(program: Command): void {
     .argument("[study]", "default: the latest such study")
     .option("--minutes <n>", "first set the budget of time, 0 for none", minutes)
     .option("--calls <n>", "first set the budget of model calls, 0 for none", wholeNumber)
+    .option("--tokens <n>", "first set the budget of tokens on model servers, 0 for none", wholeNumber)
+    .option("--dollars <n>", "first set the budget of cost on model servers, 0 for none", dollars)
     .addOption(jobsOption())
     .addOption(queueOption("go on with the workers of this queue (default: where it ran before)"))
     .addOption(new Option("--here", "go on without the cluster").conflicts("queue"))
     .action((id: string | undefined, { jobs, queue, here, ...flags }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
-        const { budget } = await session.api("status", { study });
-        if (flags.minutes !== undefined || flags.calls !== undefined)
+        const { budget, status, queue: earlier } = await session.api("status", { study });
+        if ([flags.minutes, flags.calls, flags.tokens, flags.dollars].some((limit) => limit !== undefined))
           await session.api("setBudget", {
             study,
             budget: {
               minutes: flags.minutes ?? budget.minutes,
               modelCalls: flags.calls ?? budget.modelCalls,
+              tokens: flags.tokens ?? budget.tokens,
+              dollars: flags.dollars ?? budget.dollars,
             },
           });
         await openBridge(session, flags);
+        const { document } = session.engine.workspace.study(study);
+        if (status !== "done") await announce(session, { document, queue: here ? null : (queue ?? earlier) });
         await session.api("resumeStudy", { study, jobs, queue: here ? null : queue });
         await follow(session, study, flags);
       }),
@@ -174,19 +209,26 @@ export function addStudyCommands(program: Command): void {
   for (const command of program.commands)
     if (["run", "resume"].includes(command.name())) addBridgeOptions(command);
 
-  program
-    .command("robustness")
+  withServerFlags(program.command("robustness"))
     .description("run a study again under other prompts, schedule, exposure and minds, and with a placebo")
     .argument("<study>")
-    .option("--model <model>", "a second model: a GGUF file or hf: address")
+    .option("--model <model>", `a second model: ${A_MODEL}`)
     .addOption(queueOption())
-    .action((study: string, { model, queue }: QueueFlag & { model?: string }, command: Command) =>
-      inSession(command, async (session) => {
-        const secondModel = model === undefined ? null : await addModel(session, model);
-        const { variations } = await session.api("robustnessPlan", { study, secondModel });
-        for (const { title, leftOut } of variations)
-          if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
-        await follow(session, await session.api("startRobustness", { study, secondModel, queue }));
-      }),
+    .action(
+      (
+        study: string,
+        { model, queue, ...flags }: ServerFlags & QueueFlag & { model?: string },
+        command: Command,
+      ) =>
+        inSession(command, async (session) => {
+          refuseStrayFlags(model, flags);
+          const secondModel = model === undefined ? null : await addGiven(session, model, flags);
+          const { variations } = await session.api("robustnessPlan", { study, secondModel });
+          for (const { title, leftOut } of variations)
+            if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
+          const { document } = session.engine.workspace.study(study);
+          await announce(session, { document, queue, models: secondModel === null ? [] : [secondModel] });
+          await follow(session, await session.api("startRobustness", { study, secondModel, queue }));
+        }),
     );
 }

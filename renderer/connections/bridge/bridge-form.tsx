@@ -6,6 +6,7 @@ import { count, DAY, HOUR, MINUTE } from "../../app/format.ts";
 import { useReadyModels } from "../../models/model-chooser.tsx";
 import { Columns, Hint, Row, Section } from "../../widgets/layout.tsx";
 import { Select } from "../../widgets/select.tsx";
+import { AuthorityField } from "../authority-field.tsx";
 import { SecretField } from "../secret-field.tsx";
 import { STREAMS } from "./topic-list.tsx";
 
@@ -135,14 +136,7 @@ export function BridgeForm({ saved }: { saved: Settings }) {
         )}
       </Columns>
       {isEncrypted && (
-        <TextField
-          label="Certificate of your own authority"
-          multiline
-          maxRows={3}
-          value={settings.certificate}
-          onChange={({ target }) => change({ certificate: target.value })}
-          helperText="Paste it in PEM form. Leave it empty if a public authority signed the broker's certificate."
-        />
+        <AuthorityField value={settings.certificate} onChange={(certificate) => change({ certificate })} />
       )}
       <RunFields settings={settings} change={change} />
       <Row wrap>

@@ -3,9 +3,8 @@ import { useState } from "react";
 import type { Output } from "../../../engine/api/shared.ts";
 import { useAction } from "../../api/queries.ts";
 import { Row } from "../../widgets/layout.tsx";
+import { AuthorityField } from "../authority-field.tsx";
 import { SecretField } from "../secret-field.tsx";
-
-const CERTIFICATE_ROWS = 3;
 
 export function QueueForm({ saved, onClose }: { saved: Output<"cluster">; onClose: () => void }) {
   const [url, setUrl] = useState(saved.address ?? "");
@@ -37,18 +36,7 @@ export function QueueForm({ saved, onClose }: { saved: Output<"cluster">; onClos
         isSet={saved.hasPassword && url === saved.address}
         variable={saved.passwordVariable}
       />
-      {isTls && (
-        <TextField
-          label="Authority's certificate"
-          value={certificate}
-          onChange={({ target }) => setCertificate(target.value)}
-          placeholder="-----BEGIN CERTIFICATE-----"
-          helperText="Only if your lab signed the server's certificate itself. Paste the text of its PEM file."
-          multiline
-          rows={CERTIFICATE_ROWS}
-          slotProps={{ inputLabel: { shrink: true } }}
-        />
-      )}
+      {isTls && <AuthorityField value={certificate} onChange={setCertificate} />}
       {save.error && <Alert severity="error">{save.error.message}</Alert>}
       <Row>
         <Button type="submit" variant="contained" disabled={url.trim() === ""} loading={save.isPending}>

@@ -1,10 +1,11 @@
 import { Button } from "@mui/material";
 import { useState, useSyncExternalStore } from "react";
-import { toTheCluster } from "../../../engine/api/shared.ts";
+import type { Study } from "../../../engine/api/shared.ts";
 import { useAction, useEngine } from "../../api/queries.ts";
 import { createStore } from "../../app/store.ts";
 import { FormDialog } from "../../widgets/form-dialog.tsx";
 import { Select } from "../../widgets/select.tsx";
+import { Departures } from "../departures.tsx";
 
 /** Not stored, so that each launch begins on this computer. */
 const chosen = createStore("");
@@ -35,8 +36,14 @@ export function VenueChoice() {
   );
 }
 
+interface Stopped {
+  study: string;
+  document: Study;
+  queue: string | null;
+}
+
 /** Resumes a study in the place where it did not run before. */
-export function ResumeElsewhere({ study, queue }: { study: string; queue: string | null }) {
+export function ResumeElsewhere({ study, document, queue }: Stopped) {
   const saved = useSavedQueue();
   const resume = useAction("resumeStudy", queue === null ? { showsItsError: true } : undefined);
   const [isAsking, setAsking] = useState(false);
@@ -54,13 +61,15 @@ export function ResumeElsewhere({ study, queue }: { study: string; queue: string
       {isAsking && (
         <FormDialog
           title="Resume on the cluster"
-          explanation={`${toTheCluster(saved)} Runs under rules that have begun here end here.`}
+          explanation="Runs under rules that have begun on this computer end here."
           action="Resume"
           isReady
           state={resume}
           onSubmit={() => resume.mutate({ study, queue: saved }, { onSuccess: () => setAsking(false) })}
           onClose={() => setAsking(false)}
-        />
+        >
+          <Departures document={document} queue={saved} />
+        </FormDialog>
       )}
     </>
   );
