@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import pLimit from "p-limit";
+import { sum } from "simple-statistics";
 import type { LoadedModel } from "../../engine/minds/language-model.ts";
 import { joinWorker, startRedis } from "../support/cluster.ts";
 import { openLab, smokeOf } from "../support/lab.ts";
@@ -47,11 +48,10 @@ async function measure(workers: number) {
   await lab.api("awaitStudy", { study: await lab.api("startStudy", { document, queue: redis.url }) });
 
   const seconds = (times.at(-1)! + LATENCY_MILLISECONDS - times[0]!) / 1000;
-  const coldPrefixes = models.reduce(
-    (total, { requests }) => total + new Set(requests.map(({ owner }) => owner!.agent)).size,
-    0,
-  );
-  return { perSecond: times.length / seconds, workersPerAgent: coldPrefixes / document.population.agents };
+  const agentsIn = (some: typeof models) =>
+    new Set(some.flatMap(({ requests }) => requests.map(({ owner }) => owner!.agent))).size;
+  const meetings = sum(models.map((model) => agentsIn([model])));
+  return { perSecond: times.length / seconds, workersPerAgent: meetings / agentsIn(models) };
 }
 
 /** One run, spread over workers whose models have a fixed latency. It has no target. */

@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
+import { benchBridge } from "./bridge.ts";
 import { benchCluster } from "./cluster.ts";
 import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
 import { benchBillion, benchCrowd } from "./crowd.ts";
@@ -36,6 +37,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
     withElectron("the crowd in the window", [join(import.meta.dirname, "crowd-window.ts")]) === 0,
   ],
   billion: benchBillion,
+  bridge: benchBridge,
   cluster: benchCluster,
   mesa: benchMesa,
   servers: benchServers,

@@ -3,13 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import mqtt, { type IClientOptions } from "mqtt";
+import { newCertificate } from "./certificate.ts";
 import { newFolder } from "./files.ts";
 import { findProgram, freePort, startService } from "./services.ts";
 
 export const MOSQUITTO = findProgram("mosquitto", "Install Debian's mosquitto.");
-
-const SELF_SIGNED =
-  "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=broker -addext subjectAltName=IP:127.0.0.1";
 
 interface Options {
   port?: number;
@@ -32,18 +30,15 @@ export async function startBroker({ port, webPort, login, isEncrypted }: Options
     writeFileSync(path("access"), `user ${login.username}\ntopic readwrite populace/#\n`);
     lines.push(`password_file ${path("passwords")}`, `acl_file ${path("access")}`);
   }
-  if (isEncrypted) {
-    const files = ["-keyout", path("key"), "-out", path("certificate")];
-    execFileSync("openssl", [...SELF_SIGNED.split(" "), ...files], { stdio: "ignore" });
-    lines.push(`keyfile ${path("key")}`, `certfile ${path("certificate")}`);
-  }
+  const tls = isEncrypted ? newCertificate() : undefined;
+  if (tls) lines.push(`keyfile ${tls.key}`, `certfile ${tls.certificate}`);
   if (webPort) lines.push(`listener ${webPort} 127.0.0.1`, "protocol websockets", "socket_domain ipv4");
   writeFileSync(path("conf"), `${lines.join("\n")}\n`);
   return {
     ...(await startService(MOSQUITTO!, ["-c", path("conf")], /mosquitto version \S+ running/)),
     webAddress: `ws://127.0.0.1:${webPort}`,
     address: `${isEncrypted ? "mqtts" : "mqtt"}://127.0.0.1:${port}`,
-    certificate: isEncrypted ? readFileSync(path("certificate"), "utf8") : "",
+    certificate: tls ? readFileSync(tls.certificate, "utf8") : "",
   };
 }
 

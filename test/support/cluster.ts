@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import { Redis } from "ioredis";
 import { parseQueueUrl } from "../../engine/cluster/address.ts";
 import { ClusterWorker, type WorkerOptions } from "../../engine/cluster/worker/worker.ts";
 import type { LoadedModel } from "../../engine/minds/language-model.ts";
 import { ModelSlot } from "../../engine/minds/model-slot.ts";
+import type { newCertificate } from "./certificate.ts";
 import { CLI } from "./cli.ts";
 import { newFolder } from "./files.ts";
 import { scriptedModel, sourceOf } from "./scripted-model.ts";
@@ -12,16 +11,6 @@ import { findProgram, freePort, startService } from "./services.ts";
 
 export const REDIS = findProgram(process.env.TEST_REDIS ?? "redis-server", "Install redis-server.");
 const LOST_AFTER_SECONDS = 2;
-
-/** A certificate for 127.0.0.1 that is its own authority. */
-export function newCertificate() {
-  const folder = newFolder();
-  const [certificate, key] = [join(folder, "certificate.pem"), join(folder, "key.pem")];
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=lab";
-  const flags = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key];
-  execFileSync("openssl", [...request.split(" "), ...flags], { stdio: "pipe" });
-  return { certificate, key };
-}
 
 interface RedisSettings {
   password?: string;

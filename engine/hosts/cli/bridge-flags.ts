@@ -1,4 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { Option, type Command } from "commander";
 import { parseSettings, PASSWORD_VARIABLE, STREAM_NAMES } from "../../bridge/settings.ts";
 import { InputError, messageOf } from "../../errors.ts";
@@ -9,6 +10,8 @@ import { onInterrupt, printable, type Session } from "./session.ts";
 
 const FLUSH_MILLISECONDS = 30_000;
 const LARGEST_CERTIFICATE_BYTES = 100_000;
+/** A broker that is well then hears the study from its start, and a slow one does not hold it up. */
+const HEAD_START_MILLISECONDS = 500;
 const KEEP_ALIVE_MILLISECONDS = 60_000;
 
 export interface BridgeFlags {
@@ -76,9 +79,11 @@ export async function openBridge(session: Session, flags: BridgeFlags): Promise<
   bridge.log.onClose = ({ kind, id, fate, detail }) =>
     say(`MQTT ${kind ?? "request"} ${id ?? "with no id"}, ${fate}. ${detail}`);
   await bridge.start(settings);
-  await bridge.firstAttempt();
-  const { problem } = bridge.status();
-  if (problem !== null) say(`Warning: ${problem} The study runs anyway, and the bridge keeps trying.`);
+  const warned = bridge.firstAttempt().then(() => {
+    const { problem } = bridge.status();
+    if (problem !== null) say(`Warning: ${problem} The study runs anyway, and the bridge keeps trying.`);
+  });
+  await Promise.race([warned, delay(HEAD_START_MILLISECONDS, undefined, { ref: false })]);
 }
 
 async function stayUntilInterrupted(): Promise<void> {
