@@ -1,8 +1,10 @@
 import { toFailure } from "../errors.ts";
 import { shortName } from "../minds/remote/address.ts";
+import { hasChanged } from "../minds/remote/connection-test.ts";
 import { abilitiesInWords, hostsOf } from "../minds/remote/in-words.ts";
 import { ModelNotChosen } from "../minds/remote/probe.ts";
 import { apiKey, DEFAULTS, MOST, serverSettings } from "../minds/remote/settings.ts";
+import { modelsOf } from "../study/arms.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 
 const reference = pathOrAddress;
@@ -31,6 +33,7 @@ export const serverHandlers = {
   /** One result for each address. `choices` are the server's models, where none of them was named. */
   testServer: handler(order, async ({ engine }, input) => {
     const { findings } = await engine.servers.test(input);
+    const saved = input.replaces === undefined ? undefined : engine.servers.find(input.replaces);
     return findings.map((finding) => {
       const { host } = finding;
       if ("error" in finding) {
@@ -39,13 +42,26 @@ export const serverHandlers = {
         return { host, failure: toFailure(error), choices, found: null };
       }
       const { model, abilities } = finding.profile;
-      return { host, failure: null, choices: [], found: { model, reading: abilitiesInWords(abilities) } };
+      const isChanged = saved !== undefined && hasChanged(saved, finding.profile);
+      return {
+        host,
+        failure: null,
+        choices: [],
+        found: { model, reading: abilitiesInWords(abilities), isChanged },
+      };
     });
   }),
 
   /** Tests it first, and returns the reference by which studies name its model. */
   saveServer: handler(order, async ({ engine: { servers, workspace } }, input) => {
-    const saved = await servers.save(input);
+    const saved = await servers.save(input, (needed) =>
+      workspace
+        .studies()
+        .some(
+          ({ state, document }) =>
+            ["active", "paused"].includes(state) && modelsOf(document).includes(needed),
+        ),
+    );
     if (input.replaces !== undefined && workspace.models.preferred() === input.replaces)
       workspace.models.prefer(saved.reference);
     return saved.reference;

@@ -12,7 +12,8 @@ const FAULTS: [code: RegExp, kind: FaultKind, inWords: (host: string) => string]
   [
     /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|^EPROTO$/,
     "tls",
-    (host) => `${host} does not speak TLS. Try its address without the s.`,
+    (host) =>
+      `${host} does not speak TLS. Leave the s off the start of its address, as in http:// for https://.`,
   ],
   [/CERT_ALTNAME/, "tls", (host) => `The certificate of ${host} is for another name.`],
   [/CERT_HAS_EXPIRED/, "tls", (host) => `The certificate of ${host} has expired.`],

@@ -26,7 +26,8 @@ export function withCache(
     const found = cache.find(key);
     if (found !== undefined) return { ...(JSON.parse(found) as Reply), cached: true };
     const asking = ask().then((reply) => {
-      cache.add(key, JSON.stringify(reply));
+      // A server in trouble may send nothing, and that should not outlast the trouble.
+      if (!("text" in reply && reply.text === "")) cache.add(key, JSON.stringify(reply));
       return reply;
     });
     const forget = () => underWay?.delete(key);

@@ -141,6 +141,8 @@ export interface LoadedModel extends LanguageModel {
   keepsPrefixes: boolean;
   /** How many questions it can take at once, where that is not up to this computer. */
   width?: number;
+  /** What holds it up just now, in sentences. */
+  troubles?: () => string[];
   tuning?: Tuning;
   dispose(): Promise<void>;
 }

@@ -65,6 +65,8 @@ export const WORKSPACE_FORMAT: Format = {
      CREATE INDEX rows_by_round ON round_rows (round, kind);`,
     `CREATE TABLE drafts (id TEXT PRIMARY KEY, document TEXT NOT NULL, changed_at TEXT NOT NULL) STRICT;
      ALTER TABLE studies ADD COLUMN spent TEXT NOT NULL DEFAULT '{"seconds":0,"modelCalls":0}';`,
+    // No table changes. Studies' budgets gain fields that an earlier release cannot read, so it must refuse the workspace.
+    "SELECT 1",
   ],
 };
 

@@ -34,7 +34,7 @@ export interface Facilities {
 }
 
 /** A model here, on a server, or on a cluster's workers. */
-type Answering = LanguageModel & Pick<LoadedModel, "identity" | "width">;
+type Answering = LanguageModel & Pick<LoadedModel, "identity" | "width" | "troubles">;
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
 export class Sitting {
@@ -54,6 +54,7 @@ export class Sitting {
   /** Of the runs that workers have in hand, and that have no file here yet. */
   #elsewhere = new Map<string, RunProgress>();
   #dispatch: Dispatch | undefined;
+  #model: Answering | undefined;
   #total = { share: 0, decisions: 0 };
   #stoppedAs: { state: StudyState; cause: Failure | null } | undefined;
 
@@ -90,8 +91,13 @@ export class Sitting {
   }
 
   /** Nothing, for a study that runs on this computer. */
-  get onCluster() {
-    return this.#dispatch && { workers: this.#dispatch.workers, notes: this.#dispatch.notes };
+  get workers(): number | undefined {
+    return this.#dispatch?.workers;
+  }
+
+  /** What holds it up, in sentences. */
+  get notes(): string[] {
+    return [...(this.#dispatch?.notes ?? []), ...(this.#model?.troubles?.() ?? [])];
   }
 
   /** What the study is once this sitting is over. If nobody stopped it, unfinished runs wait at the study's own pause. */
@@ -177,6 +183,7 @@ export class Sitting {
 
   async #runAll(runs: StoredRun[], jobs: number, model?: Answering): Promise<void> {
     this.phase = "running";
+    this.#model = model;
     if (model !== undefined) {
       await this.#tutor.prepare(runs, {
         identity: model.identity,

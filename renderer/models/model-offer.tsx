@@ -1,5 +1,6 @@
 import { Alert, Button, Dialog, DialogActions, DialogContent } from "@mui/material";
 import { useState } from "react";
+import { isServerReference } from "../../engine/api/shared.ts";
 import { ModelChooser, useModels, useReadyModels } from "./model-chooser.tsx";
 
 /** The model that the user picked, or else the one suggested, the preferred one, or any that is ready. */
@@ -7,7 +8,8 @@ export function useModelChoice(suggested: string | undefined) {
   const listing = useModels().data;
   const models = useReadyModels();
   const [picked, pick] = useState<string>();
-  const candidates = [picked, suggested, listing?.preferred, models[0]?.[0]];
+  const onThisComputer = models.find(([reference]) => !isServerReference(reference));
+  const candidates = [picked, suggested, listing?.preferred, (onThisComputer ?? models[0])?.[0]];
   const model =
     candidates.find((candidate) => models.some(([reference]) => reference === candidate)) ?? undefined;
   return { model, models, pick, isMissing: listing !== undefined && model === undefined };

@@ -83,7 +83,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
 
 /** The live view of a study that has not ended. */
 export function ProgressCard({ status, results }: { status: Status; results: Results }) {
-  const { decisionsPerSecond: speed, secondsLeft, runs, teaching, onCluster } = status;
+  const { decisionsPerSecond: speed, secondsLeft, runs, teaching, workers, notes } = status;
   return (
     <Section title="Progress" actions={<RunControls status={status} results={results} />}>
       {status.cause && <Alert severity="error">{status.cause.message}</Alert>}
@@ -94,7 +94,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           {status.queue !== null && " It also collects the runs that workers have finished since."}
         </Alert>
       )}
-      {onCluster?.notes.map((note) => (
+      {notes.map((note) => (
         <Alert key={note} severity="warning">
           {note}
         </Alert>
@@ -123,7 +123,7 @@ export function ProgressCard({ status, results }: { status: Status; results: Res
           label="Runs finished"
           value={`${runs.filter((run) => run.status === "done").length} of ${runs.length}`}
         />
-        {onCluster && <Reading label="Workers" value={count(onCluster.workers)} />}
+        {workers !== null && <Reading label="Workers" value={count(workers)} />}
         <Reading label="Time left" value={secondsLeft === null ? "–" : `About ${duration(secondsLeft)}`} />
         <Reading
           label="Decisions per second"

@@ -5,6 +5,7 @@ import { AgentPanel } from "../agent/agent-panel.tsx";
 import { HOUR, percent } from "../app/format.ts";
 import { createStore } from "../app/store.ts";
 import { DrillContext, type Point } from "../charts/drill.ts";
+import { Departures } from "../connections/departures.tsx";
 import { copyOf, useOpenDraft } from "../design/draft.ts";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
@@ -77,7 +78,7 @@ function StudyScreen({ study }: { study: string }) {
   const chosenArm = results.arms.findIndex(({ id }) => id === chosenRun?.arm);
   const isUnfinished = !["done", "cancelled"].includes(status.status);
   // A map needs the room, so it shows progress in the heading unless something is wrong.
-  const isCompact = isUnfinished && hasClock && status.cause === null;
+  const isCompact = isUnfinished && hasClock && status.cause === null && status.notes.length === 0;
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
@@ -112,6 +113,7 @@ function StudyScreen({ study }: { study: string }) {
       >
         <WithheldNotice study={study} />
         {isUnfinished && !isCompact && <ProgressCard status={status} results={results} />}
+        {isCompact && !isLive(status) && <Departures document={results.study} queue={status.queue} />}
         {isUnfinished && tab === "results" && !isLive(status) && (
           <HandLog status={status} results={results} />
         )}

@@ -102,9 +102,7 @@ describe.runIf(REDIS)("runs under rules", () => {
     const here = await before.run(SMALL);
     const study = await before.api("startStudy", { document: SMALL, queue: redis.url });
     await eventually(async () =>
-      expect((await before.api("status", { study })).onCluster?.notes).toEqual([
-        "Waiting for a worker to join.",
-      ]),
+      expect((await before.api("status", { study })).notes).toEqual(["Waiting for a worker to join."]),
     );
     await before.engine.close();
     {

@@ -21,6 +21,8 @@ export type Fault = (response: ServerResponse, reply: ReturnType<typeof replyTo>
 export interface ServerScript {
   models?: string[];
   key?: string;
+  /** Answers a request for the list of models. */
+  listing?: (response: ServerResponse) => void;
   /** The most that it gives. 0 accepts the parameter and sends none. */
   logprobs?: number;
   /** Whether it goes on from an assistant's message, and repeats it as llama-server does. */
@@ -51,6 +53,15 @@ export const FAULTS = {
   dropped: (response) => void response.destroy(),
   noLogprobs: (response, reply) =>
     send(response, 200, { ...reply, choices: [{ ...reply.choices[0], logprobs: null }] }),
+  oneLogprob: (response, reply) => {
+    const logprobs = { content: [{ token: "2", top_logprobs: [{ token: "2", logprob: -1 }] }] };
+    send(response, 200, { ...reply, choices: [{ ...reply.choices[0], logprobs }] });
+  },
+  brokenOff: (response, reply) =>
+    send(response, 200, {
+      ...reply,
+      choices: [{ ...reply.choices[0], finish_reason: "error", error: { message: "Upstream died" } }],
+    }),
 } satisfies Record<string, Fault>;
 
 /** Its tokenizer splits numbers into digits. After “1” comes “0” or the end. */
@@ -115,6 +126,7 @@ export async function modelServer(script: ServerScript = {}) {
     seen.headers.push(request.headers);
     if (key !== undefined && authorization !== `Bearer ${key}`)
       return send(response, 401, { error: { message: `Incorrect API key: ${authorization}` } });
+    if (request.url === "/v1/models" && script.listing) return script.listing(response);
     if (request.url === "/v1/models") return send(response, 200, { data: models.map((id) => ({ id })) });
     if (request.url !== "/v1/chat/completions") return send(response, 404, { detail: "Not Found" });
 

@@ -52,7 +52,9 @@ test("the test tells a wrong path, scheme or port from a web page and from anoth
   await using site = await listen((_, response) => response.end("<!doctype html>"));
   await using api = await listen((_, response) => send(response, 200, { ok: true }));
   expect(await failureAt(`${server.address}/v2`)).toMatch(/^server-wrong-path: .*\/v2/);
-  expect(await failureAt(server.address.replace("http", "https"))).toMatch(/^server-tls: .*Try http:/);
+  expect(await failureAt(server.address.replace("http", "https"))).toMatch(
+    /^server-tls: .*does not speak TLS/,
+  );
   expect(await failureAt(site.address)).toMatch(/^server-not-an-api: .*web page/);
   expect(await failureAt(api.address)).toMatch(/^server-not-an-api/);
   const gone = await modelServer();
@@ -202,4 +204,27 @@ test("a study file cannot make anything go to an address", async () => {
     "bad-model-address",
     [],
   ]);
+});
+
+test.each([
+  [200, [{ id: "mock" }]],
+  [200, { data: [] }],
+  [200, { hello: true }],
+  [403, {}],
+])("a model that is named works, though the list of models is %i %j", async (status, body) => {
+  await using server = await modelServer({ listing: (response) => send(response, status, body) });
+  await using lab = openLab();
+  const reference = await lab.api("saveServer", orderFor([server], { model: "mock" }));
+  expect((await lab.run(studyOn(reference))).status).toBe("done");
+});
+
+test("a saved pool is left whole by naming one address, and can be named again while one is down", async () => {
+  await using first = await modelServer();
+  await using second = await modelServer();
+  await using lab = openLab();
+  const pool = await lab.api("saveServer", orderFor([first, second]));
+  expect(await lab.api("saveServer", orderFor([second]))).not.toBe(pool);
+  await first.close();
+  expect(await lab.api("saveServer", orderFor([first, second]))).toBe(pool);
+  expect(lab.engine.servers.get(pool).endpoints).toHaveLength(2);
 });

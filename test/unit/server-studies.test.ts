@@ -90,7 +90,10 @@ test("arms that run side by side pay once for a prompt that they share", async (
 test("passing faults of every kind are retried, and change nothing", async () => {
   await using lab = await labWith({}, { timeoutSeconds: 1 });
   const faults = Object.values(FAULTS);
-  lab.server.script.fault = (_, index) => (index % 6 === 0 ? faults.pop() : undefined);
+  lab.server.script.fault = (chat, index) =>
+    index % 3 === 0 && chat.top_logprobs && !chat.messages.at(-1)!.content.endsWith("1")
+      ? faults.pop()
+      : undefined;
   expect([digestsOf(await lab.run(studyOn(lab.reference))), faults]).toEqual([undisturbed, []]);
 });
 
@@ -100,6 +103,8 @@ test.each([
   ["hang", "server-timeout", /did not answer within 0.2 s/],
   ["truncated", "server-bad-reply", /cut short/],
   ["noLogprobs", "server-no-probabilities", /stopped giving log-probabilities/],
+  ["oneLogprob", "server-no-probabilities", /or enough of them/],
+  ["brokenOff", "server-bad-reply", /no whole chat completion.*Upstream died/],
 ] as const)(
   "a lasting fault (%s) pauses with its cause, and the run goes on as if unbroken",
   async (fault, code, cause) => {
@@ -238,4 +243,27 @@ test("without log-probabilities, a server still teaches a mixture and passes thr
   const figures = sections.flatMap((section) => section.figures.map(({ id }) => id));
   expect(figures).toContain("persona.constrained");
   expect(figures.join()).not.toMatch(/probabilities|validMass/);
+});
+
+test("a study says what it waits for, and its server cannot be edited into another one meanwhile", async () => {
+  await using lab = await labWith();
+  lab.server.script.fault = () => failing(429, "Slow down", "100");
+  const study = await lab.api("startStudy", { document: studyOn(lab.reference) });
+  const notes = async () => (await lab.api("status", { study })).notes;
+  await expect.poll(notes, { timeout: 60_000 }).toEqual([expect.stringMatching(/Slow down.*asked again/)]);
+  await lab.api("pauseStudy", { study });
+
+  Object.assign(lab.server.script, { fault: undefined, logprobs: 0 });
+  const order = { ...orderFor([lab.server]), replaces: lab.reference };
+  expect((await lab.api("testServer", order))[0]!.found!.isChanged).toBe(true);
+  await expect(lab.api("saveServer", order)).rejects.toThrow("an unfinished study needs it");
+  lab.server.script.logprobs = undefined;
+  expect(digestsOf(await lab.resume(study))).toEqual(undisturbed);
+});
+
+test("a server that gives three log-probabilities has a scale of eleven sampled", async () => {
+  await using lab = await labWith({ logprobs: 3 });
+  const { header, ledger } = recordOf(lab, (await lab.run(studyOn(lab.reference))).runs[0]!.id);
+  expect(header.model!.server!.topLogprobs).toBe(3);
+  expect(new Set(ledger.map(({ method }) => method))).toEqual(new Set(["constrained", "text"]));
 });

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Input } from "../../api/api.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, toFailure } from "../../errors.ts";
 import { basesOf, isAddress } from "../../minds/remote/address.ts";
 import { DEFAULTS } from "../../minds/remote/settings.ts";
 import { dollars, seconds, wholeNumber } from "./arguments.ts";
-import { printable, type Session } from "./session.ts";
+import { printable, showProgress, type Session } from "./session.ts";
 
 export const A_MODEL = "a GGUF file, an hf: address, or a server's URL (several, with commas, for a pool)";
 
@@ -46,7 +46,6 @@ export async function addServer({ engine, api }: Session, urls: string, flags: S
   }));
   const settings = {
     endpoints,
-    model: flags.modelName,
     timeoutSeconds: flags.timeout ?? saved?.timeoutSeconds,
     // A variable was named for the addresses of that time, and is not passed on to a new one.
     keyVariable:
@@ -54,7 +53,19 @@ export async function addServer({ engine, api }: Session, urls: string, flags: S
     inputPrice: flags.inputPrice ?? saved?.inputPrice,
     outputPrice: flags.outputPrice ?? saved?.outputPrice,
   };
-  return api("saveServer", { settings, replaces: flags.replace });
+  const save = (model?: string) =>
+    api("saveServer", { settings: { ...settings, model }, replaces: flags.replace });
+  using _ = showProgress(async () => "Waiting for the server");
+  try {
+    return await save(flags.modelName);
+  } catch (error) {
+    // The saved name comes second, so that a server whose only model was swapped is still found.
+    const needsName = ["server-unknown-model", "server-wrong-path", "server-key"].includes(
+      toFailure(error).code,
+    );
+    if (!needsName || flags.modelName !== undefined || saved === undefined) throw error;
+    return await save(saved.model);
+  }
 }
 
 /** A price or a limit that was given and then ignored would be worse than an error. */

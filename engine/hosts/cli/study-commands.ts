@@ -87,12 +87,10 @@ async function waitFor({ api }: Session, study: string) {
     `Running ${study}${quota?.modelCalls ? `, with a quota of ${quota.modelCalls} model calls` : ""}`,
   );
   using _progress = showProgress(async () => {
-    const { share, status, decisionsPerSecond, secondsLeft, teaching, spent, onCluster } = await api(
-      "status",
-      { study },
-    );
-    if (onCluster?.notes.length)
-      return printable(`${Math.floor(100 * share)}%. ${onCluster.notes.join(" ")}`);
+    const { share, status, decisionsPerSecond, secondsLeft, teaching, spent, notes } = await api("status", {
+      study,
+    });
+    if (notes.length > 0) return printable(`${Math.floor(100 * share)}%. ${notes.join(" ")}`);
     if (status === "loading") return "Loading the model";
     if (teaching) return `Teaching the surrogate: ${teaching.answered} of ${teaching.total} answers`;
     const pace =

@@ -35,7 +35,7 @@ const suggested = (reference: string) => catalogue.models.find((model) => model.
 const notAdded = () =>
   new InputError(
     "bad-model-address",
-    "The study names a model by a web address, and a study cannot add a server. If you trust it, add it under Connections or with --model, and choose its model.",
+    "The study names a model by a web address, and a study cannot add a server. If you trust it, add it under Connect or with --model, and choose its model.",
   );
 
 /** The models that a study may name: the suggested downloads, and what the user has added. */

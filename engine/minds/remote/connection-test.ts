@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError, PopulaceError } from "../../errors.ts";
 import { basesOf, hostOf } from "./address.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { isPassing } from "./failures.ts";
 import { probe, type Probing } from "./probe.ts";
-import type { Profile, ServerSettings } from "./settings.ts";
+import type { Profile, SavedServer, ServerSettings } from "./settings.ts";
 
 export type Finding = { host: string } & ({ base: string; profile: Profile } | { error: unknown });
 
@@ -63,16 +64,33 @@ export async function testEndpoints(
   });
 }
 
+/** Whether an endpoint is now another model than the saved one, or must be asked in another way. */
+export function hasChanged(saved: Profile, now: Profile): boolean {
+  const refusesMore = now.abilities.refuses.some((name) => !saved.abilities.refuses.includes(name));
+  return refusesMore || mismatch("", now, { host: "", profile: saved }) !== undefined;
+}
+
+/** A saved pool stays usable while some of it is down, since each endpoint is checked before its first question. */
+export function excusingAbsent(findings: Finding[], { endpoints }: ServerSettings, saved?: SavedServer) {
+  const isAnyAsSaved =
+    saved && findings.some((each) => "profile" in each && !hasChanged(saved, each.profile));
+  return findings.map((finding, index): Finding => {
+    if (!isAnyAsSaved || !("error" in finding && isPassing(finding.error))) return finding;
+    const known = saved.endpoints.find(({ address }) => basesOf(endpoints[index]!.address).includes(address));
+    return known ? { host: finding.host, base: known.address, profile: saved } : finding;
+  });
+}
+
 /** What all endpoints accept, and where each has its API. Throws the first failure. */
 export function agreed(findings: Finding[]): { bases: string[]; profile: Profile } {
   const found = findings.map((finding) => {
     if ("error" in finding) throw finding.error;
     return finding;
   });
-  const { profile } = found[0]!;
+  const { model, build, isListed, answersAs, abilities } = found[0]!.profile;
   const refuses = [...new Set(found.flatMap((each) => each.profile.abilities.refuses))].sort();
   return {
     bases: found.map(({ base }) => base),
-    profile: { ...profile, abilities: { ...profile.abilities, refuses } },
+    profile: { model, build, isListed, answersAs, abilities: { ...abilities, refuses } },
   };
 }

@@ -1,5 +1,12 @@
 import { hostOf } from "./address.ts";
-import { complaintIn, failureOfNetwork, failureOfStatus, isWebPage, ServerFailure } from "./failures.ts";
+import {
+  complaintIn,
+  failureOfNetwork,
+  failureOfStatus,
+  isWebPage,
+  quoted,
+  ServerFailure,
+} from "./failures.ts";
 import { readCompletion, readModels, type Completion, type ServedModel } from "./replies.ts";
 
 const LARGEST_REPLY_MEGABYTES = 8;
@@ -43,7 +50,13 @@ export class Endpoint {
       const { text, model } = completion;
       return { ...completion, text: this.#hide(text), model: model && this.#hide(model) };
     }
-    throw new ServerFailure("server-bad-reply", `${this.host} sent a reply that is no chat completion.`);
+    const complaint = complaintIn(
+      JSON.stringify((json as { choices?: unknown[] } | null)?.choices?.[0] ?? json),
+    );
+    throw new ServerFailure(
+      "server-bad-reply",
+      `${this.host} sent a reply that is no whole chat completion.${quoted(this.#hide(complaint, 1))}`,
+    );
   }
 
   #hide(text: string, shortest = SHORTEST_REAL_KEY): string {

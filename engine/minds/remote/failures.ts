@@ -3,6 +3,8 @@ import { messageOf, PopulaceError } from "../../errors.ts";
 import { DEFAULTS } from "./settings.ts";
 
 const LONGEST_QUOTE = 300;
+/** An endpoint with so many since its last success is taken to be down. */
+export const MOST_STRIKES = 8;
 const LONGEST_WAIT_SECONDS = 120;
 
 /**
@@ -43,7 +45,7 @@ export class ServerFailure extends PopulaceError {
   }
 }
 
-export const isPassing = (error: unknown): error is ServerFailure =>
+export const isPassing = (error: unknown): error is ServerFailure & { remedy: object } =>
   error instanceof ServerFailure && typeof error.remedy === "object";
 
 /** The milliseconds that a Retry-After header asks for, in seconds or as a date. */
@@ -67,6 +69,12 @@ export function complaintIn(body: string): string {
   } catch {
     return body;
   }
+}
+
+/** A sentence to add to a message, or nothing. */
+export function quoted(complaint: string): string {
+  const quote = complaint.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
+  return quote === "" ? "" : ` It said: “${quote.slice(0, LONGEST_QUOTE)}”`;
 }
 
 export interface Refusal {
@@ -96,8 +104,7 @@ function ofOverload({ host, status, headers, complaint }: Refusal, said: string)
 
 export function failureOfStatus(refusal: Refusal): ServerFailure {
   const { host, path, status, headers, complaint, hasKey } = refusal;
-  const quote = complaint.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
-  const said = quote === "" ? "" : ` It said: “${quote.slice(0, LONGEST_QUOTE)}”`;
+  const said = quoted(complaint);
   if (status < 400) {
     const target = URL.parse(headers.get("location") ?? "")?.origin ?? "another path";
     return new ServerFailure(
@@ -115,7 +122,7 @@ export function failureOfStatus(refusal: Refusal): ServerFailure {
   if (status === 402 || (status === 429 && /current quota|insufficient/i.test(complaint)))
     return new ServerFailure("server-quota", `The account at ${host} has no credit left (${status}).${said}`);
   if (status >= 500 || status === 429 || status === 408) return ofOverload(refusal, said);
-  if (/\bmodel\b.*(not found|not exist)|(unknown|invalid|no such) model/i.test(quote.slice(0, LONGEST_QUOTE)))
+  if (/\bmodel\b.*(not found|not exist)|(unknown|invalid|no such) model/i.test(said))
     return new ServerFailure("server-unknown-model", `${host} does not have this model.${said}`);
   if (status === 404 || status === 405)
     return new ServerFailure(

@@ -8,6 +8,7 @@ const LEAST_WORTH_ASKING = 0.002;
 const FILLER = /^[\s*]+/;
 const LEAST_FILLER_WORTH_ASKING = 0.05;
 const MOST_FURTHER_REQUESTS = 12;
+const NEARLY_ALL = 0.95;
 const SMALL_NUMBER = /^\d{1,2}$/;
 
 /** The reply's positions after `start` has been written for the model. Nothing, where that cannot be done. */
@@ -17,6 +18,11 @@ export type GoOn = (start: string) => Promise<Position[]> | undefined;
 export function canWeigh({ topLogprobs, continues, wholeNumbers }: ServerAbilities, labels: string[]) {
   const isOneToken = (label: string) => label.length === 1 || (wholeNumbers && SMALL_NUMBER.test(label));
   return labels.length <= topLogprobs && (continues || labels.every(isOneToken));
+}
+
+/** Whether a server has left out tokens that matter, and not only those that the model rules out. */
+export function isCutShort({ candidates }: Position, needed: number): boolean {
+  return candidates.length < needed && sum(candidates.map(({ probability }) => probability)) < NEARLY_ALL;
 }
 
 /** Tokenizers join a space to the letter after it, and keep it apart from a digit. */

@@ -1,8 +1,6 @@
 import { PopulaceError } from "../../errors.ts";
-import { ServerFailure } from "./failures.ts";
+import { MOST_STRIKES, ServerFailure } from "./failures.ts";
 
-/** An endpoint with so many since its last success is taken to be down. */
-const MOST_STRIKES = 8;
 /** For a request that fails where others get through. */
 const MOST_STRIKES_OF_A_REQUEST = 12;
 const LONGEST_REST_MILLISECONDS = 15_000;
@@ -51,6 +49,14 @@ export class Pool<Target> {
   constructor(members: { target: Target; concurrency: number }[]) {
     const rested = { active: 0, strikes: 0, round: 0, restsUntil: 0, shunnedUntil: 0, failure: undefined };
     this.#members = members.map((member) => ({ ...member, ...rested, waiting: new Set() }));
+  }
+
+  /** What is wrong with the endpoints whose last request failed, in sentences. */
+  get troubles(): string[] {
+    return this.#members.flatMap((member) => {
+      if (member.failure === undefined) return [];
+      return `${member.failure.message} ${isOut(member) ? "It is left out." : "It will be asked again."}`;
+    });
   }
 
   /** `attempt` is told whether the endpoint has failed since it last answered, and so may have been restarted. */

@@ -4,7 +4,8 @@ import { InputError } from "../../errors.ts";
 import type { ServerAbilities } from "../language-model.ts";
 import { shortName } from "./address.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { isPassing, ServerFailure } from "./failures.ts";
+import { isPassing, MOST_STRIKES, ServerFailure } from "./failures.ts";
+import { isCutShort } from "./label-weights.ts";
 import { answerIn, type Completion, type ServedModel } from "./replies.ts";
 import { bodyOf, OPTIONAL_PARAMETERS, type Ask, type Dialect } from "./requests.ts";
 import type { Profile } from "./settings.ts";
@@ -16,7 +17,7 @@ const TOP_LOGPROBS = [20, 5] as const;
 const LEAD = "Unfortunately";
 /** No model would write it unless it had to. */
 const FORCED_ANSWER = "Q7";
-const FIRST_WAIT_MILLISECONDS = 250;
+const WAIT_MILLISECONDS = { minTimeout: 100, maxTimeout: 500 };
 
 /** No persona is in it. */
 const QUESTION: Ask = {
@@ -33,8 +34,8 @@ const QUESTION: Ask = {
 };
 
 export interface Probing {
-  /** How often a failure that may pass is tried again. */
-  retries: number;
+  /** Whether a failure that may pass is tried again, as often as a pool would. */
+  isPatient: boolean;
   signal: AbortSignal;
   onReply: (completion: Completion) => void;
 }
@@ -49,15 +50,16 @@ const declines = (error: unknown) =>
 
 const isCrash = (error: unknown) => error instanceof ServerFailure && error.code === "server-error";
 
-function patiently<Result>(attempt: () => Promise<Result>, { retries, signal }: Probing): Promise<Result> {
+function patiently<Result>(attempt: () => Promise<Result>, { isPatient, signal }: Probing): Promise<Result> {
   return pRetry(attempt, {
-    retries,
+    retries: isPatient ? Infinity : 0,
     signal,
-    minTimeout: FIRST_WAIT_MILLISECONDS,
+    ...WAIT_MILLISECONDS,
     shouldRetry: async ({ error, attemptNumber }) => {
       // Nothing listens there, or each try takes the whole time limit.
       if (!isPassing(error) || /refused|unknown-host|not-an-api/.test(error.code)) return false;
       if (error.code === "server-timeout" && attemptNumber > 1) return false;
+      if (attemptNumber * error.remedy.strikes >= MOST_STRIKES) return false;
       await delay(error.waitMilliseconds ?? 0, undefined, { signal });
       return true;
     },
@@ -82,6 +84,19 @@ export class ModelNotChosen extends InputError {
   constructor(message: string, served: ServedModel[]) {
     super("server-unknown-model", message);
     this.names = served.map(({ id }) => id);
+  }
+}
+
+/** A model that is named needs no list, and a server may have none, or keep it from this key. A question then decides. */
+async function listOf(endpoint: Endpoint, name: string, probing: Probing) {
+  try {
+    const served = await patiently(() => endpoint.models(probing.signal), probing);
+    return name !== "" && served?.length === 0 ? undefined : served;
+  } catch (error) {
+    const isOfTheList =
+      declines(error) || isCrash(error) || (error as ServerFailure).code === "server-not-an-api";
+    if (name !== "" && isOfTheList) return undefined;
+    throw error;
   }
 }
 
@@ -122,15 +137,18 @@ async function negotiate(send: (ask: Ask, dialect: Dialect) => Promise<Completio
 
 type Try = (changes: Partial<Ask>) => Promise<Completion | undefined>;
 
-/** A server may accept the parameter and send nothing, or only the token that it drew, or five without saying so. */
+/** A server may accept the parameter and send nothing, or only the token that it drew, or fewer without saying so. */
 async function probabilitiesOf(attempt: Try): Promise<Pick<ServerAbilities, "topLogprobs" | "wholeNumbers">> {
-  const [, few] = TOP_LOGPROBS;
   for (const asked of TOP_LOGPROBS) {
     const positions = (await attempt({ topLogprobs: asked }))?.positions ?? [];
     const given = positions[0]?.candidates.length ?? 0;
     if (given < 2) continue;
+    const isUsual = TOP_LOGPROBS.some((limit) => limit === given);
     const tokens = positions.flatMap(({ candidates }) => candidates.map(({ token }) => token.trim()));
-    return { topLogprobs: given === few ? few : asked, wholeNumbers: tokens.includes("10") };
+    return {
+      topLogprobs: isCutShort(positions[0]!, asked) || isUsual ? given : asked,
+      wholeNumbers: tokens.includes("10"),
+    };
   }
   return { topLogprobs: 0, wholeNumbers: false };
 }
@@ -138,11 +156,8 @@ async function probabilitiesOf(attempt: Try): Promise<Pick<ServerAbilities, "top
 /** Finds out, in four or so small requests, what an endpoint serves and how it can be asked. */
 export async function probe(endpoint: Endpoint, name: string, probing: Probing): Promise<Profile> {
   const { signal, onReply } = probing;
-  const { id: model, build } = choose(
-    endpoint,
-    await patiently(() => endpoint.models(signal), probing),
-    name,
-  );
+  const served = await listOf(endpoint, name, probing);
+  const { id: model, build } = choose(endpoint, served, name);
   const send = async (ask: Ask, dialect: Dialect) => {
     const reply = await patiently(() => endpoint.complete(bodyOf(model, ask, dialect), signal), probing);
     onReply(reply);
@@ -177,6 +192,7 @@ export async function probe(endpoint: Endpoint, name: string, probing: Probing):
   return {
     model,
     build,
+    isListed: served !== undefined,
     answersAs: plain.model ?? null,
     abilities: {
       topLogprobs,

@@ -11,8 +11,15 @@ const modelName = z.string().max(LONGEST_MODEL_NAME);
 /** JSON has no minus infinity, so a server may write null. */
 const candidate = z.object({ token: z.string(), logprob: z.number().nullable() });
 
+/** A service may end a reply in an error after it has sent the status 200. What it has by then is only a fragment. */
+const BROKEN_OFF = ["error", "abort"];
+
 const choice = z.object({
-  finish_reason: z.string().nullish(),
+  finish_reason: z
+    .string()
+    .refine((reason) => !BROKEN_OFF.includes(reason))
+    .nullish(),
+  error: z.null().optional(),
   message: z.object({
     content: z.string().nullish(),
     refusal: z.string().nullish(),
@@ -74,7 +81,7 @@ export interface ServedModel {
 }
 
 export function readModels(json: unknown): ServedModel[] | undefined {
-  const { data: parsed } = models.safeParse(json);
+  const { data: parsed } = models.safeParse(Array.isArray(json) ? { data: json } : json);
   if (parsed === undefined) return undefined;
   return (parsed.data ?? []).map(({ id, root, meta }) => ({
     id,
@@ -90,7 +97,7 @@ export function readCompletion(json: unknown): Completion | undefined {
   if (parsed === undefined) return undefined;
   const { model, choices, usage } = parsed;
   const { message, finish_reason: reason, logprobs } = choices[0]!;
-  const content = message.content ?? message.refusal ?? "";
+  const content = reason === "content_filter" ? "" : (message.content ?? message.refusal ?? "");
   const thoughtApart =
     message.reasoning_content || message.reasoning || usage?.completion_tokens_details?.reasoning_tokens;
   return {

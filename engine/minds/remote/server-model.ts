@@ -16,7 +16,7 @@ import {
 import { shortName } from "./address.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { ServerFailure } from "./failures.ts";
-import { canWeigh, labelWeights, leadFor } from "./label-weights.ts";
+import { canWeigh, isCutShort, labelWeights, leadFor } from "./label-weights.ts";
 import { Pool } from "./pool.ts";
 import { findModel, namesOf } from "./probe.ts";
 import { afterLead, answerIn, speechIn, type Completion } from "./replies.ts";
@@ -69,6 +69,10 @@ export class ServerModel implements LanguageModel {
     };
   }
 
+  get troubles(): string[] {
+    return this.#pool.troubles;
+  }
+
   async weigh({ prompt, labels, owner }: WeighRequest, options: CallOptions = {}): Promise<Weighed> {
     const { abilities } = this.#server;
     if (!canWeigh(abilities, labels))
@@ -83,10 +87,11 @@ export class ServerModel implements LanguageModel {
         const { positions, text, truncated, hasThought } = await this.#complete(endpoint, ask, options);
         // Some servers give none for the token that ends a reply.
         const hasEnded = start !== "" && !truncated && afterLead(text, lead) === "";
-        if (hasEnded || (positions.length > 0 && !hasThought)) return positions;
+        const needed = start === "" ? labels.length : 1;
+        if (hasEnded || (positions[0] && !isCutShort(positions[0], needed) && !hasThought)) return positions;
         throw new ServerFailure(
           "server-no-probabilities",
-          `${endpoint.host} has stopped giving log-probabilities, by which this model's choices are read.`,
+          `${endpoint.host} has stopped giving log-probabilities, or enough of them, by which this model's choices are read.`,
         );
       };
       const goOn = (start: string) => (continues ? after(start) : undefined);
@@ -140,8 +145,8 @@ export class ServerModel implements LanguageModel {
 
   /** llama-server answers with whatever it has loaded, whichever model a request names. */
   async #verify(endpoint: Endpoint, signal: AbortSignal | undefined): Promise<void> {
-    const { model, build } = this.#server;
-    const served = await endpoint.models(signal);
+    const { model, build, isListed } = this.#server;
+    const served = isListed ? await endpoint.models(signal) : undefined;
     const found = served && findModel(served, model);
     if (served && !found) throw this.#otherModel(endpoint, namesOf(served), model);
     if (found && found.build !== build)

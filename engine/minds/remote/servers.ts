@@ -5,14 +5,12 @@ import { InputError } from "../../errors.ts";
 import type { ServerRecords } from "../../store/server-records.ts";
 import type { LoadedModel, Usage } from "../language-model.ts";
 import { basesOf, nameInReference, originOf, referenceFor, shortName } from "./address.ts";
-import { agreed, testEndpoints } from "./connection-test.ts";
+import { agreed, excusingAbsent, testEndpoints } from "./connection-test.ts";
 import { Endpoint } from "./endpoint.ts";
 import type { Completion } from "./replies.ts";
 import { ServerModel } from "./server-model.ts";
 import { apiKey, type SavedServer, type ServerSettings } from "./settings.ts";
 import { added, NO_USAGE, priced } from "./usage.ts";
-
-const RETRIES_WHEN_SAVING = 4;
 
 const secretName = (address: string) => `model-server ${originOf(address)}`;
 
@@ -53,7 +51,7 @@ export class ModelServers {
     if (server !== undefined) return server;
     throw new InputError(
       "model-missing",
-      `${reference} is not among your model servers. Add the server under Connections, or with --model, and choose its model.`,
+      `${reference} is not among your model servers. Add the server under Connect, or with --model, and choose its model.`,
     );
   }
 
@@ -65,6 +63,18 @@ export class ModelServers {
         server.endpoints.some((endpoint) => bases.includes(endpoint.address)) &&
         ["", server.model, shortName(server.model)].includes(model),
     );
+  }
+
+  /** The largest of this model that has no address but these, so that naming one address of a pool leaves the pool whole. */
+  #within({ endpoints }: ServerSettings, model: string | undefined): SavedServer | undefined {
+    const bases = endpoints.flatMap(({ address }) => basesOf(address));
+    return this.list()
+      .filter(
+        (server) =>
+          server.model === model && server.endpoints.every(({ address }) => bases.includes(address)),
+      )
+      .sort((a, b) => a.endpoints.length - b.endpoints.length)
+      .at(-1);
   }
 
   nameOf(reference: string): string {
@@ -87,24 +97,25 @@ export class ModelServers {
   }
 
   /** Sends a few small questions with no persona in them, and saves nothing but their cost. */
-  async test({ settings, key, replaces }: ServerOrder, retries = 0) {
+  async test({ settings, key, replaces }: ServerOrder, isPatient = false) {
     let usage = NO_USAGE;
     const onReply = (reply: Completion) => {
       if (reply.usage) usage = added(usage, priced(reply.usage, settings, "counted"));
     };
-    const probing = { retries, signal: this.#closing.signal, onReply };
+    const probing = { isPatient, signal: this.#closing.signal, onReply };
     const findings = await testEndpoints(settings, (base) => this.#connect(base, settings, key), probing);
     if (replaces !== undefined) this.#note(replaces, usage);
     return { findings, usage };
   }
 
   /** Another model, or another way of asking it, gets another reference, so that no study changes midway. */
-  async save(order: ServerOrder): Promise<SavedServer> {
+  async save(order: ServerOrder, isNeeded: (reference: string) => boolean): Promise<SavedServer> {
     const { settings, key, replaces } = order;
     const replaced = replaces === undefined ? undefined : this.get(replaces);
-    const { findings, usage } = await this.test({ settings, key }, RETRIES_WHEN_SAVING);
-    const { bases, profile } = agreed(findings);
-    const earlier = replaced ?? bases.map((base) => this.at(base, profile.model)).find(Boolean);
+    const { findings, usage } = await this.test({ settings, key }, true);
+    const served = findings.find((finding) => "profile" in finding)?.profile.model;
+    const earlier = replaced ?? this.#within(settings, served);
+    const { bases, profile } = agreed(excusingAbsent(findings, settings, earlier));
     const salt = earlier?.salt ?? randomUUID();
     const sha256 = hash("sha256", JSON.stringify([salt, profile]));
     const server = {
@@ -115,6 +126,12 @@ export class ModelServers {
       sha256,
       salt,
     };
+    if (replaced && replaced.reference !== server.reference && isNeeded(replaced.reference)) {
+      throw new InputError(
+        "server-changed",
+        `${this.nameOf(replaced.reference)} now serves another model, or must be asked in another way, and an unfinished study needs it as it was. Finish or cancel that study, or add this as a new server.`,
+      );
+    }
     if (key !== undefined) for (const base of bases) await this.#secrets.set(secretName(base), key);
     this.#records.save(server);
     this.#inUse.delete(server.reference);
@@ -167,6 +184,7 @@ export class ModelServers {
       meter: model.meter,
       keepsPrefixes: false,
       width: model.identity.sequences,
+      troubles: () => model.troubles,
       weigh: (request, options) => model.weigh(request, { ...options, signal: withClosing(options?.signal) }),
       write: (request, options) => model.write(request, { ...options, signal: withClosing(options?.signal) }),
       dispose: async () => {

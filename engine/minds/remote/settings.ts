@@ -47,6 +47,8 @@ export const apiKey = z
 export interface Profile {
   model: string;
   build: string;
+  /** Whether the server has a list of models that the key may read, with this one on it. */
+  isListed: boolean;
   /** The name in its replies, which for a hosted model often has a date. */
   answersAs: string | null;
   abilities: ServerAbilities;

@@ -26,6 +26,12 @@ export function Findings({ test: { data: findings, error } }: Props) {
           Connected to {found.model} on {working.map(({ host }) => host).join(", ")}. {found.reading}
         </Alert>
       )}
+      {working.some((each) => each.found!.isChanged) && (
+        <Alert severity="warning">
+          This is not the model, or the way of asking it, that was saved, so studies on it would pause. Put it
+          back, or edit and save the server.
+        </Alert>
+      )}
     </Stack>
   );
 }
