@@ -86,9 +86,7 @@ export const studyHandlers = {
     const { cluster, queue } = engine;
     if (input.queue !== undefined && !queue.sittingOf(input.study)) {
       const address = await reachQueue(engine, input.queue);
-      queue.whileIdle(input.study, () => undefined);
-      if (address !== cluster.addressOf(input.study)) await cluster.withdraw(input.study);
-      cluster.assign(input.study, address);
+      queue.whileIdle(input.study, () => cluster.move(input.study, address));
     }
     queue.enqueue(input.study, input.jobs);
   }),

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../errors.ts";
 import { RunFile } from "../store/run-file.ts";
-import { parseStudy } from "../study/check.ts";
+import { checkStudy } from "../study/check.ts";
 import { receiptIn, recordLetter, timeOf, type Letter, type Receipt } from "../study/outside.ts";
 import { refuseCrowd } from "../study/size.ts";
 import { alone } from "../study/waves.ts";
@@ -21,7 +21,10 @@ function letterOf({ runs, catalogue }: BridgeMeans, request: RequestOf<"message"
     who: { agents: [agent] },
     settings: { text, title, from, importance, emotion, topic, stance },
   };
-  return { request: id, entry: parseStudy({ ...alone(study), timeline: [entry] }, catalogue).timeline[0]! };
+  const { study: checked, issues } = checkStudy({ ...alone(study), timeline: [entry] }, catalogue);
+  if (checked !== null && issues.length === 0) return { request: id, entry: checked.timeline[0]! };
+  const problems = issues.map(({ path, message }) => `${path.split(".").at(-1)} ${message}`);
+  throw new InputError("bad-request", `${problems.join("; ")}.`);
 }
 
 /** For a run that no thread of this process is executing. */

@@ -128,6 +128,7 @@ export const resultSchema = z.looseObject({
   validMass: z.number().nullable(),
   orderGap: z.number().nullable(),
   hardware: z.string().optional(),
+  devices: z.array(z.string()).optional(),
   seconds: z.number().optional(),
   backing: backing.optional(),
 });

@@ -30,7 +30,8 @@ function decoded(part: string): string {
 /** Parts the password from an address, and gives each queue one spelling. */
 export function parseQueueUrl(text: string): Pick<QueueTarget, "address" | "password"> {
   const trimmed = text.trim();
-  const url = URL.parse(trimmed.includes("://") ? trimmed : `redis://${trimmed}`);
+  const whole = trimmed.includes("://") ? trimmed : `redis://${trimmed}`;
+  const url = URL.parse(whole);
   if (url === null || url.hostname === "" || url.search !== "" || url.hash !== "")
     throw badAddress("cannot be read. Any of / ? # in a password must be percent-encoded");
   const scheme = url.protocol.replace("valkey", "redis");
@@ -38,7 +39,11 @@ export function parseQueueUrl(text: string): Pick<QueueTarget, "address" | "pass
   const database = /^\/?(\d{0,5})\/?$/.exec(url.pathname)?.[1];
   if (database === undefined) throw badAddress("may end only in the number of a database");
 
-  const user = ["", "default"].includes(url.username) ? "" : `${encodeURIComponent(decoded(url.username))}@`;
+  // Some programs read that word as a password, and others as a user.
+  if (url.username !== "" && !/\/\/[^/]*:[^/]*@/.test(whole))
+    throw badAddress("has one word before the @. Write :PASSWORD@, USER:@ or USER:PASSWORD@");
+
+  const user = ["", "default"].includes(url.username) ? "" : `${encodeURIComponent(decoded(url.username))}:@`;
   const place = `${url.hostname.toLowerCase()}:${url.port || USUAL_PORT}`;
   return {
     address: `${scheme}//${user}${place}${Number(database) === 0 ? "" : `/${Number(database)}`}`,

@@ -11,16 +11,18 @@ import type {
   WriteRequest,
   Written,
 } from "../minds/language-model.ts";
-import { plural } from "../wording.ts";
+import { deviceInWords } from "../minds/language-model.ts";
 import { Dealer } from "./dealer.ts";
 import type { QueueLink } from "./link.ts";
-import { answers, answersChannel, questionsQueue, readAs } from "./protocol.ts";
+import { answers, answersChannel, questionsQueue, readAs, requestsKey } from "./protocol.ts";
 import type { QuestionJob, Reply, Request, WantedModel } from "./protocol.ts";
 import type { RollCall } from "./roster.ts";
 
 /** An agent's requests come a moment apart, and should leave together. */
 const GATHER_MILLISECONDS = 2;
 const RESEND_MILLISECONDS = 5000;
+/** Prompts hold personas, so they lie beside their jobs, and expire if nobody is left to remove them. */
+const REQUESTS_KEPT_SECONDS = 60;
 /** The next groups wait at the worker, so that its sequences stay full while answers travel. */
 const GROUPS_PER_SEQUENCE = 2;
 const FEWEST_GROUPS = 4;
@@ -46,6 +48,8 @@ const capacityOf = ({ sequences }: ModelIdentity) => Math.max(FEWEST_GROUPS, GRO
 
 /** The workers' models as one. The run stays here with its ledger, so a lost worker costs only the questions that it had. */
 export class ClusterModel implements LanguageModel {
+  /** Of the workers that have answered. */
+  readonly devices = new Set<string>();
   readonly #id = randomUUID();
   readonly #link: QueueLink;
   readonly #roll: RollCall;
@@ -83,16 +87,9 @@ export class ClusterModel implements LanguageModel {
   }
 
   get identity(): ModelIdentity {
-    const all = this.#serving.map(({ identity }) => identity);
-    const devices = [...new Set(all.map(({ device }) => device))];
-    return {
-      name: this.#wanted.name,
-      sha256: this.#wanted.sha256,
-      device: `a cluster of ${plural(this.#members.size, "worker")} (${devices.join("; ")})`,
-      gpuLayers: all[0]?.gpuLayers ?? 0,
-      totalLayers: all[0]?.totalLayers ?? 0,
-      sequences: sum(all.map(({ sequences }) => sequences)),
-    };
+    const { name, sha256 } = this.#wanted;
+    const sequences = sum(this.#serving.map(({ identity }) => identity.sequences));
+    return { name, sha256, device: "the workers of a cluster", gpuLayers: 0, totalLayers: 0, sequences };
   }
 
   /** Those that are still loading count too. */
@@ -138,14 +135,14 @@ export class ClusterModel implements LanguageModel {
     if (this.#ended.signal.aborted) return;
     job.sentAt = performance.now();
     const requests = job.asked.map(({ request }) => request);
-    const data: QuestionJob = { asker: this.#id, model: this.#wanted, requests };
-    this.#link
-      .queue(questionsQueue(worker))
-      .add("questions", data, { jobId })
-      .catch((error: unknown) => {
-        const failure = this.#link.failureOf(error);
-        if (failure !== undefined) this.#end(failure);
-      });
+    const data: QuestionJob = { asker: this.#id, model: this.#wanted };
+    Promise.all([
+      this.#link.redis.set(requestsKey(jobId), JSON.stringify(requests), "EX", REQUESTS_KEPT_SECONDS),
+      this.#link.queue(questionsQueue(worker)).add("questions", data, { jobId }),
+    ]).catch((error: unknown) => {
+      const failure = this.#link.failureOf(error);
+      if (failure !== undefined) this.#end(failure);
+    });
   }
 
   /** Follows who comes and goes, and asks again where a question or its answer may have been lost. */
@@ -156,7 +153,11 @@ export class ClusterModel implements LanguageModel {
     this.#roll.requireHope();
 
     const present = new Set(this.#roll.workers.map(({ id }) => id));
-    for (const worker of this.#members.keys()) if (!present.has(worker)) this.#dismiss(worker);
+    for (const worker of this.#members.keys()) {
+      if (present.has(worker)) continue;
+      this.#dismiss(worker);
+      await this.#link.queue(questionsQueue(worker)).obliterate({ force: true });
+    }
     for (const { id, name } of this.#roll.workers) {
       if (this.#members.has(id) || this.#refused.has(id)) continue;
       this.#members.set(id, { name, jobs: new Map() });
@@ -174,13 +175,13 @@ export class ClusterModel implements LanguageModel {
     const { jobs } = this.#members.get(worker)!;
     this.#members.delete(worker);
     for (const { group, asked } of jobs.values()) if (asked.length > 0) this.#dealer.add(group, asked);
-    void this.#withdraw(worker, jobs);
+    this.#withdraw([...jobs.keys()]).catch(() => undefined);
     this.#dealSoon();
   }
 
-  #withdraw(worker: string, jobs: Member["jobs"]): Promise<void> {
-    const queue = this.#link.queue(questionsQueue(worker));
-    return this.#link.briefly(() => Promise.all([...jobs.keys()].map((id) => queue.remove(id))));
+  /** A worker skips a job whose requests are gone. */
+  async #withdraw(jobs: string[]): Promise<void> {
+    if (jobs.length > 0) await this.#link.redis.unlink(jobs.map(requestsKey));
   }
 
   #receive(json: string): void {
@@ -194,7 +195,9 @@ export class ClusterModel implements LanguageModel {
     const { identity, replies } = answered.value;
     for (const [index, asked] of member.jobs.get(id)!.asked.entries())
       settleWith(asked, replies[index], member);
+    if (replies.length > 0) this.devices.add(deviceInWords(identity));
     member.jobs.delete(id);
+    this.#withdraw([id]).catch(() => undefined);
     member.identity = identity;
     this.#ready.resolve();
     this.#dealSoon();
@@ -210,7 +213,8 @@ export class ClusterModel implements LanguageModel {
     this.#end(new PopulaceError("cancelled", "The study has stopped."));
     clearTimeout(this.#gathering);
     this.#listener.disconnect();
-    await Promise.all([...this.#members].map(([worker, { jobs }]) => this.#withdraw(worker, jobs)));
+    const ids = [...this.#members.values()].flatMap(({ jobs }) => [...jobs.keys()]);
+    await this.#link.briefly(() => this.#withdraw(ids));
   }
 }
 

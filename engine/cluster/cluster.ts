@@ -2,6 +2,7 @@ import type { Secrets } from "../connections/secrets.ts";
 import type { Settings } from "../store/settings.ts";
 import { parseQueueUrl, PASSWORD_VARIABLE, type QueueTarget } from "./address.ts";
 import type { Dispatch } from "./dispatch.ts";
+import type { RunErrand } from "./spread-runs.ts";
 
 const SAVED = "cluster";
 
@@ -9,6 +10,7 @@ type Saved = Omit<QueueTarget, "password">;
 
 /** BullMQ takes a moment to load, and most users never need it. */
 const withQueues = () => import("./dispatch.ts");
+const leftByStudy = (study: string) => `former queue of ${study}`;
 const ofStudy = (study: string) => `queue of ${study}`;
 
 /** The queues that a workspace uses: the one that is set up in the app, and the one on which each study runs. */
@@ -63,6 +65,23 @@ export class Cluster {
     return (this.#settings.get(ofStudy(study)) as string | undefined) ?? null;
   }
 
+  /** The queue that a study leaves is remembered until what waits there has been collected. */
+  move(study: string, address: string | null): void {
+    const former = this.addressOf(study);
+    if (former !== null && former !== address) this.#settings.set(leftByStudy(study), former);
+    this.assign(study, address);
+  }
+
+  /** Takes what workers have finished on the queue that a study has left, if it can be reached, and clears that. */
+  async collectLeftovers(study: string, errand: Omit<RunErrand, "mayLeave">): Promise<void> {
+    const former = this.#settings.get(leftByStudy(study)) as string | undefined;
+    if (former === undefined) return;
+    const dispatch = await this.#open(former, study).catch(() => undefined);
+    await dispatch?.spread({ ...errand, mayLeave: () => false }).catch(() => undefined);
+    await dispatch?.close(errand.signal.aborted ? "paused" : "cancelled");
+    if (!errand.signal.aborted) this.#settings.remove(leftByStudy(study));
+  }
+
   assign(study: string, address: string | null): void {
     if (address === null) this.#settings.remove(ofStudy(study));
     else this.#settings.set(ofStudy(study), address);
@@ -70,7 +89,10 @@ export class Cluster {
 
   async dispatchFor(study: string): Promise<Dispatch | undefined> {
     const address = this.addressOf(study);
-    if (address === null) return undefined;
+    return address === null ? undefined : this.#open(address, study);
+  }
+
+  async #open(address: string, study: string): Promise<Dispatch> {
     return (await withQueues()).Dispatch.open(await this.targetOf(address), study);
   }
 

@@ -25,6 +25,11 @@ export class Dispatch {
     return this.#roll?.workers.length ?? 0;
   }
 
+  /** Whether nothing can be done, for want of the queue or of a worker. */
+  get isWaiting(): boolean {
+    return this.#link.isDown || this.#roll?.workers.length === 0;
+  }
+
   /** What holds the study up, in sentences. */
   get notes(): string[] {
     if (this.#link.isDown) return ["The queue does not answer. Waiting for it to come back."];
@@ -37,6 +42,8 @@ export class Dispatch {
     this.#roll = new RollCall();
     await new RunSpread(this.#link, this.#board, this.#roll, errand).work();
     this.#roll = undefined;
+    // Workers may still hold runs that are now to be made here.
+    if (!errand.signal.aborted) await this.#link.briefly(() => this.#board.close());
   }
 
   model(wanted: WantedModel, signal: AbortSignal): ClusterModel {

@@ -10,6 +10,7 @@ export const PREFIX = "populace";
 export const keyOf = (...parts: string[]) => [PREFIX, ...parts].join(":");
 export const runsQueue = (release: string) => `runs-${release}`;
 export const questionsQueue = (worker: string) => `questions-${worker}`;
+export const requestsKey = (job: string) => keyOf("requests", job);
 export const answersChannel = (asker: string) => keyOf("answers", asker);
 
 const word = z.string().regex(/^[\w.-]{1,300}$/);
@@ -69,6 +70,8 @@ export const runJob = z.object({
   id: word,
   run: z.object({ arm: word, replicate: whole, seed: whole }),
   kit: sha256,
+  /** It takes all of a computer's cores. */
+  isLarge: z.boolean(),
 });
 export type RunJob = z.output<typeof runJob>;
 
@@ -82,12 +85,9 @@ export type WantedModel = z.output<typeof wantedModel>;
 
 export type Request = { weigh: WeighRequest } | { write: WriteRequest };
 
-/** A group with no requests only has the worker load the model. */
-export const questionJob = z.object({
-  asker: word,
-  model: wantedModel,
-  requests: z.array(z.custom<Request>()),
-});
+export const questionJob = z.object({ asker: word, model: wantedModel });
+/** A job's group. One that is empty only has the worker load the model. */
+export const groupOfRequests = z.array(z.custom<Request>());
 export type QuestionJob = z.output<typeof questionJob>;
 
 const identity = z.object({
@@ -99,7 +99,8 @@ const identity = z.object({
   sequences: whole,
 });
 const reply = z.union([
-  z.object({ probabilities: z.array(z.number()) }),
+  // JSON turns NaN into null. It must reach the mind, which records a failed answer.
+  z.object({ probabilities: z.array(z.number().catch(NaN)) }),
   z.object({ text: z.string(), truncated: z.boolean() }),
 ]);
 export type Reply = z.output<typeof reply>;
@@ -107,6 +108,8 @@ export type Reply = z.output<typeof reply>;
 /** An error in `answered` means that the worker cannot serve the model at all. */
 export const answers = z.object({
   job: word,
-  answered: settledOf(z.object({ identity, replies: z.array(settledOf(reply)) })),
+  answered: settledOf(z.object({ identity, replies: z.array(settledOf(reply)) })).catch({
+    error: { code: "bad-delivery", message: "Its answers cannot be read.", badInput: false },
+  }),
 });
 export type Answers = z.output<typeof answers>;

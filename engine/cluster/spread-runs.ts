@@ -9,6 +9,7 @@ import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import type { RunProgress, RunResult } from "../study/run.ts";
 import type { Study } from "../study/schema.ts";
+import { fillsTheMachine } from "../study/size.ts";
 import type { Board, Delivery } from "./board.ts";
 import { sendKit } from "./kits.ts";
 import type { QueueLink } from "./link.ts";
@@ -20,7 +21,10 @@ const JOBS_PER_COMMAND = 1000;
 
 export interface RunErrand {
   workspace: Workspace;
+  /** All that may be collected. */
   runs: StoredRun[];
+  /** Those for which it is false are not sent, and not waited for. */
+  mayLeave: (run: StoredRun) => boolean;
   /** With their overrides applied. */
   arms: Map<string, Study>;
   signal: AbortSignal;
@@ -48,7 +52,9 @@ export class RunSpread {
   readonly #roll: RollCall;
   readonly #errand: RunErrand;
   readonly #unfinished: Map<string, StoredRun>;
+  readonly #leaving: Set<StoredRun>;
   #mustSend = true;
+  #hasSent = false;
 
   constructor(link: QueueLink, board: Board, roll: RollCall, errand: RunErrand) {
     this.#link = link;
@@ -56,6 +62,7 @@ export class RunSpread {
     this.#roll = roll;
     this.#errand = errand;
     this.#unfinished = new Map(errand.runs.map((run) => [run.id, run]));
+    this.#leaving = new Set(errand.runs.filter(errand.mayLeave));
   }
 
   async work(): Promise<void> {
@@ -65,9 +72,14 @@ export class RunSpread {
 
   async #step(): Promise<boolean> {
     // Counted first: a job that has ended by now has also been delivered.
-    const isIdle = (await this.#link.queue(runsQueue(RELEASE)).getJobCountByTypes("waiting", "active")) === 0;
-    for (const [id, delivered] of await this.#board.deliveries()) await this.#collect(id, delivered);
-    if (this.#unfinished.size === 0) return true;
+    const isIdle =
+      (await this.#link.queue(runsQueue(RELEASE)).getJobCountByTypes("waiting", "active", "delayed")) === 0;
+    const failures = [];
+    for (const [id, delivered] of await this.#board.deliveries())
+      failures.push(await this.#collect(id, delivered));
+    const failure = failures.find(Boolean);
+    if (failure !== undefined) throw failure;
+    if (this.#leaving.size === 0) return true;
     if (this.#mustSend || isIdle) await this.#send();
 
     const progress = [...(await this.#board.progress())].filter(([id]) => this.#unfinished.has(id));
@@ -83,9 +95,10 @@ export class RunSpread {
     const catalogue = new Catalogue(workspace.inputs);
     const kits = new Map<string, string>();
     const jobs = [];
-    for (const { id, study, arm, replicate, seed } of this.#unfinished.values()) {
+    for (const { id, study, arm, replicate, seed } of this.#leaving) {
       if (!kits.has(arm)) kits.set(arm, await sendKit(this.#board, arms.get(arm)!, catalogue, workspace));
-      const data: RunJob = { study, id, run: { arm, replicate, seed }, kit: kits.get(arm)! };
+      const isLarge = fillsTheMachine(arms.get(arm)!);
+      const data: RunJob = { study, id, run: { arm, replicate, seed }, kit: kits.get(arm)!, isLarge };
       jobs.push({ name: "run", data, opts: { jobId: id } });
     }
     signal.throwIfAborted();
@@ -93,18 +106,23 @@ export class RunSpread {
     for (const batch of chunk(jobs, JOBS_PER_COMMAND))
       await this.#link.queue(runsQueue(RELEASE)).addBulk(batch);
     this.#mustSend = false;
+    this.#hasSent = true;
   }
 
-  async #collect(id: string, delivered: Settled<Delivery> | undefined): Promise<void> {
+  /** Returns what must pause the study, if anything. */
+  async #collect(id: string, delivered: Settled<Delivery> | undefined): Promise<PopulaceError | undefined> {
     const run = this.#unfinished.get(id);
     const delivery = delivered && "value" in delivered ? delivered.value : undefined;
     const problem = run && delivery && (await this.#adopt(run, delivery));
     await this.#board.remove(id, delivery?.file);
-    if (run === undefined) return;
-    if (problem) throw new PopulaceError("bad-delivery", `The file that a worker sent for ${id} ${problem}.`);
+    if (run === undefined) return undefined;
+    if (problem)
+      return new PopulaceError("bad-delivery", `The file that a worker sent for ${id} ${problem}.`);
     if (delivered === undefined)
-      throw new PopulaceError("bad-delivery", `What a worker sent for ${id} cannot be read.`);
-    if ("error" in delivered) throw new PopulaceError(delivered.error.code, delivered.error.message);
+      return new PopulaceError("bad-delivery", `What a worker sent for ${id} cannot be read.`);
+    // A failure from before this resume may have been mended, so that run gets another try.
+    const error = "error" in delivered && this.#hasSent ? delivered.error : undefined;
+    return error && new PopulaceError(error.code, error.message);
   }
 
   /** Returns what is wrong with the file, if anything. One that Redis has lost is simply made again. */
@@ -119,6 +137,7 @@ export class RunSpread {
     renameSync(path, workspace.runPath(run.id));
     onFinished(run, result);
     this.#unfinished.delete(run.id);
+    this.#leaving.delete(run);
     return undefined;
   }
 }

@@ -167,3 +167,10 @@ export interface ModelSource {
 export function userMessage({ context, ending }: Pick<Prompt, "context" | "ending">): string {
   return context === "" ? ending : `${context}\n\n${ending}`;
 }
+
+/** What a model ran on. A server or a cluster tells no layers. */
+export function deviceInWords({ device, gpuLayers, totalLayers }: ModelIdentity): string {
+  return totalLayers === 0
+    ? device
+    : `${device}, with ${gpuLayers} of its ${totalLayers} layers on a graphics card`;
+}

@@ -51,13 +51,13 @@ export class Doorway {
     return this.#pace > 0 || this.#hasLetters;
   }
 
-  /** Returns when the next instant is due. */
-  async attend(shouldStop: () => boolean): Promise<void> {
+  /** Returns true when the next instant is due, or false if the run is to stop before that. */
+  async attend(shouldStop: () => boolean): Promise<boolean> {
     for (;;) {
       this.#moveClock();
       if (this.#hasLetters) for (const letter of await this.#outside.takeLetters()) this.#admit(letter);
       const wait = this.#millisecondsToWait;
-      if (wait <= 0 || shouldStop()) return;
+      if (wait <= 0 || shouldStop()) return wait <= 0;
       await delay(Math.min(wait, LOOK_EVERY_MILLISECONDS));
     }
   }

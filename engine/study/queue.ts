@@ -9,7 +9,7 @@ export class RunQueue {
   readonly live = new LiveRuns();
   readonly #workspace: Workspace;
   readonly #facilities: Facilities;
-  readonly #lineEnds: Record<Sitting["line"], Promise<unknown>> = {
+  readonly #lineEnds: Record<NonNullable<Sitting["line"]>, Promise<unknown>> = {
     rules: Promise.resolve(),
     model: Promise.resolve(),
     server: Promise.resolve(),
@@ -51,9 +51,9 @@ export class RunQueue {
 
   async #sit(studyId: string, sitting: Sitting, jobs?: number): Promise<void> {
     const { line } = sitting;
-    const ahead = this.#lineEnds[line];
+    const ahead = line === null ? Promise.resolve() : this.#lineEnds[line];
     const worked = Promise.race([ahead, once(sitting.signal, "abort")]).then(() => sitting.work(jobs));
-    this.#lineEnds[line] = Promise.all([ahead, worked]);
+    if (line !== null) this.#lineEnds[line] = Promise.all([ahead, worked]);
     await worked;
     this.#workspace.setState(studyId, sitting.ending.state, sitting.ending.cause);
   }

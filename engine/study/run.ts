@@ -63,6 +63,8 @@ export interface RunResult extends AnswerQuality {
   backing?: Backing;
   /** The computer on which it ended. */
   hardware?: string;
+  /** On a cluster, those of the workers that had answered for the study by then. */
+  devices?: string[];
 }
 
 export interface RunContext {
@@ -185,10 +187,10 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
   const workPerSave = mixture ? MIXED_WORK_PER_CHECKPOINT_TIME : WORK_PER_CHECKPOINT_TIME;
   let nextCheckpointAt = performance.now() + CHECKPOINT_EVERY_MILLISECONDS;
   while (!simulation.finished) {
-    if (doorway?.needsAttention) await doorway.attend(context.shouldStop);
+    const mayGoOn = !doorway?.needsAttention || (await doorway.attend(context.shouldStop));
     decidedBeforeInstant = totalDecisions(simulation.decisions);
     const wasBeforePause = isBeforePause();
-    await advance(simulation, stage.header);
+    if (mayGoOn) await advance(simulation, stage.header);
     // The start is saved too, so that agents can be opened while a model's first step goes on.
     const isWorthSaving =
       simulation.time === 0

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Dispatch } from "../cluster/dispatch.ts";
+import type { RunErrand } from "../cluster/spread-runs.ts";
 import { toFailure, type Failure } from "../errors.ts";
 import { HARDWARE } from "../installation.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
@@ -34,7 +35,10 @@ export interface Facilities {
 }
 
 /** A model here, on a server, or on a cluster's workers. */
-type Answering = LanguageModel & Pick<LoadedModel, "identity" | "width" | "troubles">;
+type Answering = LanguageModel &
+  Pick<LoadedModel, "identity" | "width" | "troubles"> & { devices?: Set<string> };
+
+const isUnfinished = ({ result }: StoredRun) => result === null;
 
 /** One stretch of work on a study, from a start or resume until it ends or stops. */
 export class Sitting {
@@ -82,10 +86,11 @@ export class Sitting {
     return this.#tutor.teaching;
   }
 
-  /** What it waits its turn for. */
-  get line(): "rules" | "model" | "server" | "cluster" {
-    if (this.#facilities.cluster.addressOf(this.#studyId) !== null) return "cluster";
+  /** What it waits its turn for. Runs under rules wait in a cluster's own queue, where they outlast the app. */
+  get line(): "rules" | "model" | "server" | "cluster" | null {
     const models = [...this.#arms.values()].flatMap((study) => modelOf(study) ?? []);
+    if (this.#facilities.cluster.addressOf(this.#studyId) !== null)
+      return models.length === 0 ? null : "cluster";
     if (models.length === 0) return "rules";
     return models.every(isServerReference) ? "server" : "model";
   }
@@ -122,13 +127,15 @@ export class Sitting {
 
   /** Any error pauses the study with its cause. Nothing falls back to rules. */
   async work(jobs?: number): Promise<void> {
-    const unfinished = this.#runs.filter(({ result }) => result === null);
+    const { cluster } = this.#facilities;
     try {
       using _ = this.#budget.startClock(
-        () => this.phase === "running",
+        () => this.phase === "running" && !this.#dispatch?.isWaiting,
         (cause) => this.stop("paused", cause),
       );
-      this.#dispatch = await this.#facilities.cluster.dispatchFor(this.#studyId);
+      await cluster.collectLeftovers(this.#studyId, this.#errandFor(this.#runs.filter(isUnfinished)));
+      this.#dispatch = await cluster.dispatchFor(this.#studyId);
+      const unfinished = this.#runs.filter(isUnfinished);
       for (const [reference, runs] of Map.groupBy(unfinished, ({ arm }) => modelOf(this.#arms.get(arm)!))) {
         if (this.signal.aborted) return;
         if (reference === null) await this.#runUnderRules(runs, jobs ?? defaultJobs());
@@ -138,20 +145,25 @@ export class Sitting {
       this.stop("paused", toFailure(error));
     } finally {
       await this.#dispatch?.close(this.ending.state);
-      if (this.ending.state === "done") this.#facilities.cluster.assign(this.#studyId, null);
+      if (this.ending.state === "done") cluster.assign(this.#studyId, null);
     }
   }
 
   async #runUnderRules(runs: StoredRun[], jobs: number): Promise<void> {
-    if (this.#dispatch === undefined) return this.#runAll(runs, jobs);
-    const staysHere = ({ id, arm }: StoredRun) =>
-      existsSync(this.#workspace.runPath(id)) ||
-      reasonToStay(this.#arms.get(arm)!, this.#facilities.bridge) !== undefined;
-    const { here = [], away = [] } = Object.groupBy(runs, (run) => (staysHere(run) ? "here" : "away"));
+    const { bridge } = this.#facilities;
     this.phase = "running";
-    await this.#dispatch.spread({
+    await this.#dispatch?.spread({
+      ...this.#errandFor(runs),
+      mayLeave: ({ arm }) => reasonToStay(this.#arms.get(arm)!, bridge) === undefined,
+    });
+    await this.#runAll(runs.filter(isUnfinished), jobs);
+  }
+
+  /** A run that has begun here ends here. */
+  #errandFor(runs: StoredRun[]): Omit<RunErrand, "mayLeave"> {
+    return {
       workspace: this.#workspace,
-      runs: away,
+      runs: runs.filter(({ id }) => !existsSync(this.#workspace.runPath(id))),
       arms: this.#arms,
       signal: this.signal,
       onProgress: (inHand) => {
@@ -159,8 +171,7 @@ export class Sitting {
         for (const [run, progress] of inHand) this.#advance(run, progress);
       },
       onFinished: (run, result) => this.#finish(run, result),
-    });
-    await this.#runAll(here, jobs);
+    };
   }
 
   async #runOnModel(reference: string, runs: StoredRun[], jobs?: number): Promise<void> {
@@ -249,7 +260,8 @@ export class Sitting {
         live.noteProgress();
       },
     });
-    if (ended !== null) this.#finish(run, { ...ended, seconds: seconds(), hardware: HARDWARE });
+    const devices = model?.devices && { devices: [...model.devices] };
+    if (ended !== null) this.#finish(run, { ...ended, seconds: seconds(), hardware: HARDWARE, ...devices });
   }
 
   #finish(run: StoredRun, result: RunResult): void {

@@ -85,6 +85,8 @@ describe.runIf(REDIS)("one run with a model", () => {
     const atHome = Array.from({ length: 40 }, (_, agent) => Math.max(...askedOf(agent)));
     expect(atHome.reduce((total, asked) => total + asked) / own!.requests.length).toBeGreaterThan(0.8);
     for (const { requests } of models) expect(requests.length).toBeGreaterThan(own!.requests.length / 5);
+    expect(lab.engine.workspace.runs(spread.study)[0]!.result!.devices).toEqual(["none"]);
+    expect(await redis.inspect((client) => client.keys("populace:requests:*"))).toEqual([]);
   });
 
   test("keeps its digest and its count of calls when a worker leaves and Redis loses everything", async () => {
@@ -120,13 +122,13 @@ describe.runIf(REDIS)("one run with a model", () => {
     expect(other.requests).toEqual([]);
   });
 
-  test("pauses with a worker's error, and at its budget", async () => {
+  test("pauses with a worker's error, at its budget, and on answers that are no numbers", async () => {
     await using redis = await startRedis();
     await using lab = openLab(scriptedModel());
-    let isBroken = true;
+    let [isBroken, weight] = [true, 0.05];
     const weigh = ({ labels }: { labels: string[] }) => {
       if (isBroken) throw new PopulaceError("prompt-too-long", "It does not fit.");
-      return labels.map(() => 1 / labels.length);
+      return labels.map(() => weight);
     };
     await using _worker = await joinWorker(redis.url, scriptedModel({ weigh }), { name: "attic" });
     expect((await runOn(lab, redis.url, oneRun())).cause).toMatchObject({
@@ -137,6 +139,8 @@ describe.runIf(REDIS)("one run with a model", () => {
     expect((await runOn(lab, redis.url, oneRun({ "budget.modelCalls": 3 }))).cause?.code).toBe(
       "budget-spent",
     );
+    weight = NaN;
+    expect((await runOn(lab, redis.url, oneRun())).cause?.code).toBe("too-many-failures");
   });
 
   test.runIf(process.env.TEST_MODEL)("on two workers' real models replays here to its digest", async () => {

@@ -18,8 +18,11 @@ describe("a queue's address", () => {
     ["lab", "redis://lab:6379"],
     [" REDIS://Lab:7000/ ", "redis://lab:7000"],
     ["valkeys://default:pw@lab/0", "rediss://lab:6379"],
-    ["redis://ada:pw@[::1]:1/3", "redis://ada@[::1]:1/3"],
+    ["redis://ada:pw@[::1]:1/3", "redis://ada:@[::1]:1/3"],
   ])("%s is %s", (typed, address) => expect(parseQueueUrl(typed).address).toBe(address));
+
+  test("with one word before the @ is refused, since that may be a password", () =>
+    expect(() => parseQueueUrl("redis://hunter2@lab")).toThrow("one word before the @"));
 
   test("gives back any user and password, and keeps the password out of the address", () => {
     const text = fc.string({ unit: "grapheme", minLength: 1 });
@@ -27,7 +30,7 @@ describe("a queue's address", () => {
       fc.property(text, text, (user, password) => {
         const [name, secret] = [user, password].map(encodeURIComponent);
         const parsed = parseQueueUrl(`rediss://${name}:${secret}@lab:1`);
-        expect(parsed).toEqual({ address: `rediss://${name}@lab:1`, password });
+        expect(parsed).toEqual({ address: `rediss://${name}:@lab:1`, password });
         expect(partsOf(parsed.address)).toEqual({ host: "lab", port: 1, db: 0, username: user, isTls: true });
       }),
     );

@@ -3,6 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Board } from "../../engine/cluster/board.ts";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import { withValues } from "../../engine/study/paths.ts";
+import { RunThread } from "../../engine/study/run-thread.ts";
 import { readTemplate } from "../../engine/study/study-file.ts";
 import { joinWorker, REDIS, startRedis, startWorker } from "../support/cluster.ts";
 import { newFile } from "../support/files.ts";
@@ -96,30 +97,54 @@ describe.runIf(REDIS)("runs under rules", () => {
     expect(digestsOf(await lab.api("awaitStudy", { study }))).toEqual(await digestsOfSlower(lab));
   });
 
-  test("go on while the app is closed, and are collected later with no worker. A second delivery does not count", async () => {
-    await using redis = await startRedis();
-    const before = openLab();
-    const here = await before.run(SMALL);
-    const study = await before.api("startStudy", { document: SMALL, queue: redis.url });
-    await eventually(async () =>
-      expect((await before.api("status", { study })).notes).toEqual(["Waiting for a worker to join."]),
-    );
-    await before.engine.close();
-    {
-      await using worker = await joinWorker(redis.url);
-      await eventually(() => expect(finishedIn(worker.lines)).toBe(here.runs.length));
-    }
+  test.each([undefined, null])(
+    "go on while the app is closed, and are collected, not made again, on resuming with the queue %s. A second delivery does not count",
+    async (queue) => {
+      await using redis = await startRedis();
+      const before = openLab();
+      const here = await before.run(SMALL);
+      const study = await before.api("startStudy", { document: SMALL, queue: redis.url });
+      await eventually(async () =>
+        expect((await before.api("status", { study })).notes).toEqual(["Waiting for a worker to join."]),
+      );
+      await before.engine.close();
+      {
+        await using worker = await joinWorker(redis.url);
+        await eventually(() => expect(finishedIn(worker.lines)).toBe(here.runs.length));
+      }
 
-    await using after = openLab(undefined, before.workspace);
-    const { workspace } = after.engine;
-    const [first, other] = [workspace.runs(study)[0]!, workspace.runs(here.study)[1]!];
-    const counts = await redis.inspect((client) =>
-      new Board(client, study).deliver(first.id, other.result!, workspace.runPath(other.id)),
-    );
-    expect(counts).toBe(false);
-    expect((await after.api("status", { study })).status).toBe("interrupted");
-    await after.api("resumeStudy", { study });
-    expect(digestsOf(await after.api("awaitStudy", { study }))).toEqual(digestsOf(here));
+      await using after = openLab(undefined, before.workspace);
+      const { workspace } = after.engine;
+      const [first, other] = [workspace.runs(study)[0]!, workspace.runs(here.study)[1]!];
+      const counts = await redis.inspect((client) =>
+        new Board(client, study).deliver(first.id, other.result!, workspace.runPath(other.id)),
+      );
+      expect(counts).toBe(false);
+      expect((await after.api("status", { study })).status).toBe("interrupted");
+      const made = vi.spyOn(RunThread, "take");
+      await after.api("resumeStudy", { study, queue });
+      expect(digestsOf(await after.api("awaitStudy", { study }))).toEqual(digestsOf(here));
+      expect(made).not.toHaveBeenCalled();
+      made.mockRestore();
+    },
+  );
+
+  test("pause with a worker's failure, and one resume gets past all such failures", async () => {
+    await using redis = await startRedis();
+    await using lab = openLab();
+    const study = await lab.api("startStudy", { document: SMALL, queue: redis.url });
+    await eventually(async () => expect((await lab.api("status", { study })).notes).toHaveLength(1));
+    const failAll = () =>
+      redis.inspect(async (client) => {
+        for (const { id } of lab.engine.workspace.runs(study))
+          await new Board(client, study).fail(id, { code: "disk", message: "Full.", badInput: false });
+      });
+    await failAll();
+    expect((await lab.api("awaitStudy", { study })).cause?.message).toBe("Full.");
+    await failAll();
+    await using _worker = await joinWorker(redis.url);
+    await lab.api("resumeStudy", { study });
+    expect((await lab.api("awaitStudy", { study })).status).toBe("done");
   });
 
   test("are not taken from a worker that sends another run's file, or no run file", async () => {

@@ -2,7 +2,7 @@ import type { Job } from "bullmq";
 import { PopulaceError, settle } from "../../errors.ts";
 import type { LoadedModel, ModelSource } from "../../minds/language-model.ts";
 import type { ModelSlot } from "../../minds/model-slot.ts";
-import { answersChannel, questionJob } from "../protocol.ts";
+import { answersChannel, groupOfRequests, questionJob, readAs, requestsKey } from "../protocol.ts";
 import type { Answers, Reply, Request, WantedModel } from "../protocol.ts";
 import type { Workplace } from "./run-jobs.ts";
 import { Tally } from "./tally.ts";
@@ -36,7 +36,9 @@ export class QuestionJobs {
 
   async take(job: Job): Promise<void> {
     const { link, signal, log } = this.#place;
-    const { asker, model: wanted, requests } = questionJob.parse(job.data);
+    const { asker, model: wanted } = questionJob.parse(job.data);
+    const requests = readAs(groupOfRequests, await link.redis.get(requestsKey(job.id!)));
+    if (requests === undefined) return;
     this.inHand += 1;
     const answered = await settle(() => this.#answer(wanted, requests));
     this.inHand -= 1;

@@ -1,13 +1,12 @@
 import { mkdtempDisposableSync } from "node:fs";
 import { join } from "node:path";
-import { WaitingError, type Job } from "bullmq";
-import pLimit from "p-limit";
+import { DelayedError, WaitingError, type Job } from "bullmq";
 import { PopulaceError } from "../../errors.ts";
 import { HARDWARE } from "../../installation.ts";
 import { noDecisions, totalDecisions } from "../../kernel/question.ts";
 import { RunThread } from "../../study/run-thread.ts";
 import type { RunOrder, RunProgress } from "../../study/run.ts";
-import { fillsTheMachine, memoryProblem } from "../../study/size.ts";
+import { memoryProblem } from "../../study/size.ts";
 import { Board } from "../board.ts";
 import type { QueueLink } from "../link.ts";
 import { runJob, type RunJob } from "../protocol.ts";
@@ -35,7 +34,7 @@ export class RunJobs {
   inHand = 0;
   readonly #place: Workplace;
   readonly #shelf: KitShelf;
-  readonly #oneLargeRun = pLimit(1);
+  #hasLargeRun = false;
   #tidying: NodeJS.Timeout | undefined;
 
   constructor(place: Workplace) {
@@ -49,6 +48,12 @@ export class RunJobs {
     const order = runJob.parse(job.data);
     const board = new Board(link.redis, order.study);
     if (!(await board.wants(order.id))) return;
+    if (order.isLarge && this.#hasLargeRun) {
+      // Another worker may be free for it.
+      await job.moveToDelayed(Date.now() + WATCH_MILLISECONDS, token);
+      throw new DelayedError();
+    }
+    if (order.isLarge) this.#hasLargeRun = true;
     this.inHand += 1;
     clearTimeout(this.#tidying);
     try {
@@ -66,6 +71,7 @@ export class RunJobs {
       log(message);
       await board.fail(order.id, { code: failure.code, message, badInput: false });
     } finally {
+      if (order.isLarge) this.#hasLargeRun = false;
       if (--this.inHand === 0)
         this.#tidying = setTimeout(() => this.#shelf.clear(), INPUTS_KEPT_MILLISECONDS).unref();
     }
@@ -74,28 +80,21 @@ export class RunJobs {
     throw new WaitingError();
   }
 
-  async #run(board: Board, { id, run, kit }: RunJob): Promise<void> {
+  async #run(board: Board, { id, run, kit, isLarge }: RunJob): Promise<void> {
     const unpacked = await this.#shelf.unpack(board, kit);
     const problem = memoryProblem(unpacked.study);
     if (problem !== undefined) throw new PopulaceError("too-large", `The number of agents ${problem}.`);
 
     using folder = mkdtempDisposableSync(join(this.#place.folder, "run-"));
     const order = { ...unpacked, run, path: join(folder.path, "run.sqlite"), model: null, embedder: null };
-    const result = await this.#onThread(order.study, (thread) => this.#execute(thread, board, id, order));
+    const thread = RunThread.take();
+    // Only the end of its thread is sure to free a large run's shared memory.
+    const result = await this.#execute(thread, board, id, order).finally(() =>
+      isLarge ? thread[Symbol.asyncDispose]() : thread.rest(),
+    );
     if (result === null || !(await board.wants(id)) || !(await board.deliver(id, result, order.path))) return;
     this.done += 1;
     this.#place.log(`Finished ${id} in ${result.seconds.toFixed(1)} s`);
-  }
-
-  async #onThread<Result>(study: RunOrder["study"], work: (thread: RunThread) => Promise<Result>) {
-    if (fillsTheMachine(study)) {
-      return this.#oneLargeRun(async () => {
-        await using thread = RunThread.take();
-        return await work(thread);
-      });
-    }
-    const thread = RunThread.take();
-    return work(thread).finally(() => thread.rest());
   }
 
   async #execute(thread: RunThread, board: Board, id: string, order: RunOrder) {

@@ -13,6 +13,7 @@ import { table } from "./report.ts";
 import { inSession, onInterrupt, printable, type Session } from "./session.ts";
 
 const LOST_AFTER_SECONDS = 20;
+const LINGER_MILLISECONDS = 500;
 const LIMITS = { jobs: [1, 256], lostAfter: [2, 3600], name: [1, 100] } as const;
 
 interface WorkerFlags {
@@ -104,7 +105,11 @@ export function addClusterCommands(program: Command): void {
       wholeNumber,
       LOST_AFTER_SECONDS,
     )
-    .action((flags: WorkerFlags, command: Command) => inSession(command, (session) => work(session, flags)));
+    .action(async (flags: WorkerFlags, command: Command) => {
+      await inSession(command, (session) => work(session, flags));
+      // BullMQ may be left connecting to a server that has frozen.
+      setTimeout(() => process.exit(), LINGER_MILLISECONDS).unref();
+    });
 
   program
     .command("workers")

@@ -1,5 +1,6 @@
 import { sum } from "simple-statistics";
 import { MAP_CREDIT } from "../../analysis/map/legend.ts";
+import { deviceInWords } from "../../minds/language-model.ts";
 import { WITHHELD } from "../../bundle/format.ts";
 import { reportByHash } from "../../fitness/kept.ts";
 import type { Catalogue } from "../../inputs/catalogue.ts";
@@ -149,21 +150,15 @@ function leftOut({ runs, finished }: StudyRecord): string {
 function hardware({ finished, spent }: StudyRecord): string {
   const computers = finished.flatMap(({ result }) => result.hardware ?? []);
   const seconds = finished.flatMap(({ result }) => result.seconds ?? []);
-  const devices = finished.flatMap(({ header: { model } }) =>
-    model
-      ? [
-          model.server
-            ? model.device
-            : `${model.device}, with ${model.gpuLayers} of its ${model.totalLayers} layers on a graphics card`,
-        ]
-      : [],
-  );
+  const devices = finished.flatMap(({ header: { model } }) => (model ? deviceInWords(model) : []));
+  const ofWorkers = new Set(finished.flatMap(({ result }) => result.devices ?? []));
   return [
     `The runs were made with Populace ${joined(finished.map(({ header }) => header.engineVersion))}.`,
     computers.length > 0 && `Computer: ${[...new Set(computers)].join("; ")}.`,
     computers.length < finished.length &&
       `The record names no computer for ${plural(finished.length - computers.length, "run")}.`,
     devices.length > 0 && `The model ran on ${joined(devices)}.`,
+    ofWorkers.size > 0 && `The workers that answered had: ${[...ofWorkers].join("; ")}.`,
     spent.onServers && `On model servers, the study took ${usageInWords(spent.onServers)}.`,
     seconds.length > 0 &&
       `The times of ${plural(seconds.length, "run")} add up to ${number(sum(seconds))} seconds.`,
