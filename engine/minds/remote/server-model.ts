@@ -87,7 +87,8 @@ export class ServerModel implements LanguageModel {
         const { positions, text, truncated, hasThought } = await this.#complete(endpoint, ask, options);
         // Some servers give none for the token that ends a reply.
         const hasEnded = start !== "" && !truncated && afterLead(text, lead) === "";
-        const needed = start === "" ? labels.length : 1;
+        // A label that has begun either goes on or ends, so one token alone cannot weigh it.
+        const needed = start === "" ? labels.length : 2;
         if (hasEnded || (positions[0] && !isCutShort(positions[0], needed) && !hasThought)) return positions;
         throw new ServerFailure(
           "server-no-probabilities",
