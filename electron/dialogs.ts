@@ -5,8 +5,8 @@ import { BrowserWindow, dialog, ipcMain } from "electron";
 import { z } from "zod";
 import type { Api } from "../engine/api/api.ts";
 import { InputError, settle } from "../engine/errors.ts";
+import { isOwnPage } from "./page-session.ts";
 import { writeReportPdf } from "./report-pdf.ts";
-import { isOwnPage } from "./window.ts";
 
 const plainName = z.string().regex(/^\w[\w.-]{0,199}$/);
 

@@ -2,7 +2,8 @@ import { app, BrowserWindow, ipcMain, Menu } from "electron";
 import { defaultWorkspaceFolder } from "../engine/installation.ts";
 import { offerDialogs } from "./dialogs.ts";
 import { EngineProcess } from "./engine-process.ts";
-import { isOwnPage, openWindow, registerScheme, secureSession } from "./window.ts";
+import { isOwnPage, registerScheme, secureSession } from "./page-session.ts";
+import { openWindow } from "./window.ts";
 
 function start(): void {
   const engine = new EngineProcess(defaultWorkspaceFolder());
