@@ -5,6 +5,7 @@ import { effectsOf, untouched, type ModelNamer } from "../analysis/effects.ts";
 import { varianceOf } from "../analysis/variance.ts";
 import { WITHHELD } from "../bundle/format.ts";
 import { openBundle, withOpenBundle } from "../bundle/open.ts";
+import { findRecording, readRecordings, recordingPath } from "../bundle/recordings.ts";
 import { isWithheld } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { replayStudy } from "../study/replay.ts";
@@ -42,6 +43,14 @@ export const bundleHandlers = {
       await rm(file.path, { force: true });
     }
   }),
+
+  recordings: handler({}, () =>
+    readRecordings().map(({ id, title, description, model }) => ({ id, title, description, model })),
+  ),
+
+  openRecording: handler({ recording: identifier }, ({ engine }, { recording }) =>
+    openBundle(engine.workspace, fileAt(recordingPath(findRecording(recording)))),
+  ),
 
   /** What a study lacks for having come in a bundle without microdata, or `null`. */
   withheld: handler({ study: identifier }, ({ engine: { workspace } }, { study }) => {

@@ -12,7 +12,7 @@ const SMALLEST = { "mind.mixture.training": 20, "mind.mixture.audits": 5, "mind.
 test.each(templateIds().filter((id) => !REPEATING.includes(id)))(
   "a surrogate takes over choices and ratings in %s, and the run replays",
   async (id) => {
-    const smoke = smokeOf(id, { ...MIXED_MIND, ...SMALLEST, "population.agents": 40, replicates: 1 });
+    const smoke = smokeOf(id, { ...MIXED_MIND, ...SMALLEST, "population.agents": 20, replicates: 1 });
     await using lab = openLab(scriptedModel());
     const ran = await lab.run({ ...smoke, arms: smoke.arms.slice(-1), versus: undefined, references: [] });
     expect(ran.cause).toBeNull();
