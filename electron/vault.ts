@@ -4,6 +4,7 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { app, safeStorage } from "electron";
 import type { Vault } from "../engine/connections/secrets.ts";
+import { keepOutOfLog } from "./log.ts";
 
 const OWNER_ONLY = 0o600;
 
@@ -20,7 +21,9 @@ export const vault: Vault = {
     if (!existsSync(pathOf(name))) return undefined;
     const sealed = await readFile(pathOf(name));
     try {
-      return safeStorage.decryptString(sealed);
+      const secret = safeStorage.decryptString(sealed);
+      keepOutOfLog(secret);
+      return secret;
     } catch {
       // The keyring is locked or was reset, so the user is asked for the secret again.
       return undefined;
@@ -29,6 +32,7 @@ export const vault: Vault = {
 
   async write(name, secret) {
     if (secret === null) return rm(pathOf(name), { force: true });
+    keepOutOfLog(secret);
     await mkdir(folder(), { recursive: true });
     await writeFile(pathOf(name), safeStorage.encryptString(secret), { mode: OWNER_ONLY });
   },

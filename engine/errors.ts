@@ -55,3 +55,10 @@ export function unwrap<Value>(settled: Settled<Value>): Value {
   if ("error" in settled) throw fromFailure(settled.error);
   return settled.value;
 }
+
+export function engineStopped(): PopulaceError {
+  return new PopulaceError(
+    "engine-stopped",
+    "The engine stopped unexpectedly. It may have run out of memory.",
+  );
+}

@@ -2,7 +2,7 @@
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
 export { armColour } from "../analysis/colours.ts";
 export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
-export { messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
+export { engineStopped, messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
 export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "../inputs/people/legend.ts";
 export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";
 export type { Field } from "../kernel/parameters.ts";

@@ -7,6 +7,7 @@ import { Sitting, type Facilities } from "./sitting.ts";
 /** Runs studies in the order given. Each line waits only for what it uses, so rules never wait for a model. */
 export class RunQueue {
   readonly live = new LiveRuns();
+  onEnqueued: ((studyId: string) => void) | undefined;
   readonly #workspace: Workspace;
   readonly #facilities: Facilities;
   readonly #lineEnds: Record<NonNullable<Sitting["line"]>, Promise<unknown>> = {
@@ -43,6 +44,7 @@ export class RunQueue {
       });
       ended.catch((error: unknown) => console.error(error));
       this.#queued.set(studyId, { sitting, ended });
+      this.onEnqueued?.(studyId);
     } catch (error) {
       lock.release();
       throw error;

@@ -82,6 +82,10 @@ export class Sitting {
     return this.#stop.signal;
   }
 
+  get share(): number {
+    return this.#total.share;
+  }
+
   get teaching() {
     return this.#tutor.teaching;
   }

@@ -1,7 +1,8 @@
 import { createBirpc, type BirpcReturn, type ChannelOptions } from "birpc";
 import { parse } from "devalue";
-import type { EnginePortMessage } from "../../electron/bridge.ts";
+import type { EngineState } from "../../electron/bridge.ts";
 import {
+  engineStopped,
   PopulaceError,
   unwrap,
   type EngineCalls,
@@ -10,6 +11,8 @@ import {
   type PageCallName,
   type PageCalls,
 } from "../../engine/api/shared.ts";
+import { createStore } from "../app/store.ts";
+import { onDesktopEvent } from "./desktop-events.ts";
 
 type Link = BirpcReturn<EngineCalls, PageCalls>;
 
@@ -17,37 +20,37 @@ const streams = new Map<number, (text: string) => void>();
 let nextStreamId = 0;
 let link = Promise.withResolvers<Link>();
 
-/** Fires `restart` when the engine's process has died and been replaced. */
-export const engineEvents = new EventTarget();
+/** In a browser it is always up, since the server ends with its engine. */
+export const engineState = createStore<EngineState>({ phase: "up" });
 
 function linkOver(channel: ChannelOptions): Link {
   const page: PageCalls = { text: (streamId, text) => streams.get(streamId)?.(text) };
   return createBirpc<EngineCalls, PageCalls>(page, { ...channel, timeout: -1 });
 }
 
+/** Calls fail when the engine dies under them. Those made afterwards wait for the next engine. */
 function connectToDesktop(): void {
-  window.addEventListener(
-    "message",
-    ({ source, data, ports: [port] }: MessageEvent<EnginePortMessage | null>) => {
-      if (source !== window || data?.type !== "engine-port" || port === undefined) return;
-      if (data.restarted) {
-        const stopped = new PopulaceError(
-          "engine-stopped",
-          "The engine stopped unexpectedly. It may have run out of memory.",
-        );
-        void link.promise.then((old) => old.$close(stopped));
-        link = Promise.withResolvers();
-      }
-      link.resolve(
-        linkOver({
-          post: (message) => port.postMessage(message),
-          on: (receive) => port.addEventListener("message", (event) => receive(event.data)),
-        }),
-      );
+  let current: Link | undefined;
+  const drop = () => {
+    if (current === undefined) return;
+    current.$close(engineStopped());
+    current = undefined;
+    link = Promise.withResolvers();
+  };
+  onDesktopEvent((event, [port]) => {
+    if (event.type === "engine-state") {
+      if (event.state.phase === "restarting" || event.state.phase === "down") drop();
+      engineState.set(event.state);
+    } else if (event.type === "engine-port" && port !== undefined) {
+      drop();
+      current = linkOver({
+        post: (message) => port.postMessage(message),
+        on: (receive) => port.addEventListener("message", ({ data }) => receive(data)),
+      });
       port.start();
-      if (data.restarted) engineEvents.dispatchEvent(new Event("restart"));
-    },
-  );
+      link.resolve(current);
+    }
+  });
   window.desktop!.connect();
 }
 
@@ -94,7 +97,10 @@ export async function call<Name extends PageCallName>(
   const streamId = nextStreamId++;
   if (onText) streams.set(streamId, onText);
   try {
-    return unwrap(await (await link.promise).call(name, input, streamId)) as Output<Name>;
+    const settled = await (await link.promise).call(name, input, streamId);
+    if ("error" in settled && settled.error.code === "unexpected")
+      window.desktop?.logError(`The engine failed at ${name}: ${settled.error.message}`);
+    return unwrap(settled) as Output<Name>;
   } finally {
     streams.delete(streamId);
   }

@@ -1,16 +1,23 @@
 import { stringify } from "csv-stringify/browser/esm/sync";
-import type { SavedKind, TableFormat } from "../../electron/bridge.ts";
-import { CSV_OPTIONS, messageOf, unwrap, type Cell, type Settled } from "../../engine/api/shared.ts";
+import { BUNDLE_ENDING, STUDY_ENDING, type SavedKind, type TableFormat } from "../../electron/bridge.ts";
+import {
+  CSV_OPTIONS,
+  messageOf,
+  unwrap,
+  type Cell,
+  type Settled,
+  type Study,
+} from "../../engine/api/shared.ts";
 import { notify } from "../app/notices.tsx";
 import { serverToken } from "./connection.ts";
 
 const REVOKE_MILLISECONDS = 60_000;
 const LONGEST_NAME = 100;
 const FILE_ENDINGS: Record<SavedKind, string> = {
-  report: "report.html",
-  pdf: "report.pdf",
-  bundle: "bundle.zip",
-  "bundle-without-microdata": "bundle-without-microdata.zip",
+  report: "-report.html",
+  pdf: "-report.pdf",
+  bundle: `.${BUNDLE_ENDING}`,
+  "bundle-without-microdata": `-without-microdata.${BUNDLE_ENDING}`,
 };
 
 export function slug(text: string): string {
@@ -47,6 +54,10 @@ export async function saveFile(name: string, content: Blob | Promise<Blob>): Pro
   }
 }
 
+export function saveDesign(study: Study): Promise<void> {
+  return saveFile(`${slug(study.title)}.${STUDY_ENDING}`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
+}
+
 async function downloadExport(name: string, query: Record<string, string>): Promise<void> {
   const response = await fetch(`/export?${new URLSearchParams({ ...query, token: serverToken() })}`);
   if (!response.ok) unwrap((await response.json()) as Settled<never>);
@@ -66,7 +77,7 @@ export async function exportStudy(study: string, trips?: string, format: TableFo
 
 /** A report or a bundle. Only the desktop can print a PDF. */
 export async function saveStudy(study: string, kind: SavedKind): Promise<void> {
-  const name = `${study}-${FILE_ENDINGS[kind]}`;
+  const name = study + FILE_ENDINGS[kind];
   if (!window.desktop) return downloadExport(name, { study, file: kind });
   const saved = unwrap(await window.desktop.saveStudy(study, kind, name));
   if (saved !== null) notify("success", [`Saved ${saved.file}`, ...saved.warnings].join(". "));

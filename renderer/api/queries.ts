@@ -1,7 +1,7 @@
 import { keepPreviousData, MutationCache, QueryClient, useMutation, useQuery } from "@tanstack/react-query";
 import { messageOf, type Input, type Output, type PageCallName } from "../../engine/api/shared.ts";
 import { notify } from "../app/notices.tsx";
-import { call, engineEvents } from "./connection.ts";
+import { call, engineState } from "./connection.ts";
 
 export const queryClient: QueryClient = new QueryClient({
   // The engine is on this computer, so being offline must not hold anything back.
@@ -20,12 +20,13 @@ export const queryClient: QueryClient = new QueryClient({
   }),
 });
 
-engineEvents.addEventListener("restart", () => {
-  notify(
-    "error",
-    "The engine stopped unexpectedly, perhaps for lack of memory, and has been restarted. Interrupted studies can be resumed.",
-  );
-  void queryClient.invalidateQueries();
+let wasUp = true;
+engineState.subscribe(() => {
+  const isUp = engineState.get().phase === "up";
+  // Looking for a graphics card can be what ends the engine, so that is not tried again unasked.
+  if (isUp && !wasUp)
+    void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "device" });
+  wasUp = isUp;
 });
 
 interface QueryOptions<Data> {

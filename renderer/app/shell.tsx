@@ -9,7 +9,12 @@ import { Link, Outlet, useLocation, useRouteError } from "react-router";
 import icon from "../../assets/icons/icon.svg";
 import { messageOf } from "../../engine/api/shared.ts";
 import { useDraft } from "../design/draft.ts";
+import { DesktopLink } from "./desktop-link.tsx";
+import { EngineNotice, EngineTrouble, useEngineState } from "./engine-state.tsx";
+import { FileDrop } from "./file-drop.tsx";
 import { Notices } from "./notices.tsx";
+import { useWindowTitle } from "./window-title.ts";
+import { WorkingBar } from "./working-bar.tsx";
 
 function RailLink({
   to,
@@ -47,6 +52,8 @@ function RailLink({
 export function Shell() {
   const { pathname } = useLocation();
   const hasDraft = useDraft() !== null;
+  const engine = useEngineState();
+  useWindowTitle();
   return (
     <Box sx={{ display: "flex", height: "100vh" }}>
       <Stack
@@ -80,8 +87,16 @@ export function Shell() {
         </RailLink>
       </Stack>
       <Box component="main" sx={{ flex: 1, minWidth: 0, display: "flex" }}>
-        <Outlet />
+        {engine.phase === "down" || engine.phase === "refused" ? (
+          <EngineTrouble state={engine} />
+        ) : (
+          <Outlet />
+        )}
       </Box>
+      <WorkingBar />
+      <FileDrop />
+      {window.desktop && <DesktopLink />}
+      <EngineNotice />
       <Notices />
     </Box>
   );

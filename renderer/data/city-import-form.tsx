@@ -13,14 +13,15 @@ interface ChoiceProps {
   label: string;
   hint: string;
   accept: string;
+  takes: "map" | "gtfs" | "zones";
   file: File | undefined;
   onChange: (file: File | undefined) => void;
 }
 
-function FileChoice({ label, hint, accept, file, onChange }: ChoiceProps) {
+function FileChoice({ label, hint, accept, takes, file, onChange }: ChoiceProps) {
   return (
     <Row>
-      <FileButton label={label} accept={accept} onChoose={onChange} sx={{ width: 170 }} />
+      <FileButton label={label} accept={accept} takes={takes} onChoose={onChange} sx={{ width: 170 }} />
       <Hint>{file ? <b>{file.name}</b> : hint}</Hint>
       {file && <RemoveButton label={`Leave out ${file.name}`} onClick={() => onChange(undefined)} />}
     </Row>
@@ -50,9 +51,10 @@ export function CityImportForm({ shipped }: { shipped: { id: string; title: stri
       }),
   });
   const choice = (name: keyof typeof files) => ({
+    takes: name,
     file: files[name],
     onChange: (file: File | undefined) => {
-      setFiles({ ...files, [name]: file });
+      setFiles((chosen) => ({ ...chosen, [name]: file }));
       if (name === "map" && file) setSuggested(titleOf(file.name));
     },
   });

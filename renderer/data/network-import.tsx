@@ -42,6 +42,7 @@ export function NetworkImport() {
         <FileButton
           label="Choose a network file"
           accept={`${TABLES},.edges,.edgelist,.el,.gml,.graphml,.gexf,.xml`}
+          takes="network"
           onChoose={choose}
         >
           {file?.name}

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 import { useNavigate } from "react-router";
-import { messageOf, type Study } from "../../engine/api/shared.ts";
+import { messageOf, PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { notify } from "../app/notices.tsx";
 import { createStore } from "../app/store.ts";
@@ -18,13 +18,22 @@ function setDraft(study: Study | null): void {
   localStorage.setItem(STORAGE_KEY, JSON.stringify(study));
 }
 
+/** A save that the engine dies under is made again, by the next engine. */
+async function saveDraft(id: string, document: Study): Promise<void> {
+  const save = () => call("saveDraft", { draft: id, document });
+  await save().catch((error: unknown) => {
+    if (error instanceof PopulaceError && error.code === "engine-stopped") return save();
+    throw error;
+  });
+}
+
 /** From its first change on, a draft is also in the workspace, where opening another leaves it alone. */
 export function changeDraft(change: (study: Study) => Study): void {
   const current = draft.get();
   if (current === null) return;
   const document = change(current);
   setDraft(document);
-  call("saveDraft", { draft: openDraftId(), document }).catch((error: unknown) =>
+  saveDraft(openDraftId(), document).catch((error: unknown) =>
     notify("error", `The draft could not be saved. ${messageOf(error)}`),
   );
 }
@@ -58,6 +67,9 @@ export function useOpenDraft(): (study: Study, id?: string) => void {
     void navigate("/design");
   };
 }
+
+export const onModel = (study: Study, model: string | null, kind = "model") =>
+  model === null ? study : withValues(study, { "mind.kind": kind, "mind.model": model });
 
 /** A copy of a robustness check is a study like any other, and no longer that check. */
 export const copyOf = (study: Study): Study => ({ ...study, robustnessOf: undefined });

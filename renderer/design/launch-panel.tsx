@@ -3,8 +3,9 @@ import { Alert, Button, Divider, Link } from "@mui/material";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import type { Issue, Study } from "../../engine/api/shared.ts";
-import { saveFile, slug } from "../api/files.ts";
+import { saveDesign } from "../api/files.ts";
 import { useAction } from "../api/queries.ts";
+import { useCommands } from "../app/commands.ts";
 import { agentsInWords, plural } from "../app/format.ts";
 import { useQueue, VenueChoice } from "../connections/cluster/venue.tsx";
 import { Departures } from "../connections/departures.tsx";
@@ -65,8 +66,8 @@ export function LaunchPanel() {
     void navigate(`/studies/${id}`);
   };
   const run = () => start.mutate({ document: study, queue }, { onSuccess });
-  const save = () =>
-    void saveFile(`${slug(study.title)}.json`, new Blob([`${JSON.stringify(study, null, 2)}\n`]));
+  const save = () => void saveDesign(study);
+  useCommands(valid && !start.isPending ? { run, "save-study-file": save } : {});
   const size =
     valid &&
     `${plural(valid.arms.length, "arm")} × ${plural(valid.replicates, "replicate")}, with ${agentsIn(valid)} each.`;

@@ -1,45 +1,15 @@
 import AddIcon from "@mui/icons-material/Add";
-import FolderOpenIcon from "@mui/icons-material/FolderOpen";
 import { Button, Card, Stack, Typography } from "@mui/material";
-import { useMutation } from "@tanstack/react-query";
-import { PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
-import { call } from "../api/connection.ts";
+import type { Study } from "../../engine/api/shared.ts";
 import { useAction, useEngine } from "../api/queries.ts";
-import { base64Of } from "../api/upload.ts";
 import { plural, span } from "../app/format.ts";
-import { useOpenDraft } from "../design/draft.ts";
+import { onModel, useOpenDraft } from "../design/draft.ts";
 import { useModels } from "../models/model-chooser.tsx";
 import { WelcomePage } from "../models/models-page.tsx";
-import { FileButton } from "../widgets/file-button.tsx";
 import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
 import { DraftList } from "./draft-list.tsx";
-import { OpenBundle } from "./open-bundle.tsx";
+import { OpenBundle, OpenStudyFile } from "./open-buttons.tsx";
 import { StudyList } from "./study-list.tsx";
-
-/** Above the engine's own limit, which gives the precise message, and below what a channel can carry. */
-const LARGEST_UPLOAD_BYTES = 10_000_000;
-
-async function readStudyFile(file: File): Promise<Study> {
-  if (file.size > LARGEST_UPLOAD_BYTES)
-    throw new PopulaceError("broken-study-file", `${file.name} is too large to be a study file.`);
-  return call("readStudyFile", { name: file.name, base64: await base64Of(file) });
-}
-
-function OpenStudyFile() {
-  const openDraft = useOpenDraft();
-  const read = useMutation({ mutationFn: readStudyFile, onSuccess: (study) => openDraft(study) });
-  return (
-    <FileButton
-      label="Open a study file"
-      accept=".json"
-      startIcon={<FolderOpenIcon />}
-      onChoose={read.mutate}
-    />
-  );
-}
-
-const onModel = (study: Study, model: string | null, kind = "model") =>
-  model === null ? study : withValues(study, { "mind.kind": kind, "mind.model": model });
 
 function BlankStudy({ model }: { model: string | null }) {
   const openDraft = useOpenDraft();

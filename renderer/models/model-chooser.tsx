@@ -3,9 +3,9 @@ import { Alert, Box, Button } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "react-router";
 import { unwrap } from "../../engine/api/shared.ts";
-import { call } from "../api/connection.ts";
 import { useEngine } from "../api/queries.ts";
 import { bytes, plural } from "../app/format.ts";
+import { adoptModel } from "../app/opening.ts";
 import { Hint, Section, Waiting } from "../widgets/layout.tsx";
 import { ModelRow } from "./model-row.tsx";
 
@@ -52,9 +52,7 @@ export function DeviceSummary() {
 }
 
 async function openModelFile(): Promise<void> {
-  const reference = unwrap(await window.desktop!.openModel());
-  const added = (await call("models", {})).models.find((model) => model.reference === reference);
-  if (added?.kind === "chat") await call("preferModel", { reference });
+  await adoptModel(unwrap(await window.desktop!.openModel()));
 }
 
 export function ModelChooser() {

@@ -3,6 +3,7 @@ import PlayArrowIcon from "@mui/icons-material/PlayArrow";
 import { Alert, Box, Button, LinearProgress, Typography } from "@mui/material";
 import { usageInWords } from "../../engine/api/shared.ts";
 import { useAction } from "../api/queries.ts";
+import { useCommands } from "../app/commands.ts";
 import { count, duration, percent } from "../app/format.ts";
 import { ResumeElsewhere } from "../connections/cluster/venue.tsx";
 import { Departures } from "../connections/departures.tsx";
@@ -42,6 +43,7 @@ export function RunControls({ status, results }: { status: Status; results: Resu
   const resume = useAction("resumeStudy");
   const cancel = useAction("cancelStudy");
   const input = { study: status.id };
+  useCommands(isLive(status) ? { pause: () => pause.mutate(input) } : { resume: () => resume.mutate(input) });
   return (
     <>
       <InterveneButton status={status} results={results} />

@@ -1,7 +1,10 @@
 import { Checkbox, FormControlLabel } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { exportStudy, saveStudy } from "../api/files.ts";
+import { call } from "../api/connection.ts";
+import { exportStudy, saveDesign, saveStudy } from "../api/files.ts";
+import { useCommands } from "../app/commands.ts";
+import { copyOf } from "../design/draft.ts";
 import { ExportMenu } from "../widgets/export-menu.tsx";
 import { FormDialog } from "../widgets/form-dialog.tsx";
 import { Hint } from "../widgets/layout.tsx";
@@ -44,19 +47,31 @@ function BundleDialog({ study, onClose }: { study: string; onClose: () => void }
 export function StudyExport({ status }: { status: Status }) {
   const [isBundling, setIsBundling] = useState(false);
   const study = status.id;
+  const hasResults = status.runs.some((run) => run.status === "done");
+  const exports = {
+    "export-csv": () => exportStudy(study),
+    "export-parquet": () => exportStudy(study, undefined, "parquet"),
+    "export-html": () => saveStudy(study, "report"),
+    "export-pdf": () => saveStudy(study, "pdf"),
+    "export-bundle": async () => setIsBundling(true),
+  };
+  useCommands({
+    "save-study-file": async () => saveDesign(copyOf(await call("designOf", { study }))),
+    ...(hasResults && exports),
+  });
   return (
     <>
       <ExportMenu
         label="Export study"
         size="medium"
         variant="outlined"
-        disabled={!status.runs.some((run) => run.status === "done")}
+        disabled={!hasResults}
         items={{
-          "CSV files": () => exportStudy(study),
-          "Parquet files": () => exportStudy(study, undefined, "parquet"),
-          "Report as HTML": () => saveStudy(study, "report"),
-          ...(window.desktop && { "Report as PDF": () => saveStudy(study, "pdf") }),
-          "Replication bundle…": async () => setIsBundling(true),
+          "CSV files": exports["export-csv"],
+          "Parquet files": exports["export-parquet"],
+          "Report as HTML": exports["export-html"],
+          ...(window.desktop && { "Report as PDF": exports["export-pdf"] }),
+          "Replication bundle…": exports["export-bundle"],
         }}
       />
       {isBundling && <BundleDialog study={study} onClose={() => setIsBundling(false)} />}

@@ -56,6 +56,7 @@ export function PeopleImport() {
     discard.mutate({});
   };
   const share = start.isPending ? sent : state?.status === "working" ? state.share : undefined;
+  const isFree = !start.isPending && (state?.status === "idle" || state?.status === "failed");
   const step = start.isPending
     ? "Copying the file"
     : share === 1
@@ -67,6 +68,7 @@ export function PeopleImport() {
         <FileButton
           label="Import a population"
           accept={FORMATS}
+          takes={isFree ? "population" : undefined}
           disabled={share !== undefined}
           onChoose={start.mutate}
         />
