@@ -2,17 +2,19 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { fingerprintOf } from "./engine/cluster/fingerprint.ts";
 import manifest from "./package.json" with { type: "json" };
+import { noticesPlugin } from "./packaging/notices-plugin.ts";
 
 /** Everything else is bundled, which is why most libraries are development dependencies. */
 const external = ["electron", ...Object.keys(manifest.dependencies)];
+const notices = noticesPlugin();
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), notices],
   root: "renderer",
   base: "./",
   logLevel: "warn",
-  builder: {},
-  worker: { format: "es" },
+  builder: { sharedConfigBuild: true },
+  worker: { format: "es", plugins: () => [notices] },
   environments: {
     client: {
       // Nothing is inlined, because the content policy forbids `data:` fonts and scripts.

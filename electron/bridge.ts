@@ -4,6 +4,9 @@ import type { Settled } from "../engine/errors.ts";
 export type TableFormat = NonNullable<Input<"exportStudy">["format"]>;
 export type SavedKind = Input<"writeStudyFile">["kind"] | "pdf";
 
+/** The one address that the page can open in a new window. */
+export const CHROMIUM_NOTICES_URL = "app://populace/chromium-notices";
+
 /** What the window can ask of the desktop. The page never names a path: the user picks it in a dialog. */
 export interface DesktopBridge {
   /** Asks for a port to the engine, which arrives as an `EnginePortMessage`, and again after each restart. */

@@ -32,6 +32,8 @@ export class EngineProcess {
   #start(): Running {
     const child = utilityProcess.fork(join(import.meta.dirname, "utility-process.js"), [this.#workspace], {
       serviceName: "Populace engine",
+      // A package's fuses remove NODE_EXTRA_CA_CERTS, so a lab's own authority is trusted through the system.
+      env: { ...process.env, NODE_USE_SYSTEM_CA: "1" },
     });
     const calls = createBirpc<UtilityCalls, Vault>(vault, {
       post: (message) => child.postMessage(message),

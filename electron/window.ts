@@ -21,7 +21,5 @@ export function openWindow(): void {
       spellcheck: false,
     },
   });
-  window.webContents.setWindowOpenHandler(() => ({ action: "deny" }));
-  window.webContents.on("will-navigate", (event) => event.preventDefault());
   void window.loadURL(PAGE_URL);
 }

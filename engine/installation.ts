@@ -11,6 +11,7 @@ const userFolders = envPaths("populace", { suffix: "" });
 export const VERSION = manifest.version;
 export const HARDWARE = `${cpus()[0]?.model.trim() ?? arch()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB of memory, ${type()}`;
 export const RENDERER_FOLDER = join(root, "dist/renderer");
+export const NOTICES_FILE = join(root, "dist/notices.json");
 
 const workerFile = (name: string) => join(root, isBuilt ? `dist/node/${name}.js` : `engine/hosts/${name}.ts`);
 export const RUN_WORKER_FILE = workerFile("run-worker");

@@ -22,6 +22,7 @@ const pages = [
     lazy: async () => ({ Component: (await import("./connections/connections-page.tsx")).ConnectionsPage }),
   },
   { path: "studies/:study", element: <StudyPage /> },
+  { path: "about", lazy: async () => ({ Component: (await import("./about/about-page.tsx")).AboutPage }) },
   { path: "*", element: <Navigate to="/" replace /> },
 ];
 const router = createHashRouter([

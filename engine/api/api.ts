@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { InputError, settle, type Settled } from "../errors.ts";
+import { aboutHandlers } from "./about-handlers.ts";
 import { agentHandlers } from "./agent-handlers.ts";
 import { bridgeHandlers } from "./bridge-handlers.ts";
 import { bundleHandlers } from "./bundle-handlers.ts";
@@ -23,6 +24,7 @@ import { studyHandlers } from "./study-handlers.ts";
 import { trustHandlers } from "./trust-handlers.ts";
 
 const pageHandlers = {
+  ...aboutHandlers,
   ...modelHandlers,
   ...serverHandlers,
   ...connectionHandlers,

@@ -26,7 +26,7 @@ const FAULTS: [code: RegExp, kind: FaultKind, inWords: (host: string) => string]
     /SELF_SIGNED|UNABLE_TO_(VERIFY|GET)/,
     "tls",
     (host) =>
-      `The certificate of ${host} is not from a trusted authority. Give your own authority's certificate where the form asks for one, or name its file in NODE_EXTRA_CA_CERTS.`,
+      `The certificate of ${host} is not from a trusted authority. Give your own authority's certificate where the form asks for one, or add it to the system's trusted certificates for the app, or name its file in NODE_EXTRA_CA_CERTS for the command line.`,
   ],
 ];
 

@@ -1,4 +1,5 @@
 import EditNoteIcon from "@mui/icons-material/EditNote";
+import InfoIcon from "@mui/icons-material/InfoOutlined";
 import LanIcon from "@mui/icons-material/LanOutlined";
 import MapIcon from "@mui/icons-material/MapOutlined";
 import MemoryIcon from "@mui/icons-material/Memory";
@@ -77,6 +78,10 @@ export function Shell() {
         </RailLink>
         <RailLink to="/connections" label="Connect" isCurrent={pathname === "/connections"}>
           <LanIcon />
+        </RailLink>
+        <Box sx={{ flex: 1 }} />
+        <RailLink to="/about" label="About" isCurrent={pathname === "/about"}>
+          <InfoIcon />
         </RailLink>
       </Stack>
       <Box component="main" sx={{ flex: 1, minWidth: 0, display: "flex" }}>

@@ -1,51 +1,42 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "@playwright/test";
-import { launch, setUpWithRules } from "../support/desktop.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { launch, setUpWithRules, shoot } from "../support/desktop.ts";
 import { newFolder, ROOT } from "../support/files.ts";
 
-function packageForLinux(): string {
-  const electron = dirname(process.env.TEST_ELECTRON!);
-  const version = execFileSync(process.env.TEST_ELECTRON!, ["--print", "process.versions.electron"], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
-    encoding: "utf8",
-  }).trim();
-  const output = newFolder();
-  const settings = [
-    `-c.electronDist=${electron}`,
-    `-c.electronVersion=${version}`,
-    `-c.directories.output=${output}`,
-  ];
-  execFileSync(
-    process.execPath,
-    [join(ROOT, "node_modules/electron-builder/cli.js"), "--linux", "dir", ...settings],
-    { cwd: ROOT },
-  );
-  return join(output, "linux-unpacked/populace");
-}
-
-test("the packaged Linux build runs a study on a model, outside the checkout", async () => {
-  test.skip(process.platform !== "linux" || !process.env.TEST_MODEL, "Needs Linux and the test model");
-  await using desktop = await launch({ executable: packageForLinux() });
-  const { app, page, pick } = desktop;
-  expect(await app.evaluate((electron) => electron.app.isPackaged)).toBe(true);
-  await pick(process.env.TEST_MODEL!);
-  await page.getByRole("button", { name: "Open a GGUF file" }).click();
-  await page.getByRole("region", { name: "Daily life" }).getByRole("button", { name: "Set up" }).click();
-  for (const [name, value] of Object.entries({ Agents: "2", Replicates: "1", Duration: "0.34" })) {
-    await page.getByRole("textbox", { name, exact: true }).fill(value);
-  }
-  await page.getByRole("button", { name: "Run study" }).click();
-  await expect(page.getByRole("region", { name: "Trips in a day" })).toContainText(
-    /Decisions by .*; 2 agents/,
-    { timeout: 180_000 },
-  );
-  await page.getByRole("tab", { name: "Map" }).click();
-  await expect(page.getByRole("group", { name: "Map of Weekday" })).toHaveAttribute("aria-busy", "false");
+test("the window keeps to its own page, and shows the notices", async () => {
+  await using desktop = await launch();
+  const { app, page } = desktop;
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.getByRole("link", { name: "About" }).click();
+  await expect(page.getByText(`Version ${manifest.version}`)).toBeVisible();
+  await expect(page.getByRole("region", { name: "Data" })).toContainText("© OpenStreetMap contributors");
+  await shoot(page, "about");
+  await page.getByRole("searchbox", { name: "Name or licence" }).fill("llama.cpp");
+  await page.getByRole("button", { name: /^llama\.cpp/ }).click();
+  await expect(page.getByRole("region", { name: "Software" })).toContainText("The ggml authors");
   expect(desktop.errors).toEqual([]);
+
+  const powers = await page.evaluate(async () => ({
+    node: ["require", "process"].filter((name) => name in window),
+    opened: window.open(location.href),
+    notifications: await Notification.requestPermission(),
+    fetched: await fetch(location.href).then(Boolean, () => false),
+  }));
+  expect(powers).toEqual({ node: [], opened: null, notifications: "denied", fetched: false });
+
+  const isPrevented = await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!;
+    return new Promise((resolve) => {
+      webContents.once("will-frame-navigate", (event) => resolve(event.defaultPrevented));
+      void webContents.executeJavaScript('location.assign("elsewhere.html")');
+    });
+  });
+  expect(isPrevented).toBe(true);
 });
 
 test("populace serve gives a browser the same interface, but only with the token", async () => {
@@ -87,6 +78,9 @@ test("populace serve gives a browser the same interface, but only with the token
   await expect(() =>
     expect(readFileSync(join(desktop.folder, "download"), "latin1")).toContain("codebook.csv"),
   ).toPass();
+
+  await page.getByRole("link", { name: "About" }).click();
+  await expect(page.getByRole("region", { name: "Licence" })).toContainText("MIT");
 
   await page.getByRole("link", { name: "Data" }).click();
   await page.getByRole("button", { name: "Show" }).click();

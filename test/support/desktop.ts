@@ -5,9 +5,9 @@ import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
 const SETTLING_MILLISECONDS = 1000;
-const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+export const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 /** Only WebGL then goes through SwiftShader, which takes far longer over a page than plain software drawing. */
-const PLAIN_DRAWING = "--disable-gpu-compositing";
+export const PLAIN_DRAWING = "--disable-gpu-compositing";
 
 export interface Desktop {
   app: ElectronApplication;
@@ -22,24 +22,17 @@ export interface Desktop {
 }
 
 interface Options {
-  /** A packaged build. Otherwise the checkout runs. */
-  executable?: string;
   env?: Record<string, string>;
   folder?: string;
   /** A benchmark composites and animates the window as a user's is. A test saves that time. */
   isTimed?: boolean;
 }
 
-export async function launch({
-  executable,
-  env,
-  folder = newFolder(),
-  isTimed,
-}: Options = {}): Promise<Desktop> {
+export async function launch({ env, folder = newFolder(), isTimed }: Options = {}): Promise<Desktop> {
   const app = await _electron.launch({
-    executablePath: executable ?? process.env.TEST_ELECTRON,
+    executablePath: process.env.TEST_ELECTRON,
     args: [
-      ...(executable ? [] : [ROOT]),
+      ROOT,
       ...SOFTWARE_GRAPHICS,
       ...(isTimed ? [] : [PLAIN_DRAWING]),
       ...SANDBOX_FLAGS,
