@@ -1,6 +1,9 @@
 import type { Input, Output } from "../engine/api/api.ts";
 import type { Failure, Settled } from "../engine/errors.ts";
 
+/** The one address that the page can open in a new window. */
+export const CHROMIUM_NOTICES_URL = "app://populace/chromium-notices";
+
 export const STUDY_ENDING = "populace";
 export const BUNDLE_ENDING = "populace-bundle";
 export const MODEL_ENDING = "gguf";

@@ -17,6 +17,8 @@ export class EngineProcess {
   constructor(workspace: string, watcher: StudyWatcher, onExit: () => void) {
     const child = utilityProcess.fork(join(import.meta.dirname, "utility-process.js"), [workspace], {
       serviceName: "Populace engine",
+      // A package's fuses remove NODE_EXTRA_CA_CERTS, so a lab's own authority is trusted through the system.
+      env: { ...process.env, NODE_USE_SYSTEM_CA: "1" },
       stdio: ["ignore", "inherit", "pipe"],
     });
     this.#child = child;

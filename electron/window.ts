@@ -83,8 +83,6 @@ export class MainWindow extends EventEmitter<Events> {
       },
     });
     const page = window.webContents;
-    page.setWindowOpenHandler(() => ({ action: "deny" }));
-    page.on("will-navigate", (event) => event.preventDefault());
     void window.loadURL(PAGE_URL);
 
     if (isMaximized) window.maximize();

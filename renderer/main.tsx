@@ -28,6 +28,7 @@ const pages = [
     lazy: async () => ({ Component: (await import("./connections/connections-page.tsx")).ConnectionsPage }),
   },
   { path: "studies/:study", lazy: studyPage },
+  { path: "about", lazy: async () => ({ Component: (await import("./about/about-page.tsx")).AboutPage }) },
   { path: "*", element: <Navigate to="/" replace /> },
 ];
 const router = createHashRouter([
