@@ -46,6 +46,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
     spawnSync(process.execPath, [join(import.meta.dirname, "people-import.ts")], { stdio: "inherit" })
       .status === 0,
   ],
+  launch: () => [withElectron("the launch", [join(import.meta.dirname, "launch.ts")]) === 0],
   map: () => [withElectron("the map's benchmark", [join(import.meta.dirname, "map-frames.ts")]) === 0],
   network: () => [
     withElectron("the network view's benchmark", [join(import.meta.dirname, "network-frames.ts")]) === 0,

@@ -107,7 +107,7 @@ test("a researcher imports a survey, polls its agents on a held-out question, an
     for (const words of [QUESTION, "Comparison with people", shares[0]!.replace("%", ""), "training data"])
       expect(report).toContain(words);
     expect(readFileSync(await save("report.pdf", "Report as PDF")).toString("latin1", 0, 5)).toBe("%PDF-");
-    bundle = await save("study.zip", "Replication bundle", "Save bundle");
+    bundle = await save("study.populace-bundle", "Replication bundle", "Save bundle");
     expect(desktop.errors).toEqual([]);
   }
 

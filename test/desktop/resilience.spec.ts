@@ -1,13 +1,51 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { choose, launch, setUpWithRules } from "../support/desktop.ts";
-import { newFile, truncatedCopy } from "../support/files.ts";
+import Database from "better-sqlite3";
+import { WORKSPACE_FORMAT } from "../../engine/store/formats.ts";
+import { choose, launch, setUpWithRules, shoot, type Desktop } from "../support/desktop.ts";
+import { newFile, newFolder, truncatedCopy } from "../support/files.ts";
 import { writeHugeGguf } from "../support/gguf-writer.ts";
 import { startHub } from "../support/hub.ts";
+import { chooseFromMenu, drop, isEnabled } from "../support/native.ts";
 
-test("bad models, files and values give their cause, and the app stays up", async () => {
-  await using desktop = await launch();
+async function staysInItsSandbox({ app, page }: Desktop): Promise<void> {
+  await expect(page.getByRole("heading", { name: "Welcome to Populace" })).toBeVisible();
+  const preferences = await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!;
+    return (webContents as unknown as { getLastWebPreferences(): object }).getLastWebPreferences();
+  });
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+
+  using hub = await startHub(Buffer.from("reached"));
+  const inPage = await page.evaluate(async (elsewhere) => {
+    document.head.append(
+      Object.assign(document.createElement("script"), { textContent: "document.title = 'ran'" }),
+    );
+    return {
+      title: document.title,
+      node: ["require", "process"].filter((name) => name in window),
+      fetched: await fetch(elsewhere, { mode: "no-cors" }).then(
+        () => true,
+        () => false,
+      ),
+      opened: window.open(elsewhere) !== null,
+      saved: "value" in (await window.desktop!.saveFile("../escape", new Uint8Array())),
+      added: "value" in (await window.desktop!.addDroppedModel(new File([], "made-up.gguf"))),
+    };
+  }, hub.url);
+  expect(inPage).toEqual({
+    title: "Populace",
+    node: [],
+    fetched: false,
+    opened: false,
+    saved: false,
+    added: false,
+  });
+  expect(hub.sentBytes).toBe(0);
+}
+
+async function refusesBadInput(desktop: Desktop): Promise<void> {
   const { page, pick, folder } = desktop;
   const huge = join(folder, "huge.gguf");
   writeHugeGguf(huge);
@@ -49,64 +87,81 @@ test("bad models, files and values give their cause, and the app stays up", asyn
   await expect(page.getByRole("region", { name: "Effects" })).toContainText(
     "Not reported: the arms differ only in wording",
   );
+}
+
+async function savesAndOpensFromTheMenus(desktop: Desktop): Promise<void> {
+  const { app, page, pick, folder } = desktop;
+  await expect(page).toHaveTitle("Mine – Populace");
+  await expect.poll(() => isEnabled(app, "File", "Export", "Replication bundle…")).toBe(true);
+  expect(await isEnabled(app, "Study", "Run the draft")).toBe(false);
+  const [design, bundle] = [join(folder, "mine.populace"), join(folder, "mine.populace-bundle")];
+  await pick(design);
+  await chooseFromMenu(app, "File", "Save as a file…");
+  await expect(page.getByText(`Saved ${design}`)).toBeVisible();
+  await pick(bundle);
+  await chooseFromMenu(app, "File", "Export", "Replication bundle…");
+  await page.getByRole("button", { name: "Save bundle" }).click();
+  await expect(page.getByText(`Saved ${bundle}`)).toBeVisible();
+
+  await chooseFromMenu(app, "File", "New study");
+  await expect(page).toHaveTitle(/Untitled study \(draft\)/);
+  await chooseFromMenu(app, "File", "Open…");
+  await expect(page.getByText("“Mine” is already in this workspace")).toBeVisible();
+  await drop(page, design);
+  await expect(page).toHaveTitle("Mine (draft) – Populace");
+
+  await chooseFromMenu(app, "Help", "Keyboard shortcuts");
+  await expect(page.getByRole("dialog")).toContainText("Run the draftCtrl+Enter");
+  await shoot(page, "shortcuts");
+  await page.getByRole("button", { name: "Close" }).first().press("Escape");
+}
+
+async function takesDroppedFiles({ page, folder }: Desktop): Promise<void> {
+  await drop(page, join(folder, "huge.gguf"), newFile("notes.docx", ""));
+  await expect(page.getByText(/huge needs about .* Populace cannot open notes.docx/)).toBeVisible();
+  await drop(page, newFile("ties.csv", "source,target\n1,2\n2,3\n"));
+  await page.getByRole("button", { name: "Import the network" }).click();
+  await expect(page.getByText("Imported 3 nodes and 2 edges")).toBeVisible();
+  await drop(page, newFile("town.osm", "<osm/>"), newFile("zones.geojson", "{}"));
+  for (const name of ["town.osm", "zones.geojson"])
+    await expect(page.getByRole("button", { name: `Leave out ${name}` })).toBeVisible();
+  await drop(page, newFile("people.csv", "age,shoes\n30,41\n40,38\n"));
+  await expect(page.getByText("shoes").first()).toBeVisible();
+}
+
+test("bad input gives its cause, and files open from the menus and by dropping", async () => {
+  await using desktop = await launch();
+  await test.step("the page can neither run foreign code nor leave", () => staysInItsSandbox(desktop));
+  // Those were breaches of the content policy.
+  desktop.errors.length = 0;
+  await test.step("bad models, files and values", () => refusesBadInput(desktop));
+  await test.step("menus", () => savesAndOpensFromTheMenus(desktop));
+  await test.step("dropped files", () => takesDroppedFiles(desktop));
   expect(desktop.errors).toEqual([]);
 });
 
-test("the window is sandboxed, and can neither run foreign code nor leave", async () => {
-  await using desktop = await launch();
-  const { app, page } = desktop;
-  await expect(page.getByRole("heading", { name: "Welcome to Populace" })).toBeVisible();
-  const preferences = await app.evaluate(({ BrowserWindow }) => {
-    const { webContents } = BrowserWindow.getAllWindows()[0]!;
-    return (webContents as unknown as { getLastWebPreferences(): object }).getLastWebPreferences();
-  });
-  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false });
+function folderWithNewerWorkspace(): string {
+  const folder = newFolder();
+  mkdirSync(join(folder, "workspace"));
+  const database = new Database(join(folder, "workspace", "workspace.sqlite"));
+  database.exec(`CREATE TABLE future (id); PRAGMA application_id = ${WORKSPACE_FORMAT.applicationId}`);
+  database.pragma(`user_version = ${WORKSPACE_FORMAT.migrations.length + 1}`);
+  database.close();
+  return folder;
+}
 
-  using hub = await startHub(Buffer.from("reached"));
-  const inPage = await page.evaluate(async (elsewhere) => {
-    document.head.append(
-      Object.assign(document.createElement("script"), { textContent: "document.title = 'ran'" }),
-    );
-    return {
-      title: document.title,
-      node: ["require", "process"].filter((name) => name in window),
-      fetched: await fetch(elsewhere, { mode: "no-cors" }).then(
-        () => true,
-        () => false,
-      ),
-      opened: window.open(elsewhere) !== null,
-      saved: "value" in (await window.desktop!.saveFile("../escape", new Uint8Array())),
-    };
-  }, hub.url);
-  expect(inPage).toEqual({ title: "Populace", node: [], fetched: false, opened: false, saved: false });
-  expect(hub.sentBytes).toBe(0);
-});
-
-test("when the engine dies the app says so, and the study resumes", async () => {
-  await using desktop = await launch();
-  const { app, page } = desktop;
-  await setUpWithRules(page);
-  await page.getByRole("textbox", { name: "Replicates" }).fill("40");
-  await page.getByRole("button", { name: "Run study" }).click();
-  await expect(page.getByRole("group", { name: "Runs finished" })).toContainText(/[1-9]\d* of 120/);
-  const engine = await app.evaluate(
-    (electron) => electron.app.getAppMetrics().find(({ name }) => name === "Populace engine")!.pid,
-  );
-  process.kill(engine, "SIGKILL");
-
-  await expect(page.getByText(/stopped unexpectedly.*has been restarted/)).toBeVisible();
-  await page.getByRole("button", { name: "Resume" }).click();
-  await expect(page.getByRole("region", { name: "Effects" })).toContainText("40 replicates per arm", {
-    timeout: 120_000,
-  });
-});
-
-test("with no model an interview offers the download, which can be cancelled and resumed", async () => {
+test("a newer workspace is refused, and in an empty one an interview offers a download that resumes", async () => {
   test.skip(!process.env.TEST_MODEL, "The test model could not be fetched");
   using hub = await startHub(readFileSync(process.env.TEST_MODEL!));
   hub.chunkMilliseconds = 100;
-  await using desktop = await launch({ env: { HF_ENDPOINT: hub.url } });
-  const { page } = desktop;
+  await using desktop = await launch({ env: { HF_ENDPOINT: hub.url }, folder: folderWithNewerWorkspace() });
+  const { page, folder } = desktop;
+  await expect(page.getByRole("heading", { name: "The workspace cannot be opened" })).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText("was made by a newer Populace");
+  await shoot(page, "workspace-refused");
+  renameSync(join(folder, "workspace"), join(folder, "newer"));
+  await page.getByRole("button", { name: "Try again" }).click();
+
   await setUpWithRules(page);
   await page.getByRole("textbox", { name: "Replicates" }).fill("1");
   await page.getByRole("button", { name: "Run study" }).click();

@@ -24,19 +24,22 @@ export interface Desktop {
 interface Options {
   env?: Record<string, string>;
   folder?: string;
+  /** Named on the command line. */
+  files?: string[];
   /** A benchmark composites and animates the window as a user's is. A test saves that time. */
   isTimed?: boolean;
 }
 
-export async function launch({ env, folder = newFolder(), isTimed }: Options = {}): Promise<Desktop> {
-  const app = await _electron.launch({
-    executablePath: process.env.TEST_ELECTRON,
+/** The arguments and environment of an app that keeps everything in `folder`. */
+export function commandFor(folder: string, { env, files = [], isTimed }: Options = {}) {
+  return {
     args: [
       ROOT,
       ...SOFTWARE_GRAPHICS,
       ...(isTimed ? [] : [PLAIN_DRAWING]),
       ...SANDBOX_FLAGS,
       `--user-data-dir=${join(folder, "profile")}`,
+      ...files,
     ],
     env: {
       ...(process.env as Record<string, string>),
@@ -44,6 +47,14 @@ export async function launch({ env, folder = newFolder(), isTimed }: Options = {
       POPULACE_MODELS: join(folder, "models"),
       ...env,
     },
+  };
+}
+
+export async function launch(options: Options = {}): Promise<Desktop> {
+  const { folder = newFolder(), isTimed } = options;
+  const app = await _electron.launch({
+    executablePath: process.env.TEST_ELECTRON,
+    ...commandFor(folder, options),
     chromiumSandbox: SANDBOX_FLAGS.length === 0,
   });
   const page = await app.firstWindow();
@@ -57,7 +68,16 @@ export async function launch({ env, folder = newFolder(), isTimed }: Options = {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] });
       dialog.showSaveDialog = async () => ({ canceled: false, filePath: picked });
     }, path);
-  return { app, page, folder, errors, pick, [Symbol.asyncDispose]: () => app.close() };
+  const quit = async () => {
+    // A study may still be running, and the app would then ask first. It may also have quit already.
+    await app
+      .evaluate(({ dialog }) => {
+        dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false });
+      })
+      .catch(() => undefined);
+    await app.close();
+  };
+  return { app, page, folder, errors, pick, [Symbol.asyncDispose]: quit };
 }
 
 export async function choose(page: Page, label: string, option: string): Promise<void> {
