@@ -22,7 +22,7 @@ export default defineConfig({
         outDir: "../dist/renderer",
         emptyOutDir: true,
         assetsInlineLimit: 0,
-        chunkSizeWarningLimit: 2500,
+        chunkSizeWarningLimit: 1200,
       },
     },
     node: {

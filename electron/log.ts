@@ -51,8 +51,17 @@ export function startLog(): void {
   );
 }
 
+/** By their PCI ids, which is all that Chromium knows without asking the driver. */
+async function graphicsCards(): Promise<string> {
+  const { gpuDevice = [] } = (await app.getGPUInfo("basic").catch(() => ({}))) as {
+    gpuDevice?: { vendorId: number; deviceId: number }[];
+  };
+  const ids = gpuDevice.map(({ vendorId, deviceId }) => `${vendorId.toString(16)}:${deviceId.toString(16)}`);
+  return ids.join(", ") || "unknown";
+}
+
 /** The versions come first, since rotation may have dropped the launch. */
-export function wholeLog(): string {
+export async function wholeLog(): Promise<string> {
   const files = ["populace.old.log", "populace.log"].map(pathOf).filter((path) => existsSync(path));
-  return `${installation()}\n\n${files.map((path) => readFileSync(path, "utf8")).join("")}`;
+  return `${installation()}\nGraphics: ${await graphicsCards()}\n\n${files.map((path) => readFileSync(path, "utf8")).join("")}`;
 }

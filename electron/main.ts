@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { app, nativeTheme, powerMonitor } from "electron";
+import { app, dialog, nativeTheme, powerMonitor } from "electron";
 import { z } from "zod";
 import { messageOf } from "../engine/errors.ts";
 import { defaultWorkspaceFolder } from "../engine/installation.ts";
@@ -83,6 +83,11 @@ if (app.requestSingleInstanceLock(ownErrand)) {
   if (process.platform === "win32") app.setAppUserModelId(APP_ID);
   // Not awaited: Electron becomes ready only after this module has finished.
   const started = app.whenReady().then(start);
+  started.catch((error: unknown) => {
+    log("error", `The app cannot start: ${messageOf(error)}`);
+    dialog.showErrorBox("Populace cannot start", messageOf(error));
+    app.exit(1);
+  });
   app.on("second-instance", (_event, _arguments, _folder, errand) => {
     void started.then((take) => take(errandSchema.parse(errand)));
   });

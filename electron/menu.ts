@@ -22,7 +22,7 @@ async function saveLog(window: MainWindow): Promise<void> {
   const file = await askWhereToSave(window.show(), "populace-log.txt");
   if (file === null) return;
   try {
-    await writeFile(file, wholeLog());
+    await writeFile(file, await wholeLog());
     window.tell({ type: "notice", severity: "success", text: `Saved ${file}` });
   } catch (error) {
     window.tell({ type: "notice", severity: "error", text: `The log was not saved: ${messageOf(error)}` });

@@ -14,7 +14,9 @@ export const PAGE_URL = `${ORIGIN}/index.html`;
 
 /** Must be called before the app is ready. */
 export function registerScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
 }
 
 async function pageFile({ host, pathname }: URL): Promise<Response | undefined> {

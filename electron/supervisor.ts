@@ -42,6 +42,7 @@ export class Supervisor extends EventEmitter<Events> {
 
   /** What quitting would stop. */
   get unfinished(): StudyAtWork[] {
+    if (this.#state.phase === "down" || this.#state.phase === "refused") return [];
     return [...this.#atWork.filter(({ id }) => !this.#owed.has(id)), ...this.#owed.values()];
   }
 
@@ -92,7 +93,10 @@ export class Supervisor extends EventEmitter<Events> {
     if (this.#isClosing) return;
     const watcher: StudyWatcher = {
       studiesAtWork: (studies) => this.#setAtWork(studies),
-      studyEnded: (study) => void this.emit("ended", study),
+      studyEnded: (study) => {
+        if (study.state !== "active") this.#owed.delete(study.id);
+        this.emit("ended", study);
+      },
     };
     this.#process = new EngineProcess(this.workspace, watcher, () => this.#recover());
     if (this.#page) this.#process.connect(this.#page);

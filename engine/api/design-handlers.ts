@@ -7,7 +7,7 @@ import { labelsIn, namesIn } from "../study/names.ts";
 import { quickSize } from "../study/quick.ts";
 import { needsQuota, quotaFor } from "../study/quota.ts";
 import { modelKindFor } from "../study/size.ts";
-import { decodeStudyFile, readTemplate, templateIds } from "../study/study-file.ts";
+import { decodeStudyFile, listTemplates } from "../study/study-file.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 import { checkIn, modelHashesOf } from "./starting.ts";
 import { machineFor, measureSpeeds, timedMachine } from "./timing.ts";
@@ -19,10 +19,7 @@ export const designHandlers = {
   declarations: handler({}, declarations),
 
   templates: handler({}, () =>
-    templateIds().map((id) => {
-      const study = readTemplate(id);
-      return { id, study, modelKind: modelKindFor(study) };
-    }),
+    listTemplates().map((template) => ({ ...template, modelKind: modelKindFor(template.study) })),
   ),
 
   /** With what the study's settings can name, unless the document does not fit the schema. */

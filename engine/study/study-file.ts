@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { InputError, messageOf } from "../errors.ts";
 import { assetPath } from "../installation.ts";
 import { parseStudy } from "./check.ts";
-import type { Study } from "./schema.ts";
+import { studySchema, type Study } from "./schema.ts";
 
 const LARGEST_STUDY_BYTES = 5_000_000;
 const DEEPEST_NESTING = 32;
@@ -42,6 +42,14 @@ export function templateIds(): string[] {
     .sort();
 }
 
+const templateDocument = (id: string) =>
+  decodeStudyFile(id, readFileSync(assetPath("templates", `${id}.json`)));
+
+/** The first screen waits for these, so they skip the checks of their arms, which take several times as long. */
+export function listTemplates(): { id: string; study: Study }[] {
+  return templateIds().map((id) => ({ id, study: studySchema.parse(templateDocument(id)) }));
+}
+
 export function readTemplate(id: string): Study {
   if (!templateIds().includes(id)) {
     throw new InputError(
@@ -49,5 +57,5 @@ export function readTemplate(id: string): Study {
       `There is no template “${id}”. The templates are ${templateIds().join(", ")}.`,
     );
   }
-  return parseStudy(decodeStudyFile(id, readFileSync(assetPath("templates", `${id}.json`))));
+  return parseStudy(templateDocument(id));
 }

@@ -22,6 +22,8 @@ export function useOffers() {
 }
 
 export async function obeyCommand(command: Command): Promise<void> {
+  // A dialog holds the screen behind it still, for the menus as for the mouse.
+  if (document.querySelector('[role="dialog"]') !== null) return;
   const offer = offers.get().findLast(({ commands }) => commands.includes(command));
   await offer?.obey(command);
 }

@@ -5,7 +5,7 @@ import { HOUR, moment } from "../app/format.ts";
 import { Page, Section, Waiting } from "../widgets/layout.tsx";
 import { ArmsEditor } from "./arms-editor.tsx";
 import { Contents } from "./contents.tsx";
-import { changeDraft, useDraft } from "./draft.ts";
+import { changeDraft, openDraftId, useDraft } from "./draft.ts";
 import { byGroup, FieldGrid, mindsIn } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
 import { FreezeSection } from "./freeze-section.tsx";
@@ -112,5 +112,5 @@ function StudyForm({ study }: { study: Study }) {
 
 export function DesignPage() {
   const draft = useDraft();
-  return draft === null ? <Navigate to="/" replace /> : <StudyForm study={draft} />;
+  return draft === null ? <Navigate to="/" replace /> : <StudyForm key={openDraftId()} study={draft} />;
 }

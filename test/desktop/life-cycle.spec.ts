@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
-import { commandFor, launch, shoot, type Desktop } from "../support/desktop.ts";
+import { commandFor, launch, type Desktop } from "../support/desktop.ts";
 import { newFile, newFolder } from "../support/files.ts";
 import { chooseFromMenu, isEnabled, killEngine, watchOutside } from "../support/native.ts";
 
@@ -13,7 +13,7 @@ const studyFile = (title: string, settings: object) =>
   newFile("study.populace", JSON.stringify({ title, systems: { opinion: {} }, ...settings }));
 
 /** It outlasts the test. */
-const longStudy = () => studyFile("Long", { durationDays: 300, replicates: 200 });
+const longStudy = () => studyFile("Long", { durationDays: 100, replicates: 300 });
 
 const button = ({ page }: Desktop, name: string) => page.getByRole("button", { name, exact: true });
 
@@ -24,7 +24,6 @@ async function recovers(desktop: Desktop): Promise<void> {
   const killAndRead = async (words: string | RegExp) => {
     await killEngine(app);
     await expect(notice).toContainText(words);
-    await shoot(page, "engine-restarted");
     await notice.getByRole("button").click();
   };
   await chooseFromMenu(app, "Study", "Run the draft");
@@ -122,7 +121,7 @@ async function reloadsACrashedPage({ app, page, folder, pick }: Desktop): Promis
   await expect.poll(text).toContain(`Saved ${file}`);
   const log = readFileSync(file, "utf8");
   for (const entry of [
-    /^Populace \d.*Electron \d.*cores/,
+    /^Populace \d.*Electron \d.*cores.*\nGraphics: \w/,
     /Study long-\w+ started.*Engine exited.*Engine started.*is not resumed/s,
     /Quitting\n.*Study long-\w+ ended: interrupted/,
     /Study short-\w+ ended: done/,

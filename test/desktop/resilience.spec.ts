@@ -103,6 +103,7 @@ async function savesAndOpensFromTheMenus(desktop: Desktop): Promise<void> {
   await page.getByRole("button", { name: "Save bundle" }).click();
   await expect(page.getByText(`Saved ${bundle}`)).toBeVisible();
 
+  await expect(page.getByRole("dialog")).toBeHidden();
   await chooseFromMenu(app, "File", "New study");
   await expect(page).toHaveTitle(/Untitled study \(draft\)/);
   await chooseFromMenu(app, "File", "Open…");
@@ -113,7 +114,7 @@ async function savesAndOpensFromTheMenus(desktop: Desktop): Promise<void> {
   await chooseFromMenu(app, "Help", "Keyboard shortcuts");
   await expect(page.getByRole("dialog")).toContainText("Run the draftCtrl+Enter");
   await shoot(page, "shortcuts");
-  await page.getByRole("button", { name: "Close" }).first().press("Escape");
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
 }
 
 async function takesDroppedFiles({ page, folder }: Desktop): Promise<void> {

@@ -11,7 +11,10 @@ const workspace = newFolder();
 
 test("a printed template runs as a file, with flags over the file and --set before the arms", () => {
   expect(populace(workspace, "templates").json).toContainEqual({ id: "polarization", title: "Polarization" });
-  const file = newFile("study.json", JSON.stringify(populace(workspace, "templates", "polarization").json));
+  const file = newFile(
+    "study.populace",
+    JSON.stringify(populace(workspace, "templates", "polarization").json),
+  );
   const flags = [
     "--agents",
     "12",
