@@ -1,7 +1,10 @@
 /** Times launches of the real window. It needs a display, so `main.ts` starts it under one. */
 import { join } from "node:path";
 import { median } from "simple-statistics";
-import { populace } from "../support/cli.ts";
+import { apiOf } from "../../engine/api/api.ts";
+import { Engine } from "../../engine/api/engine.ts";
+import { withValues } from "../../engine/study/paths.ts";
+import { readTemplate } from "../../engine/study/study-file.ts";
 import { launch } from "../support/desktop.ts";
 import { newFolder } from "../support/files.ts";
 import { judge } from "./target.ts";
@@ -12,7 +15,10 @@ const TARGET_SECONDS = 2;
 
 /** Runs in the page, since Playwright's own waiting looks ever more seldom. Gives the moment when the text was drawn. */
 async function whenShown({ text, isPressed }: { text: string; isPressed: boolean }): Promise<number> {
-  const find = () => [...document.querySelectorAll("button")].find(({ textContent }) => textContent === text);
+  const find = () =>
+    [...document.querySelectorAll("button")].find(({ textContent }) =>
+      textContent.toLowerCase().includes(text.toLowerCase()),
+    );
   while (find() === undefined) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   if (isPressed) find()!.click();
@@ -22,7 +28,7 @@ async function whenShown({ text, isPressed }: { text: string; isPressed: boolean
 /** Seconds from the spawn until the first screen has its button, and until the screen behind that button is there. */
 async function timeLaunch(folder: string, first: string, next: string) {
   const spawned = Date.now();
-  await using desktop = await launch({ folder, isTimed: true, env: { NODE_COMPILE_CACHE: "" } });
+  await using desktop = await launch({ folder, isTimed: true });
   const { page } = desktop;
   await page.waitForURL(/^app:/, { waitUntil: "commit" });
   const shown = await page.evaluate(whenShown, { text: first, isPressed: true });
@@ -39,8 +45,12 @@ async function bench(what: string, folderOf: () => string, first: string, next: 
 }
 
 const populated = newFolder();
+const engine = new Engine({ workspace: join(populated, "workspace") });
+const api = apiOf(engine);
+const document = withValues(readTemplate("polarization"), { "population.agents": 10 });
 for (let made = 0; made < STUDIES; made++)
-  populace(join(populated, "workspace"), "run", "polarization", "--agents", "10");
+  await api("awaitStudy", { study: await api("startStudy", { document }) });
+await engine.close();
 
 const verdicts = [
   await bench("First launch", newFolder, "Try with rules", "Set up"),

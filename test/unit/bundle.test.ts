@@ -59,7 +59,11 @@ const coding = { study, source: `round:${round}`, key: "why", themes: ["Work", "
 await source.api("awaitRound", { round: await source.api("startCoding", coding) });
 
 async function bundled(kind: "bundle" | "bundle-without-microdata", lab = source) {
-  const written = await lab.api("writeStudyFile", { study, kind, file: join(newFolder(), "study.zip") });
+  const written = await lab.api("writeStudyFile", {
+    study,
+    kind,
+    file: join(newFolder(), "study.populace-bundle"),
+  });
   return { ...written, entries: await unzipped(written.file) };
 }
 const [whole, restricted] = [await bundled("bundle"), await bundled("bundle-without-microdata")];
