@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import Database from "better-sqlite3";
 import { WORKSPACE_FORMAT } from "../../engine/store/formats.ts";
-import { choose, launch, setUpWithRules, shoot, type Desktop } from "../support/desktop.ts";
+import { choose, launch, setUpWithRules, type Desktop } from "../support/desktop.ts";
 import { newFile, newFolder, truncatedCopy } from "../support/files.ts";
 import { writeHugeGguf } from "../support/gguf-writer.ts";
 import { startHub } from "../support/hub.ts";
@@ -113,7 +113,6 @@ async function savesAndOpensFromTheMenus(desktop: Desktop): Promise<void> {
 
   await chooseFromMenu(app, "Help", "Keyboard shortcuts");
   await expect(page.getByRole("dialog")).toContainText("Run the draftCtrl+Enter");
-  await shoot(page, "shortcuts");
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
 }
 
@@ -159,7 +158,6 @@ test("a newer workspace is refused, and in an empty one an interview offers a do
   const { page, folder } = desktop;
   await expect(page.getByRole("heading", { name: "The workspace cannot be opened" })).toBeVisible();
   await expect(page.getByRole("alert")).toContainText("was made by a newer Populace");
-  await shoot(page, "workspace-refused");
   renameSync(join(folder, "workspace"), join(folder, "newer"));
   await page.getByRole("button", { name: "Try again" }).click();
 
