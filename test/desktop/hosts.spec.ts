@@ -19,6 +19,7 @@ test("the window keeps to its own page, and shows the notices", async () => {
   await page.getByRole("searchbox", { name: "Name or licence" }).fill("llama.cpp");
   await page.getByRole("button", { name: /^llama\.cpp/ }).click();
   await expect(page.getByRole("region", { name: "Software" })).toContainText("The ggml authors");
+  await shoot(page, "about-software");
   expect(desktop.errors).toEqual([]);
 
   const powers = await page.evaluate(async () => ({
@@ -79,13 +80,13 @@ test("populace serve gives a browser the same interface, but only with the token
     expect(readFileSync(join(desktop.folder, "download"), "latin1")).toContain("codebook.csv"),
   ).toPass();
 
-  await page.getByRole("link", { name: "About" }).click();
-  await expect(page.getByRole("region", { name: "Licence" })).toContainText("MIT");
-
   await page.getByRole("link", { name: "Data" }).click();
   await page.getByRole("button", { name: "Show" }).click();
   await expect(page.getByRole("group", { name: "Map of Central Montevideo" })).toHaveAttribute(
     "aria-busy",
     "false",
   );
+
+  await page.getByRole("link", { name: "About" }).click();
+  await expect(page.getByRole("region", { name: "Licence" })).toContainText("MIT");
 });

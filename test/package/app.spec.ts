@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, globSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FuseV1Options, getCurrentFuseWire } from "@electron/fuses";
 import { expect, test } from "@playwright/test";
@@ -61,6 +61,9 @@ test("with no network, it loads a model, runs a study, draws the map and exports
   const pick = (name: string) => page.getByRole("menuitem", { name }).click();
   const interfaces = readFileSync(`/proc/${app.pid}/net/dev`, "utf8").match(/\w+(?=:)/g);
   expect(interfaces).toEqual(["lo"]);
+  expect(readlinkSync(`/proc/${app.pagePid}/ns/pid`), "The page is sandboxed").not.toBe(
+    readlinkSync(`/proc/${app.pid}/ns/pid`),
+  );
 
   await test.step("the study", async () => {
     await answerDialog(() => press("Open a GGUF file"), process.env.TEST_MODEL!);

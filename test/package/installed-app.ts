@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import { chromium, type ConnectOverCDPTransport } from "@playwright/test";
+import { chromium, test, type ConnectOverCDPTransport } from "@playwright/test";
 import { PLAIN_DRAWING, SOFTWARE_GRAPHICS } from "../support/desktop.ts";
 
 /** An ordinary user, so that Chromium keeps its sandbox, in a network with no interface up. */
@@ -31,11 +32,20 @@ function overPipe(toApp: Writable, fromApp: Readable): ConnectOverCDPTransport {
 export async function startOffline(program: string, home: string) {
   const { DISPLAY, XAUTHORITY, POPULACE_THREADS } = process.env;
   const flags = ["--remote-debugging-pipe", ...SOFTWARE_GRAPHICS, PLAIN_DRAWING];
+  const log = openSync(test.info().outputPath("app.log"), "w");
   const app = spawn("unshare", [...OFFLINE_USER, program, ...flags], {
     cwd: home,
-    env: { PATH: "/usr/bin:/bin", HOME: home, DISPLAY, XAUTHORITY, POPULACE_THREADS },
-    stdio: ["ignore", "inherit", "inherit", "pipe", "pipe"],
+    env: {
+      PATH: "/usr/bin:/bin",
+      HOME: home,
+      DISPLAY,
+      XAUTHORITY,
+      POPULACE_THREADS,
+      GSETTINGS_BACKEND: "memory",
+    },
+    stdio: ["ignore", log, log, "pipe", "pipe"],
   });
+  closeSync(log);
   const exited = once(app, "exit");
   const browser = await chromium.connectOverCDP(overPipe(app.stdio[3] as Writable, app.stdio[4] as Readable));
   const context = browser.contexts()[0]!;
@@ -46,9 +56,11 @@ export async function startOffline(program: string, home: string) {
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   await page.emulateMedia({ reducedMotion: "reduce" });
 
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const pagePid = processInfo.find(({ type }) => type === "renderer")!.id;
   const stop = async () => {
     app.kill();
     await exited;
   };
-  return { pid: app.pid!, page, errors, [Symbol.asyncDispose]: stop };
+  return { pid: app.pid!, pagePid, page, errors, [Symbol.asyncDispose]: stop };
 }

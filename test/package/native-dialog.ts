@@ -2,17 +2,26 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "@playwright/test";
 
-/** GTK reads the folder before it heeds Return. */
+/** GTK reads the folder before it accepts a path. */
 const SETTLING_MILLISECONDS = 1000;
 const CLOSING_MILLISECONDS = 3000;
+/** From the bottom right corner, in pixels. */
+const ACCEPT_BUTTON = { left: 45, up: 23 };
 
-const xdotool = (...args: string[]) => execFileSync("xdotool", args);
+const xdotool = (...args: string[]) => execFileSync("xdotool", args, { encoding: "utf8" });
 
 function visibleWindows(): string[] {
   const search = ["search", "--onlyvisible", "--maxdepth", "1", "--name", "."];
   const { stdout, error } = spawnSync("xdotool", search, { encoding: "utf8" });
   if (error) throw new Error("Install xdotool, which answers the native dialogs.");
   return stdout.split("\n").filter(Boolean);
+}
+
+/** Return would not do, since these dialogs have no default button. */
+function clickAccept(dialog: string): void {
+  const size = /Geometry: (\d+)x(\d+)/.exec(xdotool("getwindowgeometry", dialog))!;
+  const [x, y] = [Number(size[1]) - ACCEPT_BUTTON.left, Number(size[2]) - ACCEPT_BUTTON.up];
+  xdotool("mousemove", "--window", dialog, String(x), String(y), "click", "1");
 }
 
 /** Types a path into the real dialog that `open` brings up. The fuses leave no way to replace it. */
@@ -27,7 +36,7 @@ export async function answerDialog(open: () => Promise<void>, path: string): Pro
   xdotool("type", path);
   await expect(async () => {
     await delay(SETTLING_MILLISECONDS);
-    xdotool("key", "Return");
+    clickAccept(dialog);
     await expect.poll(visibleWindows, { timeout: CLOSING_MILLISECONDS }).not.toContain(dialog);
   }).toPass({ timeout: 10 * CLOSING_MILLISECONDS });
 }
