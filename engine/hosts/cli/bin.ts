@@ -16,5 +16,11 @@ if (Number.parseInt(process.versions.node, 10) >= OLDEST_NODE) {
   const node = join(dirname(manifest), (require(manifest) as { bin: { node: string } }).bin.node);
   const child = spawn(node, [fileURLToPath(cli), ...process.argv.slice(2)], { stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
+  child.on("error", ({ message }) => {
+    console.error(
+      `Populace's own Node cannot start: ${message}. Install again with npm's scripts allowed, or use Node ${OLDEST_NODE}.`,
+    );
+    process.exitCode = 1;
+  });
   child.on("exit", (code) => (process.exitCode = code ?? 1));
 }
