@@ -6,7 +6,7 @@ import { expect, test } from "@playwright/test";
 import manifest from "../../package.json" with { type: "json" };
 import { llamaBuildsFor } from "../../packaging/llama-builds.ts";
 import { shoot } from "../support/desktop.ts";
-import { newFolder, readCsv, ROOT } from "../support/files.ts";
+import { newFile, newFolder, readCsv, ROOT } from "../support/files.ts";
 import { startOffline } from "./installed-app.ts";
 import { answerDialog } from "./native-dialog.ts";
 
@@ -39,7 +39,7 @@ test("the package has this platform's binaries and no others, and its notices", 
   const inModules = (pattern: string) =>
     globSync(pattern, { cwd: join(folder, "resources/app.asar.unpacked") }).sort();
   const builds = inModules("node_modules/@node-llama-cpp/*/bins/**/*.so").map(
-    (path) => path.split("/bins/")[0],
+    (path) => path.split("/bins/")[0]!,
   );
   expect([...new Set(builds)].sort()).toEqual(llamaBuildsFor("linux", process.arch).sort());
   expect(inModules("node_modules/better-sqlite3/prebuilds/*").map((path) => basename(path))).toEqual([
@@ -107,4 +107,13 @@ test("with no network, it loads a model, runs a study, draws the map and exports
     await expect.poll(() => credits.title()).toBe("Credits");
   });
   expect(app.errors).toEqual([]);
+});
+
+test("it opens a study that the file manager hands it", async () => {
+  const study = newFile(
+    "my study.populace",
+    JSON.stringify({ title: "Handed over", systems: { opinion: {} } }),
+  );
+  await using app = await startOffline(program, newFolder(), [study]);
+  await expect(app.page.getByRole("textbox", { name: "Title", exact: true })).toHaveValue("Handed over");
 });

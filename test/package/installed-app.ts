@@ -29,11 +29,11 @@ function overPipe(toApp: Writable, fromApp: Readable): ConnectOverCDPTransport {
  * Starts the very binary that is shipped. Playwright's launcher for Electron needs Node's inspector, which
  * the fuses turn off, so the page is reached through Chromium's own pipe.
  */
-export async function startOffline(program: string, home: string) {
+export async function startOffline(program: string, home: string, files: string[] = []) {
   const { DISPLAY, XAUTHORITY, POPULACE_THREADS } = process.env;
   const flags = ["--remote-debugging-pipe", ...SOFTWARE_GRAPHICS, PLAIN_DRAWING];
   const log = openSync(test.info().outputPath("app.log"), "w");
-  const app = spawn("unshare", [...OFFLINE_USER, program, ...flags], {
+  const app = spawn("unshare", [...OFFLINE_USER, program, ...flags, ...files], {
     cwd: home,
     env: {
       PATH: "/usr/bin:/bin",
