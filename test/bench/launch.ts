@@ -47,9 +47,9 @@ async function bench(what: string, folderOf: () => string, first: string, next: 
 const populated = newFolder();
 const engine = new Engine({ workspace: join(populated, "workspace") });
 const api = apiOf(engine);
-const document = withValues(readTemplate("polarization"), { "population.agents": 10 });
+const small = withValues(readTemplate("polarization"), { "population.agents": 10 });
 for (let made = 0; made < STUDIES; made++)
-  await api("awaitStudy", { study: await api("startStudy", { document }) });
+  await api("awaitStudy", { study: await api("startStudy", { document: small }) });
 await engine.close();
 
 const verdicts = [
