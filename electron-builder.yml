@@ -27,7 +27,7 @@ asarUnpack:
   - node_modules/@node-llama-cpp/*/bins/**
   - node_modules/better-sqlite3/prebuilds/*
   # Data under other licences stays apart from the program, as plain files beside their notices.
-  - assets/{cities,populations}/**
+  - assets/{cities,populations,recordings}/**
 extraResources:
   - { from: dist/NOTICES.txt, to: NOTICES.txt }
 

@@ -2,7 +2,7 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { fingerprintOf } from "./engine/cluster/fingerprint.ts";
 import manifest from "./package.json" with { type: "json" };
-import { noticesPlugin } from "./packaging/notices-plugin.ts";
+import { noticesPlugin } from "./electron/packaging/notices-plugin.ts";
 
 /** Everything else is bundled, which is why most libraries are development dependencies. */
 const external = ["electron", ...Object.keys(manifest.dependencies)];

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { FuseV1Options, getCurrentFuseWire } from "@electron/fuses";
 import { expect, test } from "@playwright/test";
 import manifest from "../../package.json" with { type: "json" };
-import { llamaBuildsFor } from "../../packaging/llama-builds.ts";
+import { llamaBuildsFor } from "../../electron/packaging/llama-builds.ts";
 import { shoot } from "../support/desktop.ts";
 import { newFile, newFolder, readCsv, ROOT } from "../support/files.ts";
 import { startOffline } from "./installed-app.ts";

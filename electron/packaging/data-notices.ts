@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import type { DataNotice } from "../engine/notices.ts";
+import type { DataNotice } from "../../engine/notices.ts";
 
 /** A paragraph of Markdown as one line of text, without its links, code marks and emphasis. */
 function plain(markdown: string): string {

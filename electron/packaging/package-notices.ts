@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Notice } from "../engine/notices.ts";
+import type { Notice } from "../../engine/notices.ts";
 
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|third.?party)(?!.*\.[cm]?[jt]s$)/i;
 const PACKAGE_FOLDER = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/;
@@ -42,13 +42,17 @@ export function withDependencies(folders: string[]): string[] {
   return [...found];
 }
 
+/** The terms are the same as in the project's own licence. */
+export function underMitTerms(credit: string): string {
+  const ownLicence = readFileSync(join(import.meta.dirname, "../../LICENSE"), "utf8").trim();
+  return `${credit}\n\n${ownLicence.slice(ownLicence.indexOf("Permission is"))}`;
+}
+
 /** Stands in for a licence file that the package's authors left out. */
 function statedTerms({ name, license, author }: Manifest): string {
   const credit = (typeof author === "object" ? author.name : author) ?? `the authors of ${name}`;
   const statement = `By ${credit}. The package has no licence file, and states its licence as ${license}.`;
-  if (license !== "MIT") return statement;
-  const ownLicence = readFileSync(join(import.meta.dirname, "../LICENSE"), "utf8").trim();
-  return `${statement}\n\n${ownLicence.slice(ownLicence.indexOf("Permission is"))}`;
+  return license === "MIT" ? underMitTerms(statement) : statement;
 }
 
 export function noticeOfPackage(folder: string): Notice {

@@ -1,4 +1,4 @@
-import lock from "../package-lock.json" with { type: "json" };
+import lock from "../../package-lock.json" with { type: "json" };
 
 /** The folders of the llama.cpp builds that node-llama-cpp has for a system (`linux`, `mac` or `win`) and processor. */
 export function llamaBuildsFor(system: string, processor: string): string[] {

@@ -4,10 +4,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 import { Platform } from "electron-builder";
-import { locateElectron } from "../electron/locate.ts";
+import { locateElectron } from "../locate.ts";
 import { llamaBuildsFor } from "./llama-builds.ts";
 
-const ROOT = join(import.meta.dirname, "..");
+const ROOT = join(import.meta.dirname, "../..");
 /** At electron-builder's own level, 9, gzip takes many minutes over the CUDA builds. */
 const QUICK_COMPRESSION = "3";
 

@@ -1,11 +1,17 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
-import type { Notice, Notices } from "../engine/notices.ts";
+import type { Notice, Notices } from "../../engine/notices.ts";
 import { dataNotices } from "./data-notices.ts";
-import { installedFolder, noticeOfPackage, packageOfModule, withDependencies } from "./package-notices.ts";
+import {
+  installedFolder,
+  noticeOfPackage,
+  packageOfModule,
+  underMitTerms,
+  withDependencies,
+} from "./package-notices.ts";
 
-const ROOT = join(import.meta.dirname, "..");
+const ROOT = join(import.meta.dirname, "../..");
 /** Shipped as they are, with all that they depend on. */
 const NATIVE = ["better-sqlite3", "node-llama-cpp"];
 /** Published with its dependencies already inside, so the bundler does not see them. */
@@ -25,16 +31,16 @@ function compiledNotices(): Notice[] {
   const sqlite = /#define SQLITE_VERSION +"(.+)"/.exec(
     read("node_modules/better-sqlite3/deps/sqlite3/sqlite3.h"),
   )![1]!;
-  const inLlama = (name: string, version: string) => ({
+  const inLlama = (name: string, version: string, holder: string) => ({
     name,
     version,
     licence: "MIT",
-    text: read(`packaging/licences/${name}.txt`),
+    text: underMitTerms(`Copyright (c) ${holder}`),
   });
   return [
-    inLlama("llama.cpp", tag),
-    inLlama("cpp-httplib", `in llama.cpp ${tag}`),
-    inLlama("nlohmann-json", `in llama.cpp ${tag}`),
+    inLlama("llama.cpp", tag, "2023-2026 The ggml authors"),
+    inLlama("cpp-httplib", `in llama.cpp ${tag}`, "2017 yhirose"),
+    inLlama("nlohmann-json", `in llama.cpp ${tag}`, "2013-2025 Niels Lohmann"),
     { name: "SQLite", version: sqlite, licence: "blessing", text: "SQLite is in the public domain." },
   ];
 }
