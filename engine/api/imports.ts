@@ -53,8 +53,10 @@ export class Imports {
     if (id === undefined) this.#uploads.set(key, { path: this.#scratchFile(), bytes: 0 });
     const upload = this.#upload(key);
     upload.bytes += part.length;
-    if (upload.bytes > LARGEST_MAP_BYTES)
+    if (upload.bytes > LARGEST_MAP_BYTES) {
+      this.#forgetUploads([{ ...upload, name: "" }]);
       throw new InputError("bad-file", `A file may have at most ${LARGEST_MAP_BYTES / 1e9} GB.`);
+    }
     appendFileSync(upload.path, part);
     return key;
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
+import { isDeeperThan } from "../inputs/json.ts";
 import { LONGEST_QUESTION } from "../systems/survey/questionnaire.ts";
 import { count } from "../wording.ts";
 import { PROTOCOL_VERSION, REQUEST_KINDS, type RequestKind } from "./topics.ts";
@@ -59,11 +60,6 @@ export type RequestOf<Kind extends RequestKind> = z.output<(typeof SCHEMAS)[Kind
 export type Request = { [Kind in RequestKind]: { kind: Kind } & RequestOf<Kind> }[RequestKind];
 
 const bad = (message: string) => new InputError("bad-request", message);
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((member) => isDeeperThan(member, levels - 1));
-}
 
 export function readJson(payload: Buffer): unknown {
   if (payload.length > LARGEST_REQUEST_BYTES)

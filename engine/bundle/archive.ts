@@ -6,6 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { openPromise, type Entry, type ZipFile as ZipReader } from "yauzl";
 import { ZipFile } from "yazl";
 import type { z } from "zod";
+import { excessIn, STOP_EARLY } from "../inputs/json.ts";
+import { UnpackedSize } from "../inputs/unpacking.ts";
 import { VERSION } from "../installation.ts";
 import { valueAt } from "../study/paths.ts";
 import { count } from "../wording.ts";
@@ -22,9 +24,6 @@ export const LARGEST_BUNDLE_BYTES = 50e9;
 const MOST_ENTRIES = 250_000;
 /** Any entry but a run file is read in one piece. */
 const LARGEST_BYTES = { json: 500e6, input: 1e9 };
-/** Past this size, a bundle may unpack to at most so many times its own. */
-const HARMLESS_BYTES = 100e6;
-const MOST_COMPRESSION = 300;
 const QUOTED_NAME_LENGTH = 80;
 
 async function fingerprint(path: string): Promise<Manifest["files"][string]> {
@@ -56,15 +55,18 @@ export async function pack(folder: string, names: string[], path: string): Promi
 }
 
 export function parseEntry<Schema extends z.ZodType>(name: string, data: unknown, schema: Schema) {
-  const parsed = schema.safeParse(data);
+  const parsed = schema.safeParse(data, STOP_EARLY);
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0]!;
   throw new Error(`${name} is not valid at “${path.join(".")}”: ${message}`);
 }
 
 export async function readJson(folder: string, name: string): Promise<unknown> {
+  const json = await readFile(join(folder, name), "utf8").catch(() => "");
+  const excess = excessIn(json);
+  if (excess !== undefined) throw new Error(`${name} ${excess}`);
   try {
-    return JSON.parse(await readFile(join(folder, name), "utf8"));
+    return JSON.parse(json);
   } catch {
     throw new Error(`${name} is missing, or is not JSON`);
   }
@@ -78,17 +80,13 @@ function largestBytes(name: string): number {
 /** The reader holds each entry to the size that it declares, so sizes can be refused before anything is unpacked. */
 async function entriesOf(zip: ZipReader): Promise<Map<string, Entry>> {
   if (zip.entryCount > MOST_ENTRIES) throw new Error(`it holds more than ${count(MOST_ENTRIES)} files`);
-  const allowed = Math.min(LARGEST_BUNDLE_BYTES, Math.max(HARMLESS_BYTES, MOST_COMPRESSION * zip.fileSize));
+  const unpacked = new UnpackedSize(zip.fileSize, LARGEST_BUNDLE_BYTES);
   const entries = new Map<string, Entry>();
-  let bytes = 0;
   for await (const entry of zip.eachEntry()) {
     const { fileName, uncompressedSize } = entry;
     const quoted = JSON.stringify(fileName.slice(0, QUOTED_NAME_LENGTH));
     if (entries.has(fileName)) throw new Error(`it holds ${quoted} twice`);
-    if ((bytes += uncompressedSize) > allowed)
-      throw new Error(
-        `it would unpack to more than ${count(allowed / 1e6)} MB, the limit for a file of its size`,
-      );
+    unpacked.add(uncompressedSize);
     if (uncompressedSize > largestBytes(fileName))
       throw new Error(`${quoted} is larger than the limit of ${count(largestBytes(fileName) / 1e6)} MB`);
     entries.set(fileName, entry);

@@ -58,6 +58,7 @@ const population = z.looseObject({
   title: z.string(),
   credit: z.string(),
   persona: z.string(),
+  packed: z.looseObject({ sha256 }).optional(),
   columns: z.array(
     z.looseObject({ id: z.string(), title: z.string(), labels: z.record(z.string(), z.string()).optional() }),
   ),

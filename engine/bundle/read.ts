@@ -15,6 +15,7 @@ import { STUDY_VERSION, studySchema, type Study } from "../study/schema.ts";
 import { parseEntry, readJson, unpack } from "./archive.ts";
 import { fieldworkSchema } from "./fieldwork.ts";
 import { ENTRIES, headerSchema, inputEntry, recordSchema, runEntry } from "./format.ts";
+import { requireReadable } from "./input-content.ts";
 
 /** What decides a run. The rest, such as the title, may have changed since. */
 function designOf(study: Study) {
@@ -83,6 +84,7 @@ export async function readBundle(path: string, folder: string) {
     content: pathOf(inputEntry(input.description.id, "content")),
     scenery: input.kind === "city" ? pathOf(inputEntry(input.description.id, "scenery")) : undefined,
   }));
+  for (const input of inputs) requireReadable(input, input.content, input.scenery);
   const fieldwork = parseEntry(
     ENTRIES.fieldwork,
     await readJson(folder, ENTRIES.fieldwork),

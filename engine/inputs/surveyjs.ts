@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { messageOf } from "../errors.ts";
 import { ENTRY_ID } from "../kernel/parameters.ts";
 import { itemProblems, itemSchema, MOST_ITEMS, type Item } from "../systems/survey/questionnaire.ts";
-import { badFile, readText, type InputFile } from "./files.ts";
+import { badFile, type InputFile } from "./files.ts";
+import { readJsonFile, STOP_EARLY } from "./json.ts";
 
 const LARGEST_BYTES = 5_000_000;
 const DEEPEST_PANELS = 20;
@@ -147,7 +147,7 @@ function answersOf(source: Element): Partial<Item> | undefined {
 
 function* questionsIn(file: InputFile, node: unknown, warnings: string[], depth = 0): Iterable<Element> {
   if (depth > DEEPEST_PANELS) throw badFile(file, `has panels nested more than ${DEEPEST_PANELS} deep.`);
-  const parsed = element.safeParse(node);
+  const parsed = element.safeParse(node, STOP_EARLY);
   if (!parsed.success) {
     const { path, message } = parsed.error.issues[0]!;
     const name = z.object({ name: z.string() }).safeParse(node).data?.name;
@@ -192,14 +192,7 @@ function idFor(name: string, taken: Item[]): string {
 
 /** Reads a SurveyJS questionnaire. Whatever cannot be asked as written is named in a warning. */
 export function importQuestionnaire(file: InputFile) {
-  const content = readText(file, LARGEST_BYTES);
-  let document: unknown;
-  try {
-    document = JSON.parse(content);
-  } catch (error) {
-    throw badFile(file, `is not JSON: ${messageOf(error)}.`);
-  }
-
+  const document = readJsonFile(file, LARGEST_BYTES);
   const warnings: string[] = [];
   const items: Item[] = [];
   for (const source of questionsIn(file, document, warnings)) {

@@ -1,9 +1,12 @@
 import Papa from "papaparse";
+import { count } from "../wording.ts";
 import { badFile, type InputFile } from "./files.ts";
+import { requireShortLines } from "./line-limits.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header is looked for among this many rows, below any title. */
 export const ROWS_SEARCHED = 30;
+export const MOST_COLUMNS = 5000;
 const NEARLY_FULL = 0.8;
 const SAMPLE_CHARACTERS = 500_000;
 
@@ -19,6 +22,11 @@ export interface Table {
   titleRows: number;
   /** Visits each row that is not empty, with its cells trimmed. */
   forEach(visit: (row: TableRow) => void): void;
+}
+
+export function requireFewColumns(file: Pick<InputFile, "name">, columns: number): void {
+  if (columns > MOST_COLUMNS)
+    throw badFile(file, `has more than the limit of ${count(MOST_COLUMNS)} columns.`);
 }
 
 const filled = (cells: string[]) => cells.filter((cell) => cell.trim() !== "").length;
@@ -53,10 +61,12 @@ export function layoutOf(text: string) {
 
 /** Reads delimited text as people save it: with any usual separator, empty rows, or a title above the header. */
 export function readTable(file: Pick<InputFile, "name">, saved: string): Table {
+  requireShortLines(file, saved);
   const text = saved.replaceAll("\r\n", "\n");
   const { delimiter, headerAt, header, above } = layoutOf(text);
   if (headerAt < 0) throw badFile(file, "has no header row.");
   const width = header.findLastIndex((cell) => cell.trim() !== "") + 1;
+  requireFewColumns(file, width);
 
   return {
     header: header.slice(0, width).map((cell) => cell.trim()),

@@ -2,15 +2,18 @@ import { isDeepStrictEqual } from "node:util";
 import type { z } from "zod";
 import { InputError, messageOf, type Issue } from "../errors.ts";
 import { SHIPPED_ONLY, type Catalogue } from "../inputs/catalogue.ts";
+import { isDeeperThan, STOP_EARLY } from "../inputs/json.ts";
 import { matchingIssues, matchingOddities } from "./answer-matching.ts";
 import { resolveArm, rulesCannotTellApart, versusOf } from "./arms.ts";
 import { inconsistencies, oddities, repeatedIds } from "./consistency.ts";
 import { SHARED_BY_ARMS } from "./declarations.ts";
 import { freezeIssues } from "./freeze.ts";
-import { renamed, valueAt, withValues } from "./paths.ts";
+import { DEEPEST_NESTING, renamed, valueAt, withValues } from "./paths.ts";
 import { STUDY_VERSION, studySchema, type Study } from "./schema.ts";
 
 const ISSUES_IN_A_MESSAGE = 8;
+/** A longer study could have millions of faults, so only its first are looked for. */
+const LONGEST_CHECKED_IN_FULL = 200_000;
 const QUOTED_VALUE_LENGTH = 40;
 
 export interface Checked {
@@ -43,7 +46,13 @@ function toIssues(issue: z.core.$ZodIssue, document: unknown): Issue[] {
 }
 
 function issuesOf(document: unknown, catalogue: Catalogue): { study: Study | null; issues: Issue[] } {
-  const parsed = studySchema.safeParse(document);
+  if (isDeeperThan(document, DEEPEST_NESTING))
+    return {
+      study: null,
+      issues: [{ path: "", message: `is nested more than ${DEEPEST_NESTING} levels deep` }],
+    };
+  const isLong = JSON.stringify(document ?? null).length > LONGEST_CHECKED_IN_FULL;
+  const parsed = studySchema.safeParse(document, isLong ? STOP_EARLY : undefined);
   if (!parsed.success)
     return { study: null, issues: parsed.error.issues.flatMap((issue) => toIssues(issue, document)) };
   const issues = [...inconsistencies(parsed.data, catalogue)];

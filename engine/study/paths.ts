@@ -6,6 +6,7 @@ import { InputError } from "../errors.ts";
  */
 type Container = Record<string, unknown>;
 
+export const DEEPEST_NESTING = 32;
 const FORBIDDEN_KEYS = ["__proto__", "constructor", "prototype"];
 
 const isContainer = (value: unknown): value is Container => typeof value === "object" && value !== null;
@@ -51,6 +52,8 @@ export function renamed(document: unknown, path: string, by: "index" | "id"): st
 /** A copy with the value set. `null` removes a field, which restores its default or switches a system off. */
 export function withValue<Document>(document: Document, path: string, value: unknown): Document {
   const segments = path.split(".");
+  if (segments.length > DEEPEST_NESTING)
+    throw new InputError("bad-path", `A path may have at most ${DEEPEST_NESTING} parts.`);
   const set = (container: unknown, depth: number): Container => {
     const key = isContainer(container) ? keyIn(container, segments[depth]!) : undefined;
     if (!isContainer(container) || key === undefined) {

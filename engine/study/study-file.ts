@@ -1,17 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError, messageOf } from "../errors.ts";
+import { isDeeperThan } from "../inputs/json.ts";
 import { assetPath } from "../installation.ts";
 import { parseStudy } from "./check.ts";
+import { DEEPEST_NESTING } from "./paths.ts";
 import type { Study } from "./schema.ts";
 
 const LARGEST_STUDY_BYTES = 5_000_000;
-const DEEPEST_NESTING = 32;
-
-function isTooDeep(value: unknown, levelsLeft = DEEPEST_NESTING): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levelsLeft === 0 || Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1));
-}
 
 export function refuseLargeFile(name: string, bytes: number): void {
   if (bytes <= LARGEST_STUDY_BYTES) return;
@@ -30,7 +26,7 @@ export function decodeStudyFile(name: string, bytes: Uint8Array): unknown {
   } catch (error) {
     throw new InputError("broken-study-file", `${name} is not JSON saved as UTF-8: ${messageOf(error)}.`);
   }
-  if (isTooDeep(document)) {
+  if (isDeeperThan(document, DEEPEST_NESTING)) {
     throw new InputError("broken-study-file", `${name} is nested more than ${DEEPEST_NESTING} levels deep.`);
   }
   return document;

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { messageOf } from "../../errors.ts";
 import {
   boundsOf,
   distance,
@@ -12,7 +11,8 @@ import {
 import { Router } from "../../geo/router.ts";
 import { nodePoint } from "../../geo/streets.ts";
 import type { Bounds, CityMap, LonLat, Point } from "../../kernel/city-map.ts";
-import { badFile, readText, type InputFile } from "../files.ts";
+import { badFile, type InputFile } from "../files.ts";
+import { readJsonFile, STOP_EARLY } from "../json.ts";
 import { count } from "../../wording.ts";
 import { packHomes, type Home } from "./homes.ts";
 
@@ -52,13 +52,10 @@ export interface Zone {
 }
 
 function featuresIn(file: InputFile): unknown[] {
-  const text = readText(file, LARGEST_FILE_BYTES);
-  let document: { type?: unknown; features?: unknown } | null;
-  try {
-    document = JSON.parse(text) as typeof document;
-  } catch (error) {
-    throw badFile(file, `is not GeoJSON: ${messageOf(error)}.`);
-  }
+  const document = readJsonFile(file, LARGEST_FILE_BYTES, "GeoJSON") as {
+    type?: unknown;
+    features?: unknown;
+  } | null;
   const features = document?.type === "Feature" ? [document] : document?.features;
   if (!Array.isArray(features) || features.length === 0) throw badFile(file, "has no GeoJSON features.");
   if (features.length > MOST_ZONES)
@@ -81,7 +78,7 @@ function residentsIn(value: unknown): number {
 
 export function readZones(file: InputFile, countProperty?: string): Zone[] {
   return featuresIn(file).map((feature, index) => {
-    const parsed = zoneSchema.safeParse(feature);
+    const parsed = zoneSchema.safeParse(feature, STOP_EARLY);
     if (!parsed.success) throw badFile(file, `must hold polygons only, and feature ${index + 1} is not one.`);
     const { geometry } = parsed.data;
     const properties = parsed.data.properties ?? {};

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { constants } from "node:buffer";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { parse, stringify } from "devalue";
 import { InputError } from "../../errors.ts";
 import type { Bounds, CityMap } from "../../kernel/city-map.ts";
+import { requireNoExcess } from "../json.ts";
+import { gunzipStored } from "../unpacking.ts";
 import type { Scenery } from "./scenery.ts";
 
 const CITY_VERSION = 1;
@@ -31,9 +33,10 @@ export function pack(value: CityMap | Scenery): Uint8Array {
 }
 
 function unpack(bytes: Uint8Array): unknown {
-  const { version, value } = parse(
-    gunzipSync(bytes, { maxOutputLength: constants.MAX_STRING_LENGTH }).toString(),
-  ) as { version: number; value: unknown };
+  const name = "The stored city";
+  const json = gunzipStored(name, bytes, constants.MAX_STRING_LENGTH).toString();
+  requireNoExcess({ name }, json);
+  const { version, value } = parse(json) as { version: number; value: unknown };
   if (version <= CITY_VERSION) return value;
   throw new InputError("newer-format", "This city was imported by a newer Populace. Update to open it.");
 }

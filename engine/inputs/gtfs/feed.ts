@@ -3,6 +3,7 @@ import { openPromise, type Entry, type ZipFile } from "yauzl";
 import { messageOf } from "../../errors.ts";
 import { badFile, decodeText, requireSize, type InputFile } from "../files.ts";
 import { readTable } from "../table.ts";
+import { UnpackedSize } from "../unpacking.ts";
 
 const LARGEST_ZIP_BYTES = 500e6;
 const LARGEST_TABLE_BYTES = 500e6;
@@ -34,7 +35,9 @@ export class Feed {
       zip = await openPromise(file.path, { autoClose: false });
       if (zip.entryCount > MOST_ENTRIES) throw new Error(`it holds more than ${MOST_ENTRIES} files`);
       const entries = new Map<string, Entry>();
+      const unpacked = new UnpackedSize(zip.fileSize);
       for await (const entry of zip.eachEntry()) {
+        unpacked.add(entry.uncompressedSize);
         const name = entry.fileName
           .split("/")
           .at(-1)!

@@ -1,4 +1,5 @@
 import type { ServiceDay } from "../../kernel/city-map.ts";
+import { count } from "../../wording.ts";
 import { badFile } from "../files.ts";
 import type { Feed, FeedRow } from "./feed.ts";
 
@@ -10,6 +11,8 @@ const DAY_COLUMNS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "fr
 const DAYS_OF_WEEK: Record<ServiceDay, number[]> = { weekday: [2, 3, 4], saturday: [6], sunday: [0] };
 /** A day with fewer of the busiest such day's trips lies outside the main timetable. Two timetables may overlap on that one. */
 const LEAST_SHARE_OF_TRIPS = 0.4;
+/** Each is listed under every day on which it runs. */
+const MOST_PERIODS = 100_000;
 const ADDED = "1";
 
 export interface TypicalDay {
@@ -34,6 +37,8 @@ async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
   if (feed.has("calendar.txt")) {
     await feed.forEach("calendar.txt", ["service_id", "start_date", "end_date", ...DAY_COLUMNS], (row) => {
       const runs = DAY_COLUMNS.map((column) => row.get(column) === "1");
+      if (periods.length === MOST_PERIODS)
+        throw badFile(feed.file, `has more than the limit of ${count(MOST_PERIODS)} rows in calendar.txt.`);
       periods.push({
         service: row.get("service_id"),
         first: dayIn(row, "start_date"),

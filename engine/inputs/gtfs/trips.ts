@@ -1,11 +1,15 @@
 import { distance, type Projection } from "../../geo/geometry.ts";
 import { HOUR, MINUTE } from "../../kernel/calendar.ts";
 import type { Point } from "../../kernel/city-map.ts";
+import { count } from "../../wording.ts";
+import { badFile } from "../files.ts";
 import type { Feed, FeedRow } from "./feed.ts";
 
 /** Bus and trolleybus, and the extended types for coach, bus and trolleybus. */
 const BUS_TYPES = /^(3|11|[27]\d\d|800)$/;
 const SHORTEST_HEADWAY_SECONDS = 30;
+/** One row of headways stands for up to 12,000 departures. */
+const MOST_BY_HEADWAY = { departures: 1e6, calls: 30e6 };
 
 export interface Call {
   sequence: number;
@@ -56,6 +60,29 @@ export function fillTimes(calls: Call[]): boolean {
   return true;
 }
 
+function readHeadways(feed: Feed, trips: Map<string, Trip>): Promise<void> {
+  const total = { departures: 0, calls: 0 };
+  return feed.forEach("frequencies.txt", ["trip_id", "start_time", "end_time", "headway_secs"], (row) => {
+    const [start, end] = [timeIn(row, "start_time"), timeIn(row, "end_time")];
+    const [headway, trip] = [numberIn(row, "headway_secs"), trips.get(row.get("trip_id"))];
+    if (headway < SHORTEST_HEADWAY_SECONDS)
+      throw row.bad("headway_secs", `at least ${SHORTEST_HEADWAY_SECONDS}`);
+    if (trip === undefined) return;
+    for (let time = start; time < end; time += headway) {
+      trip.starts.push(time);
+      total.departures += 1;
+      total.calls += trip.calls.length;
+    }
+    for (const unit of ["departures", "calls"] as const) {
+      if (total[unit] > MOST_BY_HEADWAY[unit])
+        throw badFile(
+          feed.file,
+          `has headways for more than the limit of ${count(MOST_BY_HEADWAY[unit])} ${unit}.`,
+        );
+    }
+  });
+}
+
 /** The feed's bus trips, with their calls in order. */
 export async function readTrips(feed: Feed, projection: Projection) {
   const routeNames = new Map<string, string | null>();
@@ -86,15 +113,7 @@ export async function readTrips(feed: Feed, projection: Projection) {
   });
   for (const { calls } of trips.values()) calls.sort((a, b) => a.sequence - b.sequence);
 
-  if (feed.has("frequencies.txt")) {
-    await feed.forEach("frequencies.txt", ["trip_id", "start_time", "end_time", "headway_secs"], (row) => {
-      const [headway, end] = [numberIn(row, "headway_secs"), timeIn(row, "end_time")];
-      if (headway < SHORTEST_HEADWAY_SECONDS)
-        throw row.bad("headway_secs", `at least ${SHORTEST_HEADWAY_SECONDS}`);
-      for (let time = timeIn(row, "start_time"); time < end; time += headway)
-        trips.get(row.get("trip_id"))?.starts.push(time);
-    });
-  }
+  if (feed.has("frequencies.txt")) await readHeadways(feed, trips);
   const otherRoutes = [...routeNames.values()].filter((name) => name === null).length;
   return { trips: [...trips.values()], otherRoutes, unknownStops };
 }

@@ -6,7 +6,9 @@ import { ALIASES, idKey, type StoredNetwork } from "./stored.ts";
 const MOST_NODES = 100_000;
 const MOST_EDGES = 2_000_000;
 const LONGEST_ID = 500;
+const MOST_ATTRIBUTES = 5000;
 const EXAMPLES = 3;
+const ATTRIBUTES_NAMED = 20;
 /** What files say of a node besides what it is like. */
 const NOT_TRAITS = /^(id|label|name|source_id|x|y|z|r|g|b|size|color|graphics|timeset)$/;
 
@@ -64,6 +66,16 @@ export class Draft {
     this.file = file;
   }
 
+  /** Of one node or edge, or as a file declares them. */
+  requireFewAttributes({ size }: { size: number }): void {
+    if (size > MOST_ATTRIBUTES)
+      throw badFile(this.file, `has more than the limit of ${count(MOST_ATTRIBUTES)} attributes.`);
+  }
+
+  #noteUnused(of: "node" | "edge", name: string): void {
+    if (this.#unused[of].size < ATTRIBUTES_NAMED) this.#unused[of].add(name);
+  }
+
   #placeOf(given: string | undefined, where: string): number {
     const id = given?.trim();
     if (!id) throw badFile(this.file, `lacks an id in ${where}.`);
@@ -88,7 +100,7 @@ export class Draft {
       const alias = attributes.get(name)?.trim().slice(0, LONGEST_ID);
       if (alias) (this.#aliases[name] ??= [])[place] = alias;
     }
-    for (const name of attributes.keys()) if (name && !NOT_TRAITS.test(name)) this.#unused.node.add(name);
+    for (const name of attributes.keys()) if (name && !NOT_TRAITS.test(name)) this.#noteUnused("node", name);
   }
 
   #numberIn({ attributes, where }: RawEdge, names: string[], most = Infinity): number | undefined {
@@ -135,7 +147,7 @@ export class Draft {
     if (weight !== undefined) this.#weights.set(key, weight);
     for (const [name, value] of edge.attributes)
       if (name && value && !/^(id|kind|strength|weight|value|graphics)$/.test(name))
-        this.#unused.edge.add(name);
+        this.#noteUnused("edge", name);
   }
 
   /** Weights that are all the same say nothing, and are left to chance. */
@@ -158,7 +170,7 @@ export class Draft {
       this.#faults;
     const edges = [...this.#edges.values()];
     const directed = edges.filter(([, , kind]) => !isMutual({ kind })).length;
-    const listed = (names: Set<string>) => [...names].slice(0, 20).join(", ");
+    const listed = (names: Set<string>) => [...names].join(", ");
     const { node, edge } = this.#unused;
     return {
       network: { nodes: this.#ids, aliases: this.#aliases, edges } satisfies StoredNetwork,

@@ -5,6 +5,7 @@ const DEEPEST_NESTING = 32;
 /** A comment, a quoted text, a bracket, or a bare word or number. A quote that never closes matches alone. */
 const TOKEN = /#[^\n]*|"[^"]*"|[[\]"]|[^\s[\]"]+/g;
 const ENTITIES: Record<string, string> = { amp: "&", quot: '"', lt: "<", gt: ">", apos: "'" };
+const LEVELS = new Map(Object.entries({ graph: 1, node: 2, edge: 2 }));
 const LAST_CODE_POINT = 0x10ffff;
 
 type Fields = Map<string, string>;
@@ -17,46 +18,55 @@ function unquoted(token: string): string {
   });
 }
 
-/** The fields of the graph, and of each of its nodes and edges. */
-function parse(draft: Draft, text: string) {
-  const found = { graph: [] as Fields[], node: [] as Fields[], edge: [] as Fields[] };
-  const open: Fields[] = [new Map()];
+function lineAt(text: string, index: number): number {
+  let line = 1;
+  for (let at = 0; at < index; at++) if (text[at] === "\n") line++;
+  return line;
+}
+
+/** The fields of the graph, and of each of its nodes and edges, as each one closes. */
+function* partsOf(draft: Draft, text: string): Generator<[kind: string, fields: Fields]> {
+  const open: [kind: string, fields: Fields][] = [["", new Map()]];
   let key: string | undefined;
   const broken = (at: number, problem: string) =>
-    badFile(draft.file, `is not valid GML: line ${text.slice(0, at).split("\n").length} ${problem}.`);
+    badFile(draft.file, `is not valid GML: line ${lineAt(text, at)} ${problem}.`);
 
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token.startsWith("#")) continue;
     if (token === '"') throw broken(index, "opens a quote that never closes");
     if (key === undefined) {
-      if (token === "]" && open.length > 1) open.pop();
-      else if (/^[a-z_][\w.-]*$/i.test(token)) key = token.toLowerCase();
+      if (token === "]" && open.length > 1) {
+        const closed = open.pop()!;
+        if (open.length === LEVELS.get(closed[0])) yield closed;
+      } else if (/^[a-z_][\w.-]*$/i.test(token)) key = token.toLowerCase();
       else throw broken(index, `has ${token.slice(0, 40)} where a name belongs`);
       continue;
     }
     if (token === "]") throw broken(index, `gives no value for ${key}`);
-    open.at(-1)!.set(key, token === "[" ? "" : unquoted(token));
-    if (token === "[") {
-      const fields: Fields = new Map();
-      if (open.push(fields) > DEEPEST_NESTING) throw broken(index, `nests over ${DEEPEST_NESTING} deep`);
-      if (key === "graph" ? open.length === 2 : (key === "node" || key === "edge") && open.length === 3)
-        found[key as keyof typeof found].push(fields);
-    }
+    draft.requireFewAttributes(open.at(-1)![1].set(key, token === "[" ? "" : unquoted(token)));
+    if (token === "[" && open.push([key, new Map()]) > DEEPEST_NESTING)
+      throw broken(index, `nests over ${DEEPEST_NESTING} deep`);
     key = undefined;
   }
   if (open.length > 1 || key !== undefined) throw broken(text.length, "ends before the closing bracket");
-  return found;
 }
 
+/** It reads the text twice and keeps no list, since nodes and the direction may come after the edges. */
 export function readGml(draft: Draft, text: string): void {
-  const { graph, node: nodes, edge: edges } = parse(draft, text);
-  if (graph.length !== 1) throw badFile(draft.file, `has ${graph.length} graphs, and must have one.`);
-  for (const [index, node] of nodes.entries()) draft.addNode(node.get("id"), node, `node ${index + 1}`);
+  const seen = { graphs: 0, nodes: 0, edges: 0 };
+  let isDirected = false;
+  for (const [kind, fields] of partsOf(draft, text)) {
+    if (kind === "node") draft.addNode(fields.get("id"), fields, `node ${++seen.nodes}`);
+    if (kind !== "graph") continue;
+    seen.graphs++;
+    isDirected = fields.get("directed") === "1";
+  }
+  if (seen.graphs !== 1) throw badFile(draft.file, `has ${seen.graphs} graphs, and must have one.`);
 
-  const isDirected = graph[0]!.get("directed") === "1";
-  for (const [index, attributes] of edges.entries()) {
+  for (const [kind, attributes] of partsOf(draft, text)) {
+    if (kind !== "edge") continue;
     const [source, target] = [attributes.get("source"), attributes.get("target")];
     for (const end of ["source", "target"]) attributes.delete(end);
-    draft.addEdge({ source, target, isDirected, attributes, where: `edge ${index + 1}` });
+    draft.addEdge({ source, target, isDirected, attributes, where: `edge ${++seen.edges}` });
   }
 }

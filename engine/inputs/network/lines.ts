@@ -1,14 +1,17 @@
 import Papa from "papaparse";
 import { badFile, type InputFile } from "../files.ts";
+import { requireShortLines } from "../line-limits.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
 const LINES_SAMPLED = 30;
+/** Room for every edge in both directions, with an empty line after each. */
+const MOST_LINES = 8e6;
 const COMMENT = /^\s*(#|%|\/\/)/;
 /** Where ids are hashtags, a comment needs a space after its mark. */
 const SPACED_COMMENT = /^\s*(#\s|#$|%|\/\/)/;
 const HASHTAG_AS_TARGET = /^[^\s,;|]+[\s,;|]+"?#\S/;
 /** NetworkX writes an edge's attributes after its ends, as in `{'weight': 2}`. */
-const NETWORKX_DATA = /([\s,;|])\{('.*)?\}\s*$/;
+const NETWORKX_DATA = /([\s,;|])\{('.*)?\}\s*$/s;
 
 export interface Row {
   /** From 1. */
@@ -18,11 +21,14 @@ export interface Row {
 
 const hasContent = (line: string) => /[^\s,;|"]/.test(line);
 
-const withWeightOnly = (line: string) =>
-  line.replace(
+function withWeightOnly(line: string): string {
+  // Without its closing brace, the pattern would be tried from each opening one to the end of the line.
+  if (!line.trimEnd().endsWith("}")) return line;
+  return line.replace(
     NETWORKX_DATA,
     (data, separator: string) => separator + (/'weight': ([^,}]+)/.exec(data)?.[1] ?? ""),
   );
+}
 
 /** The one that is on the most lines, if it is on half of them. Otherwise cells are between spaces. */
 function separatorOf(sample: string[]): string | undefined {
@@ -33,6 +39,7 @@ function separatorOf(sample: string[]): string | undefined {
 
 /** A list of edges as rows of cells, apart from its comments and empty lines. */
 export function readLines(file: InputFile, text: string) {
+  requireShortLines(file, text, MOST_LINES);
   const all = text.split(/\r\n?|\n/);
   const mark = all.some((line) => HASHTAG_AS_TARGET.test(line) && !SPACED_COMMENT.test(line))
     ? SPACED_COMMENT

@@ -1,6 +1,6 @@
 import { count } from "../../wording.ts";
 import { badFile } from "../files.ts";
-import { readTable } from "../table.ts";
+import { readTable, requireFewColumns } from "../table.ts";
 import type { Draft } from "./draft.ts";
 import { readLines, type Lines, type Row } from "./lines.ts";
 
@@ -11,8 +11,8 @@ const ENDS = [
 const NUMBER = /^-?[\d.]+$/;
 const DIRECTIONS = ["directed", "undirected", "mutual"];
 /** As SNAP and KONECT say it. */
-const SAYS_DIRECTED = /^\s*(#\s*directed\b|%\s*asym\b)/im;
-const SAYS_BIPARTITE = /^\s*%\s*bip\b/im;
+const SAYS_DIRECTED = /^[ \t]*(#[ \t]*directed\b|%[ \t]*asym\b)/im;
+const SAYS_BIPARTITE = /^[ \t]*%[ \t]*bip\b/im;
 
 const headingOf = (cell: string) =>
   cell
@@ -75,6 +75,7 @@ function readBareList(draft: Draft, lines: Lines, isDirected: boolean): void {
 }
 
 function readHeadedTable(draft: Draft, lines: Lines, header: Row, isDirected: boolean): void {
+  requireFewColumns(draft.file, header.cells.length);
   const above = lines.sample.indexOf(header);
   // R writes the rows' names in a first column, for which its header has no cell.
   const hasRowNames = lines.sample

@@ -4,6 +4,9 @@ import { badFile } from "../files.ts";
 import type { Draft } from "./draft.ts";
 
 const DEEPEST_NESTING = 64;
+/** The parser limits the length of a tag only between the pieces that it is given. */
+const PIECE_CHARACTERS = 2 ** 16;
+const LONGEST_TAG = 1e6;
 
 type Attributes = Partial<Record<string, string>>;
 
@@ -14,7 +17,7 @@ interface Element {
 
 /** GraphML and GEXF differ only in how they declare attributes and direction, so one pass reads either. */
 export function readXmlGraph(draft: Draft, text: string): void {
-  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING });
+  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING, maxBufferLength: LONGEST_TAG });
   /** The names of attributes, by `node` or `edge` and their key. */
   const names = new Map<string, string>();
   const defaults = new Map<string, string>();
@@ -26,10 +29,13 @@ export function readXmlGraph(draft: Draft, text: string): void {
   const declare = (of: string, { id, title, "attr.name": name }: Attributes) => {
     const meaning = (name ?? title ?? "").toLowerCase();
     for (const kind of of === "all" ? ["node", "edge"] : [of]) names.set(`${kind} ${id}`, meaning);
+    draft.requireFewAttributes(names);
     declared = of === "node" ? "" : meaning;
   };
-  const set = (key: string | undefined, value: string) =>
-    open.at(-1)?.data.set(names.get(`${owner} ${key}`) ?? key?.toLowerCase() ?? "", value);
+  const set = (key: string | undefined, value: string) => {
+    const data = open.at(-1)?.data.set(names.get(`${owner} ${key}`) ?? key?.toLowerCase() ?? "", value);
+    if (data) draft.requireFewAttributes(data);
+  };
 
   xml.onerror = (error) => {
     throw new Error(error.message.replaceAll("\n", ", "));
@@ -70,7 +76,8 @@ export function readXmlGraph(draft: Draft, text: string): void {
     });
   };
   try {
-    xml.write(text.trimStart());
+    for (let at = text.search(/\S|$/); at < text.length; at += PIECE_CHARACTERS)
+      xml.write(text.slice(at, at + PIECE_CHARACTERS));
     if (xml.tags.length > 0) throw new Error("it ends before its closing tag");
     xml.close();
   } catch (error) {

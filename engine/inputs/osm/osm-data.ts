@@ -5,6 +5,9 @@ import { count } from "../../wording.ts";
 /** Fifteen times Las Palmas, a city of 380,000. */
 const MOST_NODES = 6_000_000;
 const MOST_REFERENCES = 3 * MOST_NODES;
+const MOST_TAGS = 3 * MOST_NODES;
+/** The nodes, members and tags of one element. OpenStreetMap itself allows a way 2,000 nodes, and a relation 32,000 members. */
+export const MOST_PARTS = 500_000;
 export const CUT_SMALLER = " Cut out one city first, for example with osmium extract.";
 
 export type Tags = Partial<Record<string, string>>;
@@ -38,6 +41,7 @@ export class OsmData {
   readonly #offsets = new Map<number, number>();
   readonly #degrees: number[] = [];
   #references = 0;
+  #tags = 0;
 
   constructor(file: InputFile) {
     this.#file = file;
@@ -47,31 +51,31 @@ export class OsmData {
     if (!(Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90)) {
       throw badFile(this.#file, `is damaged: node ${id} has no valid position.`);
     }
-    if (this.#degrees.length >= 2 * MOST_NODES) {
-      throw badFile(this.#file, `has more than the limit of ${count(MOST_NODES)} nodes.${CUT_SMALLER}`);
-    }
+    this.#requireWithin(this.#degrees.length / 2 + 1, MOST_NODES, "nodes");
+    if (tags !== undefined) this.#tally(0, tags);
     this.#offsets.set(id, this.#degrees.length);
     this.#degrees.push(longitude, latitude);
     if (tags !== undefined) this.taggedNodes.set(id, { id, at: [longitude, latitude], tags });
   }
 
   addWay(way: OsmWay): void {
-    this.#refer(way.nodes.length);
+    this.#tally(1 + way.nodes.length, way.tags);
     this.ways.set(way.id, way);
   }
 
   addRelation(relation: OsmRelation): void {
-    this.#refer(relation.members.length);
+    this.#tally(1 + relation.members.length, relation.tags);
     this.relations.set(relation.id, relation);
   }
 
-  #refer(members: number): void {
-    this.#references += 1 + members;
-    if (this.#references <= MOST_REFERENCES) return;
-    throw badFile(
-      this.#file,
-      `has more than the limit of ${count(MOST_REFERENCES)} references.${CUT_SMALLER}`,
-    );
+  #tally(references: number, tags: Tags): void {
+    this.#requireWithin((this.#references += references), MOST_REFERENCES, "references");
+    this.#requireWithin((this.#tags += Object.keys(tags).length), MOST_TAGS, "tags");
+  }
+
+  #requireWithin(amount: number, limit: number, what: string): void {
+    if (amount > limit)
+      throw badFile(this.#file, `has more than the limit of ${count(limit)} ${what}.${CUT_SMALLER}`);
   }
 
   /** Nothing for a node that lies beyond the extract. */

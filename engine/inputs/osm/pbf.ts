@@ -1,6 +1,8 @@
 import { inflateSync } from "node:zlib";
 import { PbfReader } from "pbf";
-import type { OsmData, Tags } from "./osm-data.ts";
+import { count } from "../../wording.ts";
+import { UnpackedSize } from "../unpacking.ts";
+import { MOST_PARTS, type OsmData, type Tags } from "./osm-data.ts";
 
 /** Field numbers and limits of the OSM PBF format. */
 const BLOB_HEADER = { type: 1, size: 3 };
@@ -16,10 +18,14 @@ const RELATION = { roles: 8, ids: 9, types: 10 };
 const MEMBER_TYPES = ["node", "way", "relation"];
 const KNOWN_FEATURES = ["OsmSchema-V0.6", "DenseNodes"];
 const LARGEST_BLOB_BYTES = 32 * 2 ** 20;
+/** In one message. A block usually has 8,000 elements. */
+const MOST_VALUES = 2e6;
 const LENGTH_BYTES = 4;
 const DEFAULT_GRANULARITY = 100;
 const NANODEGREES = 1e9;
 const CUT_SHORT = "it ends in the middle of a block, as an interrupted download does";
+
+const overfull = (limit: number) => new Error(`a block has more than the limit of ${count(limit)} entries`);
 
 /** One protocol buffer message, whose fields are read on demand. */
 class Message {
@@ -30,7 +36,9 @@ class Message {
   constructor(bytes: Uint8Array) {
     this.#bytes = bytes;
     this.#reader = new PbfReader(bytes);
+    let fields = 0;
     this.#reader.readFields((field, positions, { pos }) => {
+      if (++fields > MOST_PARTS) throw overfull(MOST_PARTS);
       if (!positions.has(field)) positions.set(field, []);
       positions.get(field)!.push(pos);
     }, this.#positions);
@@ -45,7 +53,10 @@ class Message {
   }
 
   bytes = (field: number) => this.#each(field, (reader) => reader.readBytes());
-  messages = (field: number) => this.bytes(field).map((bytes) => new Message(bytes));
+  messages = (field: number) =>
+    this.bytes(field)
+      .values()
+      .map((bytes) => new Message(bytes));
   strings = (field: number) => this.bytes(field).map((bytes) => Buffer.from(bytes).toString());
   integer = (field: number) => this.#each(field, (reader) => reader.readVarint(true))[0];
   zigzag = (field: number) => this.#each(field, (reader) => reader.readSVarint())[0] ?? NaN;
@@ -53,7 +64,8 @@ class Message {
   packed(field: number, read = (reader: PbfReader) => reader.readVarint()): number[] {
     const values: number[] = [];
     for (const bytes of this.bytes(field)) {
-      for (const reader = new PbfReader(bytes); reader.pos < bytes.length;) values.push(read(reader));
+      for (const reader = new PbfReader(bytes); reader.pos < bytes.length;)
+        if (values.push(read(reader)) > MOST_VALUES) throw overfull(MOST_VALUES);
     }
     return values;
   }
@@ -75,7 +87,7 @@ function readHeader(header: Message, data: OsmData): void {
 }
 
 function readBlock(block: Message, data: OsmData): void {
-  const strings = block.messages(BLOCK.strings).flatMap((table) => table.strings(1));
+  const strings = block.messages(BLOCK.strings).next().value?.strings(1) ?? [];
   const granularity = block.integer(BLOCK.granularity) ?? DEFAULT_GRANULARITY;
   const east = block.integer(BLOCK.longitudeOffset) ?? 0;
   const north = block.integer(BLOCK.latitudeOffset) ?? 0;
@@ -121,14 +133,17 @@ function readBlock(block: Message, data: OsmData): void {
   }
 }
 
-function contentOf(blob: Message): Message {
+function contentOf(blob: Message, unpacked: UnpackedSize): Message {
   const [raw, packed] = [blob.bytes(BLOB.raw)[0], blob.bytes(BLOB.zlib)[0]];
   if (raw !== undefined) return new Message(raw);
   if (packed === undefined) throw new Error("its blocks are compressed with something other than zlib");
-  return new Message(inflateSync(packed, { maxOutputLength: LARGEST_BLOB_BYTES }));
+  const content = inflateSync(packed, { maxOutputLength: LARGEST_BLOB_BYTES });
+  unpacked.add(content.length);
+  return new Message(content);
 }
 
 export function readPbf(bytes: Buffer, data: OsmData, onProgress: (share: number) => void): void {
+  const unpacked = new UnpackedSize(bytes.length);
   let position = 0;
   const take = (length: number) => {
     if (!(length >= 0 && position + length <= bytes.length)) throw new Error(CUT_SHORT);
@@ -138,8 +153,8 @@ export function readPbf(bytes: Buffer, data: OsmData, onProgress: (share: number
     const header = new Message(take(take(LENGTH_BYTES).readUInt32BE()));
     const blob = new Message(take(header.integer(BLOB_HEADER.size) ?? 0));
     const [type] = header.strings(BLOB_HEADER.type);
-    if (type === "OSMHeader") readHeader(contentOf(blob), data);
-    if (type === "OSMData") readBlock(contentOf(blob), data);
+    if (type === "OSMHeader") readHeader(contentOf(blob, unpacked), data);
+    if (type === "OSMData") readBlock(contentOf(blob, unpacked), data);
     onProgress(position / bytes.length);
   }
 }

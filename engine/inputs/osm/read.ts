@@ -4,11 +4,13 @@ import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../../errors.ts";
 import { badFile, requireSize, type InputFile } from "../files.ts";
+import { UnpackedSize } from "../unpacking.ts";
 import { CUT_SMALLER, OsmData } from "./osm-data.ts";
 import { readPbf } from "./pbf.ts";
 import { readXml } from "./xml.ts";
 
 export const LARGEST_MAP_BYTES = 1e9;
+const LARGEST_XML_BYTES = 2e9;
 const SNIFFED_BYTES = 64;
 const GZIP_MAGIC = "\u001F\u008B";
 const ZIP_MAGIC = "PK\u0003\u0004";
@@ -29,7 +31,7 @@ export async function readOsm(file: InputFile, onProgress: (share: number) => vo
       // An error in either stream comes out of the last one.
       const chunks = head.startsWith(GZIP_MAGIC) ? pipeline(source, createGunzip(), () => undefined) : source;
       source.on("data", () => onProgress(source.bytesRead / size));
-      await readXml(chunks, data);
+      await readXml(chunks, data, new UnpackedSize(size, LARGEST_XML_BYTES));
     } else {
       throw new Error("it is none of .osm.pbf, .osm and .osm.gz");
     }

@@ -1,8 +1,9 @@
 import { parser } from "sax";
-import type { OsmData, OsmRelation, Tags } from "./osm-data.ts";
+import { count } from "../../wording.ts";
+import type { UnpackedSize } from "../unpacking.ts";
+import { MOST_PARTS, type OsmData, type OsmRelation, type Tags } from "./osm-data.ts";
 
 const DEEPEST_NESTING = 16;
-const LARGEST_XML_BYTES = 2e9;
 const ELEMENTS = ["node", "way", "relation"];
 
 type Attributes = Partial<Record<string, string>>;
@@ -25,16 +26,23 @@ function add(data: OsmData, name: string, { attributes, tags, nodes, members }: 
   else data.addRelation({ id, members, tags: tags ?? {} });
 }
 
-export async function readXml(chunks: AsyncIterable<Uint8Array>, data: OsmData): Promise<void> {
+export async function readXml(
+  chunks: AsyncIterable<Uint8Array>,
+  data: OsmData,
+  unpacked: UnpackedSize,
+): Promise<void> {
   const xml = parser(true, { maxTagDepth: DEEPEST_NESTING });
   let open: OpenElement | undefined;
   let root: string | undefined;
+  let parts = 0;
   xml.onerror = (error) => {
     throw new Error(error.message.replaceAll("\n", ", "));
   };
   xml.onopentag = ({ name, attributes }: { name: string; attributes: Attributes }) => {
     root ??= name;
     if (root !== "osm") throw new Error(`it begins with <${root}> and not <osm>`);
+    parts = ELEMENTS.includes(name) ? 0 : parts + 1;
+    if (parts > MOST_PARTS) throw new Error(`an element has more than ${count(MOST_PARTS)} parts`);
     const { k, v, ref, type = "", role = "" } = attributes;
     if (ELEMENTS.includes(name)) open = { attributes, tags: undefined, nodes: [], members: [] };
     else if (name === "tag" && open && k !== undefined) (open.tags ??= {})[k] = v;
@@ -56,10 +64,8 @@ export async function readXml(chunks: AsyncIterable<Uint8Array>, data: OsmData):
       throw new Error(`it is incomplete (${text.trim()})`);
   };
 
-  let bytes = 0;
   for await (const chunk of chunks) {
-    bytes += chunk.length;
-    if (bytes > LARGEST_XML_BYTES) throw new Error(`it unpacks to more than ${LARGEST_XML_BYTES / 1e9} GB`);
+    unpacked.add(chunk.length);
     xml.write(chunk);
   }
   if (xml.tags.length > 0) throw new Error("it ends before its closing tag, as an interrupted download does");

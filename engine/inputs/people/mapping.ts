@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { InputError, messageOf } from "../../errors.ts";
-import { badFile, readText, type InputFile } from "../files.ts";
+import { InputError } from "../../errors.ts";
+import { badFile, type InputFile } from "../files.ts";
+import { readJsonFile, STOP_EARLY } from "../json.ts";
+import { MOST_COLUMNS } from "../table.ts";
 import { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES } from "./legend.ts";
-import { MOST_COLUMNS } from "./sheet.ts";
 
 export const MAPPING_VERSION = 1;
 const LARGEST_FILE_BYTES = 50e6;
@@ -65,14 +66,10 @@ export function completed(proposed: Mapping, given: GivenMapping): Mapping {
 }
 
 export function readMapping(file: InputFile): GivenMapping {
-  const content = readText(file, LARGEST_FILE_BYTES);
-  let document: unknown;
-  try {
-    document = JSON.parse(content);
-  } catch (error) {
-    throw badFile(file, `is not valid JSON: ${messageOf(error)}.`);
-  }
-  const { data, error } = givenMapping.safeParse(document);
+  const { data, error } = givenMapping.safeParse(
+    readJsonFile(file, LARGEST_FILE_BYTES, "valid JSON"),
+    STOP_EARLY,
+  );
   if (data) return data;
   throw badFile(
     file,

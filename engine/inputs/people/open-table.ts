@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
 import { LONGEST_TITLE, titleOf } from "../../wording.ts";
+import { chunksOf, type OnRead } from "../bytes.ts";
 import type { InputFile } from "../files.ts";
 import type { Input } from "../input.ts";
 import type { PopulationDescription } from "../population.ts";
 import { buildPopulation } from "./build.ts";
 import { textAt } from "./cells.ts";
-import { chunksOf } from "./formats/bytes.ts";
 import { readSheet } from "./formats/read.ts";
 import { MappedTable } from "./mapped-table.ts";
 import { completed, type GivenMapping, type Mapping } from "./mapping.ts";
 import { propose } from "./propose.ts";
 import { countsOf, distributionOf, warningsAbout } from "./review.ts";
-import type { OnRead, Sheet, TableFile } from "./sheet.ts";
+import type { Sheet, TableFile } from "./sheet.ts";
 import { PackedColumns } from "./stored.ts";
 
 const ROWS_PREVIEWED = 20;

@@ -1,11 +1,12 @@
 import { count } from "../../wording.ts";
 import { badFile, type InputFile } from "../files.ts";
+import { requireFewColumns } from "../table.ts";
 import { CellWriter, type Cells } from "./cells.ts";
 
-const MOST_ROWS = 1_000_000;
-export const MOST_COLUMNS = 5000;
+export const MOST_ROWS = 1_000_000;
 const MOST_CELLS = 200e6;
 const MOST_TEXTS = 8e6;
+const MOST_LABELS = 1e6;
 const ROWS_BETWEEN_CHECKS = 1000;
 export const LONGEST_HEADING = 500;
 
@@ -50,8 +51,14 @@ export interface Sheet {
 /** `sheet` names one of a workbook's. */
 export type TableFile = InputFile & { sheet?: string };
 
-/** Called with the share of the file that has been read. */
-export type OnRead = (share: number) => void;
+/** Counts the labels of values over all variables. A few bytes of a file can announce millions. */
+export function labelCounter(file: Sheet["file"]): (labels: number) => void {
+  let total = 0;
+  return (labels) => {
+    if ((total += Math.max(0, labels)) > MOST_LABELS)
+      throw badFile(file, `has more than the limit of ${count(MOST_LABELS)} value labels.`);
+  };
+}
 
 /** Collects a table row by row, and stops as soon as it passes a limit. */
 export class SheetWriter {
@@ -73,7 +80,7 @@ export class SheetWriter {
   }
 
   addColumn(variable: Variable): CellWriter {
-    this.#requireWithin(this.variables.push(variable), MOST_COLUMNS, "columns");
+    requireFewColumns(this.#file, this.variables.push(variable));
     this.cells.push(new CellWriter());
     return this.cells.at(-1)!;
   }

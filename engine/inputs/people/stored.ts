@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { InputError } from "../../errors.ts";
 import type { Attribute } from "../../kernel/people.ts";
+import { requireNoExcess } from "../json.ts";
 import { codesFor, EMPTY, UNLISTED, type Cells, type Codes } from "./cells.ts";
 import type { Mapping } from "./mapping.ts";
 import type { DecimalMark } from "./numbers.ts";
+import { MOST_ROWS } from "./sheet.ts";
 
 /**
  * A population is stored by column, so that a few people or one column can be read without the rest: this mark, the
@@ -44,6 +47,16 @@ interface Header {
     missingBytes?: number;
   }[];
 }
+
+const whole = z.int().nonnegative();
+const headerSchema = z.object({
+  rows: whole.max(MOST_ROWS),
+  mapping: z.object({ columns: z.array(z.object({ name: z.string() })) }),
+  blocks: z.array(
+    z.object({ id: z.string(), at: whole, listBytes: whole, cellBytes: z.literal([1, 2, 4, 8]) }),
+  ),
+});
+const listSchema = z.object({ texts: z.array(z.string()), meanings: z.array(z.unknown()) }).nullable();
 
 /** The power of ten that makes all of a column's numbers whole and small enough for four bytes, if there is one. */
 function scaleOf(column: StoredColumn, rows: number): number | undefined {
@@ -118,10 +131,28 @@ export class PackedColumns {
     if (content.readUInt32LE(4) > VERSION)
       throw new InputError("newer-format", `${title} was stored by a newer Populace. Update to use it.`);
     const headerEnd = PREAMBLE_BYTES + content.readUInt32LE(8);
-    this.header = JSON.parse(content.toString("utf8", PREAMBLE_BYTES, headerEnd)) as Header;
     this.#content = content;
+    this.header = this.#jsonAt(PREAMBLE_BYTES, headerEnd) as Header;
     this.#start = aligned(headerEnd);
     this.#blocks = new Map(this.header.blocks.map((block) => [block.id, block]));
+  }
+
+  #jsonAt(start: number, end: number): unknown {
+    const json = this.#content.toString("utf8", start, end);
+    requireNoExcess({ name: "The stored population" }, json);
+    return JSON.parse(json);
+  }
+
+  /** For content that came from elsewhere. It throws where a column cannot be read at all. */
+  isSound(): boolean {
+    const { blocks, mapping } = this.header;
+    if (!z.validate(headerSchema, this.header) || blocks.length !== mapping.columns.length + 1) return false;
+    let end = 0;
+    return blocks.every(({ id, at, listBytes }) => {
+      const followsOn = at >= end && this.#blocks.size === blocks.length;
+      end = at + listBytes;
+      return followsOn && z.validate(listSchema, this.#read(id).list);
+    });
   }
 
   #read(id: string) {
@@ -130,7 +161,7 @@ export class PackedColumns {
     const { buffer, byteOffset } = this.#content;
     const cells = new ARRAYS[cellBytes](buffer, byteOffset + first + aligned(listBytes), this.header.rows);
     return {
-      list: JSON.parse(this.#content.toString("utf8", first, first + listBytes)) as StoredColumn["list"],
+      list: this.#jsonAt(first, first + listBytes) as StoredColumn["list"],
       cells,
       numberAt: (row: number) =>
         scale === undefined ? cells[row]! : ((cells[row] || NaN) - WHOLE_ZERO) / scale,
@@ -149,7 +180,7 @@ export class PackedColumns {
     const { at, listBytes, cellBytes, missingBytes } = this.#blocks.get(id)!;
     if (missingBytes === undefined) return [];
     const first = this.#start + at + aligned(listBytes) + aligned(this.header.rows * cellBytes);
-    return JSON.parse(this.#content.toString("utf8", first, first + missingBytes)) as [string, number[]][];
+    return this.#jsonAt(first, first + missingBytes) as [string, number[]][];
   }
 
   /** As the file had them, so that they can be mapped anew. `mark` is the one that they were read with. */

@@ -1,10 +1,13 @@
-import { gunzipSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
+import { gunzipStored } from "../../inputs/unpacking.ts";
 import type { LedgerKey } from "../ledger.ts";
 
 /** A surrogate's probabilities are rounded to whole parts of this before they apply, so that the record is exact. */
 const PARTS = 10_000;
 /** A crowd asks millions at one instant, so they are packed as they come. */
 const MOST_UNPACKED_CELLS = 1 << 18;
+/** The largest buffer that Electron gives. */
+const LARGEST_PAGE_BYTES = 2e9;
 const FASTEST = { level: 1 };
 
 /** A surrogate's answers at one instant, in the order of asking: question, agent, occurrence, options and their weights. */
@@ -56,7 +59,9 @@ export function pageReader(pageAt: (time: number) => AnswerPage | undefined) {
   return ({ time, question, agent, occurrence }: LedgerKey): number[] | undefined => {
     if (time !== open.time) {
       const page = pageAt(time);
-      const bytes = new Uint8Array(page ? gunzipSync(page.cells) : []);
+      const bytes = new Uint8Array(
+        page ? gunzipStored("A page of answers", page.cells, LARGEST_PAGE_BYTES) : [],
+      );
       open = { time, questions: page?.questions ?? [], cells: new Int32Array(bytes.buffer), at: 0 };
     }
     const { questions, cells, at } = open;

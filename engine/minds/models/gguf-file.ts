@@ -6,6 +6,7 @@ import type { GgufFileInfo } from "node-llama-cpp";
 import { InputError, messageOf } from "../../errors.ts";
 import type { ModelKind } from "../language-model.ts";
 import { detectDevice, fitOn, llama, llamaLibrary, neededBytes, usableBytes } from "../llama/device.ts";
+import { requireSoundLayout } from "./gguf-layout.ts";
 
 const MAGIC = "GGUF";
 const SPLIT_SUFFIX = /-\d{5}-of-(\d{5})\.gguf$/;
@@ -48,15 +49,18 @@ function truncated(path: string, detail: string): InputError {
   );
 }
 
-async function readHeader(path: string): Promise<GgufFileInfo> {
-  const { readGgufFileInfo } = await llamaLibrary();
+async function readHeader(path: string): Promise<{ header: GgufFileInfo; tensorBytes: number }> {
+  const [{ GgufInsights, readGgufFileInfo }, bindings] = [await llamaLibrary(), await llama()];
   try {
+    for (const part of partsOf(path)) requireSoundLayout(part);
     const header = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
-    // The reader takes what lies past the end of a file for zeros.
     if (header.metadata.general?.architecture === undefined) throw new Error("it names no architecture");
-    return header;
+    return { header, tensorBytes: (await GgufInsights.from(header, bindings)).modelSize };
   } catch (error) {
-    throw truncated(path, `its header cannot be read (${messageOf(error)})`);
+    throw truncated(
+      path,
+      `its header cannot be read (${messageOf(error).replace(/^.* is damaged: |\.$/g, "")})`,
+    );
   }
 }
 
@@ -64,11 +68,9 @@ async function readHeader(path: string): Promise<GgufFileInfo> {
 export async function checkGguf(path: string): Promise<ModelKind> {
   let bytes = 0;
   for (const part of partsOf(path)) bytes += await checkedSize(part);
-  const header = await readHeader(path);
-  const { GgufInsights } = await llamaLibrary();
-  const insights = await GgufInsights.from(header, await llama());
+  const { header, tensorBytes } = await readHeader(path);
 
-  const expected = (header.totalMetadataSize ?? 0) + (header.totalTensorInfoSize ?? 0) + insights.modelSize;
+  const expected = (header.totalMetadataSize ?? 0) + (header.totalTensorInfoSize ?? 0) + tensorBytes;
   if (bytes < expected)
     throw truncated(path, `it has ${size(bytes)} of the ${size(expected)} that its header describes`);
 

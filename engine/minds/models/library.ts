@@ -121,16 +121,20 @@ export class ModelLibrary implements ModelSource {
       if (kind === "chat") return void this.#servers.get(reference);
       throw new InputError("model-unsuitable", "An embedding model must be a file on this computer.");
     }
-    if (!suggested(reference) && !this.#records.added().includes(reference)) {
-      throw new InputError(
-        "model-missing",
-        `${reference} is not among your models. Open it on the Models page first.`,
-      );
-    }
+    this.#requireListed(reference);
     if ((await checkGguf(this.#requirePath(reference))) === kind) return;
     const problem =
       kind === "chat" ? "is an embedding model, and cannot answer questions" : "is not an embedding model";
     throw new InputError("model-unsuitable", `${this.nameOf(reference)} ${problem}.`);
+  }
+
+  /** A study or a page can name any path, and only one that the user has opened may be read. */
+  #requireListed(reference: string): void {
+    if (suggested(reference) || this.#records.added().includes(reference)) return;
+    throw new InputError(
+      "model-missing",
+      `${reference} is not among your models. Open it on the Models page first.`,
+    );
   }
 
   async loadEmbedder(reference: string): Promise<LoadedEmbedder> {
@@ -167,6 +171,7 @@ export class ModelLibrary implements ModelSource {
   /** Hashing takes seconds per gigabyte, so it is repeated only when the file changes. */
   async sha256Of(reference: string): Promise<string> {
     if (isServerReference(reference)) return this.#servers.get(reference).sha256;
+    this.#requireListed(reference);
     return this.#hashOf(this.#requirePath(reference));
   }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { STOP_EARLY } from "../../inputs/json.ts";
 import type { ReplyFormat } from "../language-model.ts";
 import { shortName } from "./address.ts";
 
@@ -81,7 +82,7 @@ export interface ServedModel {
 }
 
 export function readModels(json: unknown): ServedModel[] | undefined {
-  const { data: parsed } = models.safeParse(Array.isArray(json) ? { data: json } : json);
+  const { data: parsed } = models.safeParse(Array.isArray(json) ? { data: json } : json, STOP_EARLY);
   if (parsed === undefined) return undefined;
   return (parsed.data ?? []).map(({ id, root, meta }) => ({
     id,
@@ -93,7 +94,7 @@ export function readModels(json: unknown): ServedModel[] | undefined {
 const spelled = (token: string) => token.replace(/^[▁Ġ]/, " ");
 
 export function readCompletion(json: unknown): Completion | undefined {
-  const { data: parsed } = completion.safeParse(json);
+  const { data: parsed } = completion.safeParse(json, STOP_EARLY);
   if (parsed === undefined) return undefined;
   const { model, choices, usage } = parsed;
   const { message, finish_reason: reason, logprobs } = choices[0]!;

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import type { Bytes } from "../../bytes.ts";
 import { badFile, type InputFile } from "../../files.ts";
-import { MOST_COLUMNS } from "../sheet.ts";
-import type { Bytes } from "./bytes.ts";
+import { requireFewColumns } from "../../table.ts";
 
 /** A number is the width of a string. */
 export type DtaType = "byte" | "int" | "long" | "float" | "double" | "strL" | number;
@@ -105,7 +105,7 @@ function passCharacteristics(bytes: Bytes, release: Release): void {
 /** Reads all that comes before the observations of a .dta file. */
 export function readHeader(file: InputFile, bytes: Bytes, release: Release) {
   const { width, rows } = readCounts(bytes, release);
-  if (width > MOST_COLUMNS) throw badFile(file, `has more than the limit of ${MOST_COLUMNS} columns.`);
+  requireFewColumns(file, width);
   const section = <Item>(tag: string, read: () => Item, length = width) => {
     release.pass(`<${tag}>`);
     const items = Array.from({ length }, read);
@@ -116,7 +116,8 @@ export function readHeader(file: InputFile, bytes: Bytes, release: Release) {
   const types = section("variable_types", () => {
     const code = bytes.unsigned(release.isTagged ? 2 : 1);
     const type = (release.isTagged ? TYPES : OLD_TYPES)[code] ?? code;
-    if (Number(type) > LONGEST_STRING) throw bytes.damaged(`a variable has the unknown type ${code}`);
+    if (type === 0 || Number(type) > LONGEST_STRING)
+      throw bytes.damaged(`a variable has the unknown type ${code}`);
     return type;
   });
   const names = texts("varnames", release.nameBytes);

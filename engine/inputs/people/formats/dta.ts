@@ -1,7 +1,8 @@
+import { Bytes, chunksOf, type OnRead } from "../../bytes.ts";
 import type { InputFile } from "../../files.ts";
 import { CellWriter, textAt } from "../cells.ts";
-import { SheetWriter, type OnRead, type Sheet } from "../sheet.ts";
-import { Bytes, chunksOf, dateText } from "./bytes.ts";
+import { labelCounter, SheetWriter, type Sheet } from "../sheet.ts";
+import { dateText } from "./dates.ts";
 import { readHeader, Release, type DtaType } from "./dta-header.ts";
 
 /** The top of each type's range stands for Stata's missing values: first `.`, then `.a` to `.z`, a step apart. */
@@ -57,7 +58,8 @@ function readLongStrings(bytes: Bytes, release: Release): Map<string, string> {
   return strings;
 }
 
-function readLabelSets(bytes: Bytes, release: Release): Map<string, Map<string, string>> {
+function readLabelSets(file: InputFile, bytes: Bytes, release: Release) {
+  const countLabels = labelCounter(file);
   const sets = new Map<string, Map<string, string>>();
   release.pass("<value_labels>");
   while (release.isTagged ? bytes.peek(5) === "<lbl>" : bytes.has(1)) {
@@ -65,10 +67,19 @@ function readLabelSets(bytes: Bytes, release: Release): Map<string, Map<string, 
     bytes.take(4);
     const name = release.decode(bytes.take(release.nameBytes + 3));
     const [count, textBytes] = [bytes.unsigned(4), bytes.unsigned(4)];
+    countLabels(count);
     const [offsets, values] = [bytes.within(bytes.take(4 * count)), bytes.within(bytes.take(4 * count))];
     const text = bytes.take(textBytes);
-    const entry = () =>
-      [String(cellOf(values.signed(4), "long")), release.decode(text.subarray(offsets.unsigned(4)))] as const;
+    const labels = new Map<number, string>();
+    let unread = textBytes;
+    const labelAt = (offset: number) => {
+      if (labels.has(offset)) return labels.get(offset)!;
+      const label = release.decode(text.subarray(offset));
+      if ((unread -= label.length) < 0) throw bytes.damaged("its value labels overlap");
+      labels.set(offset, label);
+      return label;
+    };
+    const entry = () => [String(cellOf(values.signed(4), "long")), labelAt(offsets.unsigned(4))] as const;
     sets.set(name, new Map(Array.from({ length: count }, entry)));
     release.pass("</lbl>");
   }
@@ -101,7 +112,7 @@ export function readDta(file: InputFile, onRead: OnRead): Sheet {
     const references = cells.finish(rows);
     for (let row = 0; row < rows; row++) own.set(row, strings.get(textAt(references, row)) ?? "");
   }
-  const sets = readLabelSets(bytes, release);
+  const sets = readLabelSets(file, bytes, release);
   for (const [index, { labelSet }] of variables.entries())
     writer.variables[index]!.labels = sets.get(labelSet);
   return writer.finish();

@@ -1,12 +1,16 @@
 import { messageOf } from "../../../errors.ts";
+import { count } from "../../../wording.ts";
+import type { OnRead } from "../../bytes.ts";
 import { badFile, requireSize, type InputFile } from "../../files.ts";
+import { requireNoExcess } from "../../json.ts";
 import type { CellWriter } from "../cells.ts";
-import { SheetWriter, type OnRead, type Sheet } from "../sheet.ts";
+import { SheetWriter, type Sheet } from "../sheet.ts";
 import { LONGEST_ROW, requireShortRow, textOf } from "./text.ts";
 
 /** An array is parsed whole, unlike JSON Lines. */
 const LARGEST_ARRAY_BYTES = 250e6;
 const DEEPEST_NESTING = 8;
+const LONGEST_NAME = 5000;
 
 const isObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -17,9 +21,11 @@ function recordsInto(file: InputFile, writer: SheetWriter) {
   const put = (row: number, name: string, value: unknown, depth: number): void => {
     if (depth > DEEPEST_NESTING)
       throw badFile(file, `nests deeper than the limit of ${DEEPEST_NESTING} levels.`);
+    if (name.length > LONGEST_NAME)
+      throw badFile(file, `has a key of more than the limit of ${count(LONGEST_NAME)} characters.`);
     if (isObject(value) || (Array.isArray(value) && value.some((item) => typeof item === "object"))) {
-      for (const [key, inner] of Object.entries(value))
-        put(row, name ? `${name}.${key}` : key, inner, depth + 1);
+      for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value))
+        put(row, name ? `${name}.${key}` : String(key), inner, depth + 1);
       return;
     }
     if (!columns.has(name)) columns.set(name, writer.addColumn({ name }));
@@ -40,7 +46,8 @@ const parseJson = (text: string): unknown =>
       : text,
   );
 
-function parsed(text: string): unknown {
+function parsed(file: InputFile, text: string): unknown {
+  requireNoExcess(file, text);
   try {
     return parseJson(text);
   } catch {
@@ -62,7 +69,7 @@ export function readJsonLines(file: InputFile, onRead: OnRead): Sheet {
   const writer = new SheetWriter(file, "line");
   const add = recordsInto(file, writer);
   for (const [line, text] of linesOf(file, textOf(file, writer.notes, onRead)))
-    if (text.trim() !== "") add(line, parsed(text));
+    if (text.trim() !== "") add(line, parsed(file, text));
   return writer.finish();
 }
 
@@ -70,6 +77,7 @@ function readArray(file: InputFile, onRead: OnRead): Sheet {
   requireSize(file, LARGEST_ARRAY_BYTES, " Save it as JSON Lines, with one person to a line.");
   const writer = new SheetWriter(file, "record");
   const text = [...textOf(file, writer.notes, onRead)].join("");
+  requireNoExcess(file, text);
   let document: unknown;
   try {
     document = parseJson(text);

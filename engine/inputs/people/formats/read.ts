@@ -1,6 +1,6 @@
+import { Bytes, chunksOf, type OnRead } from "../../bytes.ts";
 import { badFile, requireSize, type InputFile } from "../../files.ts";
-import type { OnRead, Sheet, TableFile } from "../sheet.ts";
-import { Bytes, chunksOf } from "./bytes.ts";
+import type { Sheet, TableFile } from "../sheet.ts";
 import { readDelimited } from "./delimited.ts";
 import { readDta } from "./dta.ts";
 import { readJson, readJsonLines } from "./json.ts";

@@ -1,7 +1,11 @@
+import { statSync } from "node:fs";
 import { inflateSync } from "node:zlib";
-import type { InputFile } from "../../files.ts";
-import { SheetWriter, type OnRead, type Sheet } from "../sheet.ts";
-import { Bytes, chunksOf, dateText } from "./bytes.ts";
+import { messageOf } from "../../../errors.ts";
+import { Bytes, chunksOf, type OnRead } from "../../bytes.ts";
+import { badFile, type InputFile } from "../../files.ts";
+import { UnpackedSize } from "../../unpacking.ts";
+import { SheetWriter, type Sheet } from "../sheet.ts";
+import { dateText } from "./dates.ts";
 import { readDictionary, SLOT_BYTES, type SavVariable } from "./sav-dictionary.ts";
 
 const COMPRESSION = { none: 0, zlib: 2 };
@@ -15,12 +19,15 @@ const EPOCH = Date.UTC(1582, 9, 14);
 const HEADER = { before: 64, after: 84 };
 /** SPSS packs blocks of just under 4 MiB, which deflate cannot enlarge past this. */
 const LARGEST_BLOCK_BYTES = 5e6;
+const MOST_BLOCKS = 5000;
 
 /** The blocks' sizes are at the end of the file, but zlib tells where each stops. */
-function* inflated(bytes: Bytes): Generator<Buffer, void> {
+function* inflated(file: InputFile, bytes: Bytes): Generator<Buffer, void> {
   const [, end] = [bytes.unsigned(8), bytes.unsigned(8), bytes.unsigned(8)];
-  while (bytes.position < end) {
-    const ahead = Buffer.from(bytes.peek(LARGEST_BLOCK_BYTES), "latin1");
+  const unpacked = new UnpackedSize(statSync(file.path).size);
+  for (let blocks = 1; bytes.position < end; blocks++) {
+    if (blocks > MOST_BLOCKS) throw bytes.damaged(`it has more than ${MOST_BLOCKS} compressed blocks`);
+    const ahead = bytes.ahead(LARGEST_BLOCK_BYTES);
     let block;
     try {
       const result: unknown = inflateSync(ahead, { info: true, maxOutputLength: 10 * LARGEST_BLOCK_BYTES });
@@ -28,7 +35,12 @@ function* inflated(bytes: Bytes): Generator<Buffer, void> {
     } catch {
       throw bytes.damaged("its compressed data cannot be unpacked");
     }
-    bytes.take(block.engine.bytesWritten);
+    try {
+      unpacked.add(block.buffer.length);
+    } catch (error) {
+      throw badFile(file, `cannot be read: ${messageOf(error)}. Save it as .sav.`);
+    }
+    bytes.skip(block.engine.bytesWritten);
     yield block.buffer;
   }
 }
@@ -113,10 +125,10 @@ export function readSav(file: InputFile, onRead: OnRead): Sheet {
   ];
   const bias = bytes.float(8);
   bytes.take(HEADER.after);
-  const { variables, decode, weight } = readDictionary(bytes, weightSlot);
+  const { variables, decode, weight } = readDictionary(file, bytes, weightSlot);
   if (variables.length === 0) throw bytes.damaged("it has no variables");
 
-  const data = compression === COMPRESSION.zlib ? bytes.within(inflated(bytes)) : bytes;
+  const data = compression === COMPRESSION.zlib ? bytes.within(inflated(file, bytes)) : bytes;
   const slots = new Slots(data, compression === COMPRESSION.none ? undefined : bias);
   const writer = new SheetWriter(file, "row");
   const columns = variables.map((variable) => {

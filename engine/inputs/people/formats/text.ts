@@ -1,7 +1,6 @@
 import iconv from "iconv-lite";
+import { chunksOf, type OnRead } from "../../bytes.ts";
 import { badFile, encodingOf, requireText, type InputFile } from "../../files.ts";
-import type { OnRead } from "../sheet.ts";
-import { chunksOf } from "./bytes.ts";
 
 const LINE_FEED = 10;
 export const LONGEST_ROW = 20e6;

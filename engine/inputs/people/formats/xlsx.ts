@@ -1,26 +1,14 @@
 import readExcelFile from "read-excel-file/node";
-import { openPromise } from "yauzl";
 import { messageOf } from "../../../errors.ts";
-import { badFile, type InputFile } from "../../files.ts";
+import { badFile } from "../../files.ts";
 import { SheetWriter, type Sheet, type TableFile } from "../sheet.ts";
-import { dateText } from "./bytes.ts";
+import { dateText } from "./dates.ts";
 import { readGrid } from "./grid.ts";
+import { checkedWorkbook } from "./xlsx-parts.ts";
 
-/** A workbook is read whole. This is about ten million cells. */
-const LARGEST_UNPACKED_BYTES = 350e6;
 /** A header and two people. */
 const FEWEST_ROWS = 3;
 const ABOUT_THE_DATA = /code ?book|dictionary|variables|labels|read ?me|notes|legend|metadata/i;
-
-async function sheetsOf({ path }: InputFile) {
-  let unpacked = 0;
-  for await (const entry of (await openPromise(path)).eachEntry()) unpacked += entry.uncompressedSize;
-  if (unpacked > LARGEST_UNPACKED_BYTES)
-    throw new Error(
-      `it unpacks to more than the limit of ${LARGEST_UNPACKED_BYTES / 1e6} MB. Save it as CSV`,
-    );
-  return readExcelFile(path);
-}
 
 function cellOf(value: unknown): string | number {
   if (value instanceof Date) return dateText(value.getTime());
@@ -30,9 +18,12 @@ function cellOf(value: unknown): string | number {
 
 /** Unless one is named, the largest sheet that is not called a codebook or the like. */
 export async function readXlsx(file: TableFile): Promise<Sheet> {
-  const sheets = await sheetsOf(file).catch((error: unknown) => {
-    throw badFile(file, `cannot be read as an Excel workbook: ${messageOf(error).replace(/\.$/, "")}.`);
-  });
+  const sheets = await checkedWorkbook(file.path)
+    .then((workbook) => readExcelFile(workbook))
+    .catch((error: unknown) => {
+      const cause = messageOf(error).replace(/\.$/, "");
+      throw badFile(file, `cannot be read as an Excel workbook: ${cause}. Try saving it as CSV.`);
+    });
   const sizeOf = ({ data }: (typeof sheets)[number]) => data.length * (data[0]?.length ?? 0);
   const isShort = ({ data }: (typeof sheets)[number]) => data.length < FEWEST_ROWS;
   const rankOf = (each: (typeof sheets)[number]) =>

@@ -1,9 +1,11 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { badFile, type InputFile } from "../../files.ts";
-import type { OnRead } from "../sheet.ts";
+import { badFile, type InputFile } from "./files.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 const LONGEST_FIELD_BYTES = 64e6;
+
+/** Called with the share of the file that has been read. */
+export type OnRead = (share: number) => void;
 
 export function* chunksOf({ path }: InputFile, onRead?: OnRead): Generator<Buffer, void> {
   const descriptor = openSync(path, "r");
@@ -52,6 +54,7 @@ export class Bytes {
       parts.push(value);
       held += value.length;
     }
+    if (parts.length === 1) return false;
     this.#buffer = Buffer.concat(parts);
     this.#view = new DataView(this.#buffer.buffer, this.#buffer.byteOffset, held);
     this.#at = 0;
@@ -71,9 +74,18 @@ export class Bytes {
     return this.#buffer.subarray(at, at + length);
   }
 
-  peek(length: number): string {
+  skip(length: number): void {
+    this.#advance(length);
+  }
+
+  /** Up to this many of the bytes to come, which stay unread. */
+  ahead(length: number): Buffer {
     this.has(length);
-    return this.#buffer.toString("latin1", this.#at, this.#at + length);
+    return this.#buffer.subarray(this.#at, this.#at + length);
+  }
+
+  peek(length: number): string {
+    return this.ahead(length).toString("latin1");
   }
 
   /** Of up to eight bytes, and exact below 2^53. */
@@ -107,9 +119,4 @@ export class Bytes {
   [Symbol.dispose](): void {
     this.#chunks.return?.();
   }
-}
-
-/** As ISO 8601, with no time of day at midnight. */
-export function dateText(milliseconds: number): string {
-  return (new Date(milliseconds).toJSON() ?? "").replace(/(T00:00:00)?\.000Z$/, "");
 }
