@@ -22,7 +22,7 @@ import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 import { trustHandlers } from "./trust-handlers.ts";
 
-const pageHandlers = {
+export const pageHandlers = {
   ...modelHandlers,
   ...serverHandlers,
   ...connectionHandlers,

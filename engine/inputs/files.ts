@@ -19,6 +19,13 @@ export function badFile({ name }: Pick<InputFile, "name">, problem: string): Inp
   return new InputError("bad-file", `${name} ${problem}`);
 }
 
+/** A library that meets a damaged file often fails in words about its own variables, which tell the user nothing. */
+export function causeOf(error: unknown): string {
+  const isRaw =
+    error instanceof TypeError || error instanceof RangeError || /\bundefined\b/.test(messageOf(error));
+  return isRaw ? "it is damaged" : messageOf(error).replace(/\.$/, "");
+}
+
 export function requireSize(file: InputFile, mostBytes: number, advice = ""): void {
   let stats;
   try {

@@ -173,8 +173,10 @@ function* questionsIn(file: InputFile, node: unknown, warnings: string[], depth 
   if (depth === 0 && source.description)
     warnings.push("The questionnaire's own description is not shown to agents.");
   for (const child of inner ?? []) {
-    for (const question of questionsIn(file, child, warnings, depth + 1))
-      yield story ? { ...question, title: `${story}\n${question.title?.trim() || question.name}` } : question;
+    for (const question of questionsIn(file, child, warnings, depth + 1)) {
+      const wording = question.title?.trim() || question.name;
+      yield story && wording ? { ...question, title: `${story}\n${wording}` } : question;
+    }
   }
 }
 

@@ -1,7 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { openPromise, type Entry, type ZipFile } from "yauzl";
-import { messageOf } from "../../errors.ts";
-import { badFile, decodeText, requireSize, type InputFile } from "../files.ts";
+import { badFile, causeOf, decodeText, requireSize, type InputFile } from "../files.ts";
 import { readTable } from "../table.ts";
 import { UnpackedSize } from "../unpacking.ts";
 
@@ -49,7 +48,7 @@ export class Feed {
       return new Feed(file, zip, entries);
     } catch (error) {
       zip?.close();
-      throw badFile(file, `cannot be read as a GTFS zip: ${messageOf(error).replace(/\.$/, "")}.`);
+      throw badFile(file, `cannot be read as a GTFS zip: ${causeOf(error)}.`);
     }
   }
 
@@ -69,7 +68,7 @@ export class Feed {
       .openReadStreamPromise(entry)
       .then(buffer)
       .catch((error: unknown) => {
-        throw badFile(part, `is damaged: ${messageOf(error)}.`);
+        throw badFile(part, `is damaged: ${causeOf(error)}.`);
       });
 
     const rows = readTable(part, decodeText(part, bytes));

@@ -1,14 +1,7 @@
-import { parser } from "sax";
 import { InputError, messageOf } from "../../errors.ts";
 import { badFile } from "../files.ts";
+import { inPieces, strictParser, type Attributes, type Tag } from "../strict-xml.ts";
 import type { Draft } from "./draft.ts";
-
-const DEEPEST_NESTING = 64;
-/** The parser limits the length of a tag only between the pieces that it is given. */
-const PIECE_CHARACTERS = 2 ** 16;
-const LONGEST_TAG = 1e6;
-
-type Attributes = Partial<Record<string, string>>;
 
 interface Element {
   own: Attributes;
@@ -17,7 +10,7 @@ interface Element {
 
 /** GraphML and GEXF differ only in how they declare attributes and direction, so one pass reads either. */
 export function readXmlGraph(draft: Draft, text: string): void {
-  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING, maxBufferLength: LONGEST_TAG });
+  const xml = strictParser();
   /** The names of attributes, by `node` or `edge` and their key. */
   const names = new Map<string, string>();
   const defaults = new Map<string, string>();
@@ -37,10 +30,7 @@ export function readXmlGraph(draft: Draft, text: string): void {
     if (data) draft.requireFewAttributes(data);
   };
 
-  xml.onerror = (error) => {
-    throw new Error(error.message.replaceAll("\n", ", "));
-  };
-  xml.onopentag = ({ name, attributes: own }: { name: string; attributes: Attributes }) => {
+  xml.onopentag = ({ name, attributes: own }: Tag) => {
     root ??= name;
     if (root !== "graphml" && root !== "gexf") throw new Error(`it begins with <${root}>`);
     content = "";
@@ -76,8 +66,7 @@ export function readXmlGraph(draft: Draft, text: string): void {
     });
   };
   try {
-    for (let at = text.search(/\S|$/); at < text.length; at += PIECE_CHARACTERS)
-      xml.write(text.slice(at, at + PIECE_CHARACTERS));
+    for (const piece of inPieces(text.trimStart())) xml.write(piece);
     if (xml.tags.length > 0) throw new Error("it ends before its closing tag");
     xml.close();
   } catch (error) {

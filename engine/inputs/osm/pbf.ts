@@ -133,11 +133,19 @@ function readBlock(block: Message, data: OsmData): void {
   }
 }
 
+function inflated(packed: Uint8Array): Buffer {
+  try {
+    return inflateSync(packed, { maxOutputLength: LARGEST_BLOB_BYTES });
+  } catch {
+    throw new Error("a block is damaged, or unpacks to more than the format allows");
+  }
+}
+
 function contentOf(blob: Message, unpacked: UnpackedSize): Message {
   const [raw, packed] = [blob.bytes(BLOB.raw)[0], blob.bytes(BLOB.zlib)[0]];
   if (raw !== undefined) return new Message(raw);
   if (packed === undefined) throw new Error("its blocks are compressed with something other than zlib");
-  const content = inflateSync(packed, { maxOutputLength: LARGEST_BLOB_BYTES });
+  const content = inflated(packed);
   unpacked.add(content.length);
   return new Message(content);
 }

@@ -2,8 +2,8 @@ import { createReadStream, readFileSync, statSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
-import { InputError, messageOf } from "../../errors.ts";
-import { badFile, requireSize, type InputFile } from "../files.ts";
+import { InputError } from "../../errors.ts";
+import { badFile, causeOf, requireSize, type InputFile } from "../files.ts";
 import { UnpackedSize } from "../unpacking.ts";
 import { CUT_SMALLER, OsmData } from "./osm-data.ts";
 import { readPbf } from "./pbf.ts";
@@ -37,7 +37,7 @@ export async function readOsm(file: InputFile, onProgress: (share: number) => vo
     }
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw badFile(file, `cannot be read as an OpenStreetMap file: ${messageOf(error)}.`);
+    throw badFile(file, `cannot be read as an OpenStreetMap file: ${causeOf(error)}.`);
   }
   return data;
 }

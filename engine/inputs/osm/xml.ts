@@ -1,12 +1,9 @@
-import { parser } from "sax";
 import { count } from "../../wording.ts";
+import { strictParser, type Attributes, type Tag } from "../strict-xml.ts";
 import type { UnpackedSize } from "../unpacking.ts";
 import { MOST_PARTS, type OsmData, type OsmRelation, type Tags } from "./osm-data.ts";
 
-const DEEPEST_NESTING = 16;
 const ELEMENTS = ["node", "way", "relation"];
-
-type Attributes = Partial<Record<string, string>>;
 
 interface OpenElement {
   attributes: Attributes;
@@ -31,14 +28,11 @@ export async function readXml(
   data: OsmData,
   unpacked: UnpackedSize,
 ): Promise<void> {
-  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING });
+  const xml = strictParser();
   let open: OpenElement | undefined;
   let root: string | undefined;
   let parts = 0;
-  xml.onerror = (error) => {
-    throw new Error(error.message.replaceAll("\n", ", "));
-  };
-  xml.onopentag = ({ name, attributes }: { name: string; attributes: Attributes }) => {
+  xml.onopentag = ({ name, attributes }: Tag) => {
     root ??= name;
     if (root !== "osm") throw new Error(`it begins with <${root}> and not <osm>`);
     parts = ELEMENTS.includes(name) ? 0 : parts + 1;

@@ -1,4 +1,4 @@
-import { markShownBy, plainNumberOf, type DecimalMark } from "./numbers.ts";
+import { isMeasurable, markShownBy, plainNumberOf, type DecimalMark } from "./numbers.ts";
 
 export type Codes = Uint8Array | Uint16Array | Uint32Array;
 
@@ -59,7 +59,7 @@ export class CellWriter {
   /** False for what is not a plain number. */
   #setNumber(row: number, cell: string | number): boolean {
     const value = typeof cell === "number" ? cell : plainNumberOf(cell, this.#mark);
-    if (Number.isNaN(value)) return false;
+    if (!isMeasurable(value)) return false;
     this.#numbers ??= new Float64Array(this.#codes.length);
     this.#decimals ??= new Uint8Array(this.#codes.length);
     this.#numbers[row] = value;

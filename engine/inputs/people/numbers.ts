@@ -10,6 +10,11 @@ const CODE = /^(0\d+|\d{16,})$/;
 /** What programs write for an empty cell. */
 export const NO_VALUE = /^(na|n\/a|#n\/a|#(null|div\/0|value|ref|num)!|#name\?|null|nan|\.)$/i;
 
+/** Past this, sums and squares overflow. No measurement is so large, but some programs mark a missing one so. */
+const LARGEST_NUMBER = 1e100;
+
+export const isMeasurable = (value: number) => Math.abs(value) <= LARGEST_NUMBER;
+
 export const isAmbiguous = (text: string) => AMBIGUOUS.test(text);
 
 /** The decimal mark that a number shows its writer to use, if it shows one. */
@@ -33,7 +38,7 @@ export function numberOf(text: string, mark: DecimalMark | undefined): number {
   const [, group] = GROUPED.exec(signed) ?? [];
   if (group === undefined && !PLAIN.test(signed)) return NaN;
   const value = Number((group === undefined ? signed : signed.replaceAll(group, "")).replace(",", "."));
-  return Number.isFinite(value) ? value : NaN;
+  return isMeasurable(value) ? value : NaN;
 }
 
 const ZERO = 48;

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { parse, stringify } from "devalue";
+import { z } from "zod";
 import { PopulaceError } from "../../errors.ts";
 import type { Lesson } from "./inputs.ts";
 import type { Selection } from "./selection.ts";
@@ -31,12 +32,24 @@ export const pack = (frozen: Frozen) => stringify(frozen);
 
 export const hashOf = (packed: string) => hash("sha256", packed);
 
+const list = z.array(z.unknown());
+const outline = z.object({ questions: z.map(z.string(), z.object({ lessons: list, forecast: list })) });
+
+function parsed(packed: string): Frozen | undefined {
+  try {
+    return parse(packed) as Frozen;
+  } catch {
+    return undefined;
+  }
+}
+
 export function unpack(packed: string): Frozen {
-  const frozen = parse(packed) as Frozen;
-  if (frozen.version > SURROGATE_VERSION)
+  const frozen = parsed(packed);
+  if (typeof frozen?.version === "number" && frozen.version > SURROGATE_VERSION)
     throw new PopulaceError(
       "newer-format",
       "This run's surrogate was made by a newer Populace. Update to resume it.",
     );
-  return frozen;
+  if (z.validate(outline, frozen)) return frozen;
+  throw new PopulaceError("unreadable-file", "This run's surrogate is damaged.");
 }

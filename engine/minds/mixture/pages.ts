@@ -62,7 +62,12 @@ export function pageReader(pageAt: (time: number) => AnswerPage | undefined) {
       const bytes = new Uint8Array(
         page ? gunzipStored("A page of answers", page.cells, LARGEST_PAGE_BYTES) : [],
       );
-      open = { time, questions: page?.questions ?? [], cells: new Int32Array(bytes.buffer), at: 0 };
+      open = {
+        time,
+        questions: page?.questions ?? [],
+        cells: new Int32Array(bytes.buffer, 0, Math.floor(bytes.length / Int32Array.BYTES_PER_ELEMENT)),
+        at: 0,
+      };
     }
     const { questions, cells, at } = open;
     if (questions[cells[at]!] !== question || cells[at + 1] !== agent || cells[at + 2] !== occurrence)

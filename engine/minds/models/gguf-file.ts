@@ -3,7 +3,8 @@ import { createReadStream, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import type { GgufFileInfo } from "node-llama-cpp";
-import { InputError, messageOf } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
+import { causeOf } from "../../inputs/files.ts";
 import type { ModelKind } from "../language-model.ts";
 import { detectDevice, fitOn, llama, llamaLibrary, neededBytes, usableBytes } from "../llama/device.ts";
 import { requireSoundLayout } from "./gguf-layout.ts";
@@ -49,19 +50,22 @@ function truncated(path: string, detail: string): InputError {
   );
 }
 
-async function readHeader(path: string): Promise<{ header: GgufFileInfo; tensorBytes: number }> {
-  const [{ GgufInsights, readGgufFileInfo }, bindings] = [await llamaLibrary(), await llama()];
+async function fromHeader<Value>(path: string, read: () => Value | Promise<Value>): Promise<Value> {
   try {
-    for (const part of partsOf(path)) requireSoundLayout(part);
+    return await read();
+  } catch (error) {
+    throw truncated(path, `its header cannot be read (${causeOf(error).replace(/^.* is damaged: /, "")})`);
+  }
+}
+
+async function readHeader(path: string): Promise<{ header: GgufFileInfo; tensorBytes: number }> {
+  await fromHeader(path, () => partsOf(path).forEach(requireSoundLayout));
+  const [{ GgufInsights, readGgufFileInfo }, bindings] = [await llamaLibrary(), await llama()];
+  return fromHeader(path, async () => {
     const header = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
     if (header.metadata.general?.architecture === undefined) throw new Error("it names no architecture");
     return { header, tensorBytes: (await GgufInsights.from(header, bindings)).modelSize };
-  } catch (error) {
-    throw truncated(
-      path,
-      `its header cannot be read (${messageOf(error).replace(/^.* is damaged: |\.$/g, "")})`,
-    );
-  }
+  });
 }
 
 /** Refuses, from the header alone, a file that llama.cpp would fail on or that would exhaust memory. */

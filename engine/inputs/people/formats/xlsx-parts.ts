@@ -1,22 +1,18 @@
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { parser } from "sax";
 import { openPromise, type Entry } from "yauzl";
 import { ZipFile } from "yazl";
 import { count } from "../../../wording.ts";
+import { inPieces, strictParser, type Tag } from "../../strict-xml.ts";
 import { UnpackedSize } from "../../unpacking.ts";
 
 /** A workbook is read whole. This is about ten million filled cells. */
 const LARGEST_UNPACKED_BYTES = 350e6;
 const MOST_PARTS = 10_000;
-const DEEPEST_NESTING = 64;
 /** Over all sheets, with the empty ones that lie before a filled one. */
 const MOST = { rows: 5e6, cells: 100e6 };
-const PIECE_BYTES = 2 ** 16;
 const ADDRESS = /^([A-Z]{0,3})(\d{1,7})$/;
 const ALPHABET = { first: "A".charCodeAt(0), length: 26 };
-
-type Attributes = Partial<Record<string, string>>;
 
 function columnOf(letters: string): number {
   let column = 0;
@@ -27,13 +23,10 @@ function columnOf(letters: string): number {
 
 /** The library fills in every row and cell up to the last, so one far address would take gigabytes. */
 function extentOf(sheet: Buffer): typeof MOST {
-  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING, position: false });
+  const xml = strictParser();
   const filled = { rows: 0, columns: 0 };
   let [row, column] = [0, 0];
-  xml.onerror = (error) => {
-    throw error;
-  };
-  xml.onopentag = ({ name, attributes }: { name: string; attributes: Attributes }) => {
+  xml.onopentag = ({ name, attributes }: Tag) => {
     const tag = name.slice(name.indexOf(":") + 1);
     if (tag === "v" || tag === "is") {
       filled.rows = row;
@@ -49,7 +42,7 @@ function extentOf(sheet: Buffer): typeof MOST {
       column = columnOf(letters);
     }
   };
-  for (let at = 0; at < sheet.length; at += PIECE_BYTES) xml.write(sheet.subarray(at, at + PIECE_BYTES));
+  for (const piece of inPieces(sheet)) xml.write(piece);
   xml.close();
   return { rows: row, cells: filled.rows * filled.columns };
 }

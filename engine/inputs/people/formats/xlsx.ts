@@ -1,6 +1,5 @@
 import readExcelFile from "read-excel-file/node";
-import { messageOf } from "../../../errors.ts";
-import { badFile } from "../../files.ts";
+import { badFile, causeOf } from "../../files.ts";
 import { SheetWriter, type Sheet, type TableFile } from "../sheet.ts";
 import { dateText } from "./dates.ts";
 import { readGrid } from "./grid.ts";
@@ -10,6 +9,12 @@ import { checkedWorkbook } from "./xlsx-parts.ts";
 const FEWEST_ROWS = 3;
 const ABOUT_THE_DATA = /code ?book|dictionary|variables|labels|read ?me|notes|legend|metadata/i;
 
+async function sheetsOf(path: string) {
+  const sheets = await readExcelFile(await checkedWorkbook(path));
+  // A tab that is only a chart has no cells.
+  return sheets.filter(({ data }) => data !== undefined);
+}
+
 function cellOf(value: unknown): string | number {
   if (value instanceof Date) return dateText(value.getTime());
   if (typeof value === "boolean") return String(value);
@@ -18,12 +23,9 @@ function cellOf(value: unknown): string | number {
 
 /** Unless one is named, the largest sheet that is not called a codebook or the like. */
 export async function readXlsx(file: TableFile): Promise<Sheet> {
-  const sheets = await checkedWorkbook(file.path)
-    .then((workbook) => readExcelFile(workbook))
-    .catch((error: unknown) => {
-      const cause = messageOf(error).replace(/\.$/, "");
-      throw badFile(file, `cannot be read as an Excel workbook: ${cause}. Try saving it as CSV.`);
-    });
+  const sheets = await sheetsOf(file.path).catch((error: unknown) => {
+    throw badFile(file, `cannot be read as an Excel workbook: ${causeOf(error)}. Try saving it as CSV.`);
+  });
   const sizeOf = ({ data }: (typeof sheets)[number]) => data.length * (data[0]?.length ?? 0);
   const isShort = ({ data }: (typeof sheets)[number]) => data.length < FEWEST_ROWS;
   const rankOf = (each: (typeof sheets)[number]) =>
