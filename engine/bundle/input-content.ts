@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { messageOf } from "../errors.ts";
 import { unpackMap, unpackScenery } from "../inputs/city/city.ts";
+import { causeOf } from "../inputs/files.ts";
 import { requireNoExcess } from "../inputs/json.ts";
 import { requireShortLines } from "../inputs/line-limits.ts";
 import { isPacked, PackedColumns } from "../inputs/people/stored.ts";
@@ -51,7 +51,7 @@ export function requireReadable(input: Listed, contentPath: string, sceneryPath:
   try {
     if (isSound(input, readFileSync(contentPath), sceneryPath)) return;
   } catch (error) {
-    cause = `: ${messageOf(error)}`;
+    cause = `: ${causeOf(error)}`;
   }
   throw new Error(`its ${input.kind} ${input.description.id} cannot be read${cause}`);
 }

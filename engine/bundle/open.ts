@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../errors.ts";
-import { requireSize, type InputFile } from "../inputs/files.ts";
+import { causeOf, requireSize, type InputFile } from "../inputs/files.ts";
 import { isWithheld } from "../store/run-file.ts";
 import { inScratch } from "../store/scratch.ts";
 import { runId, Workspace } from "../store/workspace.ts";
@@ -63,7 +62,7 @@ function withBundle<Result>(
     } catch (error) {
       throw badBundle(
         file.name,
-        messageOf(error).replace(/^End of central directory.*/s, "it is not a zip, or is cut short"),
+        causeOf(error).replace(/^End of central directory.*/s, "it is not a zip, or is cut short"),
       );
     }
   });

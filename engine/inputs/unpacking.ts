@@ -2,7 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { InputError } from "../errors.ts";
 import { count } from "../wording.ts";
 
-/** Past this size, a file may unpack to at most so many times its own. Real maps and tables stay under 50 times. */
+/** Past this size, a file may unpack to at most so many times its own. */
 const HARMLESS_BYTES = 100e6;
 const MOST_COMPRESSION = 300;
 
