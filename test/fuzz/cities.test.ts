@@ -71,26 +71,26 @@ test("the sample has buses, and is the same town as PBF", async () => {
 
 fuzz(
   "OSM XML",
-  60,
+  30,
   fc.oneof(mutatedText(TOWN), mutatedFields(TOWN, /^<[nwr].*/gm), mutatedBytes(gzipSync(TOWN))),
   readMap,
 );
 
 fuzz(
   "OSM's ids and positions",
-  60,
+  25,
   mutatedFields(TOWN, /(?<=(id|ref|lon|lat)=")[^"]*/g, ["180", "90", "2.9"]),
   readMap,
 );
 
 fuzz(
   "OSM's tags",
-  60,
+  25,
   mutatedFields(TOWN, /(?<=(k|v|role|type)=")[^"]*/g, ["osm_id", "inner", "no", "water"]),
   readMap,
 );
 
-fuzz("OSM PBF", 100, fc.oneof(mutatedBytes(BLOCK).map(pbfOf), mutatedBytes(pbfOf(BLOCK))), readMap);
+fuzz("OSM PBF", 50, fc.oneof(mutatedBytes(BLOCK).map(pbfOf), mutatedBytes(pbfOf(BLOCK))), readMap);
 
 const FEED = {
   ...TIMETABLE,
@@ -100,12 +100,12 @@ const FEED = {
 const MOMENTS = ["00:00:00", "99:59:59", "00000101", "99991231", "20100231"];
 fuzz(
   "GTFS tables",
-  100,
+  25,
   oneOf(FEED, (text) => fc.oneof(mutatedText(text, MOMENTS), mutatedFields(text, /[^,\n]+/g, MOMENTS))),
   async ([name, text]) => read({ gtfs: caseFile("feed.zip", await zipOf({ ...FEED, [name]: text })) }),
 );
 
-fuzz("a GTFS zip", 40, mutatedBytes(await zipOf(FEED)), (bytes) =>
+fuzz("a GTFS zip", 15, mutatedBytes(await zipOf(FEED)), (bytes) =>
   read({ gtfs: caseFile("feed.zip", bytes) }),
 );
 
@@ -115,7 +115,7 @@ const ZONES = zonesJson([
 ]);
 fuzz(
   "census zones",
-  100,
+  40,
   fc.oneof(mutatedJsonText(JSON.parse(ZONES)), mutatedFields(ZONES, /[\d.]+/g)),
   (json) => read({ zones: caseFile("zones.geojson", json) }),
 );

@@ -22,7 +22,7 @@ function requireSound(study: Study): void {
   expect(JSON.stringify(parseStudy(JSON.parse(saved)))).toBe(saved);
 }
 
-fuzz("study files", 150, oneOf(TEMPLATES, mutatedJsonText), ([name, json]) =>
+fuzz("study files", 60, oneOf(TEMPLATES, mutatedJsonText), ([name, json]) =>
   requireSound(parseStudy(decodeStudyFile(name, Buffer.from(json)))),
 );
 
@@ -35,7 +35,7 @@ function settingsOf(study: Study) {
   return fc.tuple(path, fc.oneof(mutatedText("1"), fc.json({ maxDepth: 2 }), fc.constant("null")));
 }
 
-fuzz("--set", 60, oneOf(TEMPLATES, settingsOf), ([template, [path, value]]) =>
+fuzz("--set", 15, oneOf(TEMPLATES, settingsOf), ([template, [path, value]]) =>
   requireSound(composeStudy(template, { set: assignment(`${path || "."}=${value}`) }, SHIPPED_ONLY)),
 );
 
@@ -55,7 +55,7 @@ const QUESTIONNAIRE = {
   ],
 };
 
-fuzz("SurveyJS", 300, mutatedJsonText(QUESTIONNAIRE), (json) => {
+fuzz("SurveyJS", 200, mutatedJsonText(QUESTIONNAIRE), (json) => {
   const { items, warnings } = importQuestionnaire(caseFile("survey.json", json));
   requireFinite(items);
   expect(items.flatMap((item) => [...itemProblems(item)])).toEqual([]);

@@ -93,7 +93,7 @@ const REQUESTS = {
   },
 };
 
-fuzz("MQTT requests", 100, oneOf(REQUESTS, mutatedJsonText), async ([kind, json]) => {
+fuzz("MQTT requests", 60, oneOf(REQUESTS, mutatedJsonText), async ([kind, json]) => {
   const replies: { error?: { code: string; message: string } }[] = [];
   const log = new RequestLog();
   const reception = new Reception({

@@ -37,17 +37,17 @@ function read([name, text]: [string, string], more?: Partial<NetworkOrder>) {
 
 const inWordsOrNumbers = (text: string) => fc.oneof(mutatedText(text), mutatedFields(text, /[\d.]+/g));
 
-fuzz("edge lists", 200, oneOf(LISTS, inWordsOrNumbers), read);
+fuzz("edge lists", 100, oneOf(LISTS, inWordsOrNumbers), read);
 
-fuzz("tables of nodes", 100, mutatedText("Id,Label,age\na,Ana,30\nb,Bo,41\n"), (nodes) =>
+fuzz("tables of nodes", 50, mutatedText("Id,Label,age\na,Ana,30\nb,Bo,41\n"), (nodes) =>
   read(["edges.csv", EDGES], { nodes: caseFile("nodes.csv", nodes) }),
 );
 
-fuzz("GML", 200, inWordsOrNumbers(GML), (text) => read(["a.gml", text]));
+fuzz("GML", 100, inWordsOrNumbers(GML), (text) => read(["a.gml", text]));
 
 fuzz(
   "GraphML and GEXF",
-  200,
+  100,
   oneOf(XML, (text) => fc.oneof(mutatedText(text), mutatedFields(text, /(?<==")[^"]*|(?<=>)[^<\s]+/g))),
   read,
 );

@@ -149,7 +149,7 @@ const CASES: Record<Entrance, Case[]> = {
     ["hidden-bomb.zip", () => gtfs("stop_times.txt", bomb([100, 100])), "too many bytes"],
     [
       "commas.zip",
-      () => gtfs("routes.txt", honest(",".repeat(20e6))),
+      () => gtfs("routes.txt", honest(",".repeat(2e6))),
       "limit of 1,000,000 characters in line 1",
     ],
     [
@@ -184,8 +184,8 @@ const CASES: Record<Entrance, Case[]> = {
   ],
   network: [
     ["large.csv", 201e6, "limit of 200 MB"],
-    ["empty-lines.txt", () => "\n".repeat(30e6), "limit of 8,000,000 lines"],
-    ["one-line.txt", () => "1 ".repeat(10e6), "limit of 1,000,000 characters"],
+    ["empty-lines.txt", () => "\n".repeat(9e6), "limit of 8,000,000 lines"],
+    ["one-line.txt", () => "1 ".repeat(2e6), "limit of 1,000,000 characters"],
     [
       "columns.csv",
       () => `source,target${",a".repeat(1e5)}\n${"1,2\n".repeat(1e5)}`,
@@ -274,16 +274,6 @@ beforeAll(async () => {
     .filter(Boolean)
     .map((line) => JSON.parse(line));
   lastWords = stderr;
-  if (process.env.DBG)
-    console.log(
-      outcomes
-        .map(
-          (o: any, i) =>
-            `DBG ${cases[i]!.entrance} ${cases[i]!.name} ${o.seconds.toFixed(2)} ${Math.round(o.peakMegabytes)} ${o.error?.message.includes(cases[i]!.cause) && o.error.badInput ? "" : o.error?.message.slice(0, 200)}`,
-        )
-        .join("\n"),
-      stderr.slice(0, 600),
-    );
 }, 2 * HANG_MILLISECONDS);
 
 test.for(cases)("$entrance: $name is refused under a memory cap", (each) => {

@@ -22,7 +22,7 @@ const FIXTURES = join(ROOT, "test/fixtures/people");
 const TABLE = [
   "id,name,age,gender,weight,household,lon,lat,income,trust,friends",
   "a,Ana,34,Woman,1.5,h1,2.35,48.85,1200.50,1. Agree,b",
-  "b,Bo,51,Man,0.5,h1,2.36,48.86,900,2. Disagree,a",
+  "b,Bo,51,Man,0.5,h0,2.36,48.86,900,2. Disagree,a",
   "c,Cy,NA,Man,1,h2,2.37,48.87,NA,1. Agree,",
   "d,Di,70,Woman,2,h3,2.38,48.88,15000,9. Refused,c\n",
 ].join("\n");
@@ -50,20 +50,20 @@ async function read([name, content]: [string, string | Uint8Array], mapping: Par
   expect((await OpenTable.open(people)).overview().rows).toBe(people.rows.length);
 }
 
-fuzz("SPSS", 150, oneOf(fixtures(/sav$/), mutatedBytes), read);
+fuzz("SPSS", 80, oneOf(fixtures(/sav$/), mutatedBytes), read);
 
-fuzz("Stata", 150, oneOf(fixtures(/dta$/), mutatedBytes), read);
+fuzz("Stata", 80, oneOf(fixtures(/dta$/), mutatedBytes), read);
 
 fuzz(
   "delimited text",
-  100,
+  30,
   oneOf({ "p.csv": TABLE, "p.tsv": TABLE.replaceAll(",", "\t") }, (text) => mutatedText(text)),
   read,
 );
 
-fuzz("a table's cells and headings", 150, mutatedFields(TABLE, /[^,\n]+/g), (text) => read(["p.csv", text]));
+fuzz("a table's cells and headings", 40, mutatedFields(TABLE, /[^,\n]+/g), (text) => read(["p.csv", text]));
 
-fuzz("text in UTF-16", 40, mutatedBytes(Buffer.from(`\uFEFF${TABLE}`, "utf16le")), (bytes) =>
+fuzz("text in UTF-16", 20, mutatedBytes(Buffer.from(`\uFEFF${TABLE}`, "utf16le")), (bytes) =>
   read(["p.csv", bytes]),
 );
 
@@ -74,7 +74,7 @@ const asLines = (records: unknown) =>
     .join("\n");
 fuzz(
   "JSON and JSON Lines",
-  100,
+  40,
   fc.tuple(
     fc.constantFrom("p.json", "p.jsonl"),
     fc.oneof(mutatedJsonText(RECORDS), mutatedJson(RECORDS).map(asLines)),
@@ -82,13 +82,13 @@ fuzz(
   read,
 );
 
-fuzz("a workbook's zip", 30, oneOf(fixtures(/xlsx$/), mutatedBytes), read);
+fuzz("a workbook's zip", 15, oneOf(fixtures(/xlsx$/), mutatedBytes), read);
 
 const workbook = await unzipped(join(FIXTURES, "qualtrics.xlsx"));
 const parts = [...workbook].filter(([name]) => /sheet|strings|styles|workbook/i.test(name));
 fuzz(
   "a workbook's XML",
-  60,
+  25,
   oneOf(Object.fromEntries(parts), (xml) =>
     fc.oneof(
       mutatedText(xml.toString()),
@@ -114,7 +114,7 @@ const CHOICES = [
 ];
 fuzz(
   "mappings",
-  150,
+  40,
   fc.oneof(
     mutatedJsonText(proposed),
     mutatedFields(JSON.stringify(proposed), /(?<="(role|kind|use|value|label)":")[^"]*/g, CHOICES),

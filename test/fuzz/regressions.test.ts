@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { requireReadable } from "../../engine/bundle/input-content.ts";
 import { InputError } from "../../engine/errors.ts";
+import { importNetwork } from "../../engine/inputs/network/import.ts";
 import { OpenTable } from "../../engine/inputs/people/open-table.ts";
 import { importQuestionnaire } from "../../engine/inputs/surveyjs.ts";
 import { unpack } from "../../engine/minds/mixture/frozen.ts";
@@ -11,6 +12,7 @@ import { dtaWith, fixture, honest, rawZip } from "../support/bombs.ts";
 import { unzipped, zipped } from "../support/bundles.ts";
 import { attempt, caseFile, requireFinite } from "../support/fuzzing.ts";
 import { imported } from "../support/people.ts";
+import { buildTown, TIMETABLE, zipOf } from "../support/town.ts";
 
 const workbook = await unzipped(caseFile("sound.xlsx", fixture("two-sheets.xlsx")).path);
 const SHEET = "xl/worksheets/sheet1.xml";
@@ -55,6 +57,32 @@ test("a number that would overflow a sum is text", async () => {
 test("a Stata text of no width is refused, since its cells would take no bytes to read", async () => {
   const file = caseFile("p.dta", dtaWith("<variable_types>", Buffer.of(0, 0)));
   await expect(OpenTable.open(file)).rejects.toThrow("unknown type 0");
+});
+
+test("a weight of 1.200 is refused among decimal commas, and warned of where nothing tells its meaning", () => {
+  const warningsWith = (other: string) =>
+    importNetwork({
+      title: "",
+      file: caseFile("e.csv", `Source;Target;Weight\na;b;1.200\nb;c;${other}\n`),
+    }).warnings.join();
+  expect(() => warningsWith("2,5")).toThrow("“1.200” in row 2, whose point may mark thousands");
+  expect(warningsWith("30")).toContain("read as a decimal mark");
+  expect(warningsWith("2.5")).not.toContain("decimal mark");
+  expect(warningsWith("n/a")).toContain("NA or the like for a weight");
+});
+
+test("a timetable's calls of unknown trips are counted, and its days are not guessed at", async () => {
+  const townWith = async (table: keyof typeof TIMETABLE, from: string, to: string) => {
+    const feed = await zipOf({ ...TIMETABLE, [table]: TIMETABLE[table].replace(from, to) });
+    return buildTown({ size: 4 }, { gtfs: caseFile("feed.zip", feed) });
+  };
+  const misspelt = await townWith("stop_times.txt", "night,,", "Night,,");
+  expect(misspelt.description.warnings).toContain(
+    "Calls of trips that trips.txt lacks, which are skipped: 1.",
+  );
+  const decimal = await townWith("calendar.txt", "week,1,1,1,1,1", "week,1.0,1.0,1.0,1.0,1.0");
+  expect(decimal.map.busLines[0]!.times!.weekday.length).toBeGreaterThan(0);
+  await expect(townWith("calendar.txt", "week,1", "week,yes")).rejects.toThrow("“yes” for monday in row 2");
 });
 
 test("a question with no wording is not asked as “undefined” under its panel's story", () => {

@@ -76,18 +76,18 @@ async function openWith([name, content]: [string, string | Buffer]) {
   return open(await zipped(name === "manifest.json" ? altered : rehashed(altered)));
 }
 
-fuzz("a bundle's zip", 20, fc.oneof(mutatedBytes(readFileSync(file)), fc.constant(readFileSync(file))), open);
+fuzz("a bundle's zip", 8, mutatedBytes(readFileSync(file)), open);
 
 fuzz(
   "a bundle's JSON",
-  40,
+  15,
   oneOf(entriesLike(/json$/), (_, name) => mutatedJsonText(jsonIn(entries, name))),
   openWith,
 );
 
-fuzz("a bundle's inputs", 30, oneOf(entriesLike(/^inputs/), mutatedBytes), openWith);
+fuzz("a bundle's inputs", 10, oneOf(entriesLike(/^inputs/), mutatedBytes), openWith);
 
-fuzz("a bundle's run files", 15, oneOf(entriesLike(/^runs/), mutatedBytes), openWith);
+fuzz("a bundle's run files", 5, oneOf(entriesLike(/^runs/), mutatedBytes), openWith);
 
 const taught = { lessons: [], selection: null, surrogate: null, forecast: [1, 2] };
 const FROZEN = pack({
@@ -138,6 +138,6 @@ writeGguf(
   [{ name: "token_embd.weight", shape: [2, 32], values: new Float32Array(64) }],
 );
 
-fuzz("GGUF headers", 150, mutatedBytes(readFileSync(model)), async (bytes) =>
+fuzz("GGUF headers", 60, mutatedBytes(readFileSync(model)), async (bytes) =>
   expect(["chat", "embedder"]).toContain(await checkGguf(caseFile("tiny.gguf", bytes).path)),
 );

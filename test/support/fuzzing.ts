@@ -51,7 +51,7 @@ export function fuzz<Input>(
       SECONDS > 0 ? { numRuns: Infinity, interruptAfterTimeLimit: 1000 * SECONDS } : { numRuns: cases };
     await fc.assert(property, { seed: SEED, ...length });
     if (SECONDS > 0) console.log(`${title}: seed ${SEED}, ${tally.taken} taken, ${tally.refused} refused`);
-    expect(tally.taken, "inputs that got past the reader's first checks").toBeGreaterThan(0);
+    expect(tally.taken, "inputs that were taken").toBeGreaterThan(0);
   });
 }
 

@@ -69,9 +69,11 @@ function edited<Sample, Edit>(
   edit: fc.Arbitrary<Edit>,
   apply: (sample: Sample, edit: Edit) => Sample,
 ): fc.Arbitrary<Sample> {
-  return fc
+  const changed = fc
     .array(edit, { minLength: 1, maxLength: MOST_EDITS })
-    .map((edits) => edits.reduce((changed, each) => apply(changed, each), sample));
+    .map((edits) => edits.reduce((soFar, each) => apply(soFar, each), sample));
+  // The sample itself turns up now and then, which shows that it is sound.
+  return fc.noBias(fc.oneof({ weight: 9, arbitrary: changed }, fc.constant(sample)));
 }
 
 const spanEdit = {

@@ -46,9 +46,7 @@ const ENTRANCES = {
 export type Entrance = keyof typeof ENTRANCES;
 
 for (const [entrance, path] of JSON.parse(process.argv[2]!) as [Entrance, string][]) {
-  const began = performance.now();
   const outcome = await settle(async () => void (await ENTRANCES[entrance]({ path, name: basename(path) })));
-  const seconds = (performance.now() - began) / 1000;
-  console.log(JSON.stringify({ ...outcome, seconds, peakMegabytes: process.resourceUsage().maxRSS / 1000 }));
+  console.log(JSON.stringify({ ...outcome, peakMegabytes: process.resourceUsage().maxRSS / 1000 }));
   gc!();
 }

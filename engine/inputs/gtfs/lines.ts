@@ -41,7 +41,7 @@ function lineOf(runs: Run[], days: Record<ServiceDay, TypicalDay>, network: BusN
 /** The bus lines of a GTFS zip, laid on the map's streets. */
 export async function linesFromGtfs(file: InputFile, projection: Projection, network: BusNetwork) {
   using feed = await Feed.open(file);
-  const { trips, otherRoutes, unknownStops } = await readTrips(feed, projection);
+  const { trips, otherRoutes, unknownStops, unknownTrips } = await readTrips(feed, projection);
   const days = await typicalDays(
     feed,
     Map.groupBy(trips, ({ service }) => service),
@@ -67,6 +67,7 @@ export async function linesFromGtfs(file: InputFile, projection: Projection, net
       "Stops that are off the map, and are skipped",
     ],
     [unknownStops, "Calls at stops that stops.txt lacks, which are skipped"],
+    [unknownTrips, "Calls of trips that trips.txt lacks, which are skipped"],
     [blank, "Trips with blank stop times, which are filled in by distance"],
     [typical.length - usable.length, "Trips whose times are missing or run backward, and are left out"],
   ];

@@ -13,7 +13,7 @@ const DAYS_OF_WEEK: Record<ServiceDay, number[]> = { weekday: [2, 3, 4], saturda
 const LEAST_SHARE_OF_TRIPS = 0.4;
 /** Each is listed under every day on which it runs. */
 const MOST_PERIODS = 100_000;
-const ADDED = "1";
+const EXCEPTIONS = { added: 1, removed: 2 };
 
 export interface TypicalDay {
   /** One date that had these services, as YYYY-MM-DD. */
@@ -30,13 +30,20 @@ function dayIn(row: FeedRow, column: string): number {
   return time / DAY_MILLISECONDS;
 }
 
+/** A spreadsheet may have written 1 as 1.0. An empty cell is 0. */
+function codeIn(row: FeedRow, column: string, codes: number[]): number {
+  const code = Number(row.get(column));
+  if (!codes.includes(code)) throw row.bad(column, codes.join(" or "));
+  return code;
+}
+
 async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
   const byDay = new Map<number, Set<string>>();
   const on = (day: number) => byDay.get(day) ?? byDay.set(day, new Set()).get(day)!;
   const periods: { service: string; first: number; last: number; runs: boolean[] }[] = [];
   if (feed.has("calendar.txt")) {
     await feed.forEach("calendar.txt", ["service_id", "start_date", "end_date", ...DAY_COLUMNS], (row) => {
-      const runs = DAY_COLUMNS.map((column) => row.get(column) === "1");
+      const runs = DAY_COLUMNS.map((column) => codeIn(row, column, [0, 1]) === 1);
       if (periods.length === MOST_PERIODS)
         throw badFile(feed.file, `has more than the limit of ${count(MOST_PERIODS)} rows in calendar.txt.`);
       periods.push({
@@ -60,7 +67,8 @@ async function servicesByDay(feed: Feed): Promise<Map<number, Set<string>>> {
   if (feed.has("calendar_dates.txt")) {
     await feed.forEach("calendar_dates.txt", ["service_id", "date", "exception_type"], (row) => {
       const services = on(dayIn(row, "date"));
-      if (row.get("exception_type") === ADDED) services.add(row.get("service_id"));
+      const exception = codeIn(row, "exception_type", Object.values(EXCEPTIONS));
+      if (exception === EXCEPTIONS.added) services.add(row.get("service_id"));
       else services.delete(row.get("service_id"));
     });
   }

@@ -96,17 +96,18 @@ export async function readTrips(feed: Feed, projection: Projection) {
     stops.set(row.get("stop_id"), projection.toPoint([numberIn(row, "stop_lon"), numberIn(row, "stop_lat")]));
   });
   const trips = new Map<string, Trip>();
+  const otherTrips = new Set<string>();
   await feed.forEach("trips.txt", ["trip_id", "route_id", "service_id"], (row) => {
     const route = routeNames.get(row.get("route_id"));
     if (route === undefined) throw row.bad("route_id", "in routes.txt");
-    if (route !== null)
-      trips.set(row.get("trip_id"), { route, service: row.get("service_id"), calls: [], starts: [] });
+    if (route === null) otherTrips.add(row.get("trip_id"));
+    else trips.set(row.get("trip_id"), { route, service: row.get("service_id"), calls: [], starts: [] });
   });
 
-  let unknownStops = 0;
+  let [unknownStops, unknownTrips] = [0, 0];
   await feed.forEach("stop_times.txt", ["trip_id", "stop_id", "stop_sequence"], (row) => {
     const [trip, stop] = [trips.get(row.get("trip_id")), stops.get(row.get("stop_id"))];
-    if (trip === undefined) return;
+    if (trip === undefined) return void (unknownTrips += Number(!otherTrips.has(row.get("trip_id"))));
     const time = timeIn(row, row.get("departure_time") === "" ? "arrival_time" : "departure_time");
     if (stop === undefined) unknownStops += 1;
     else trip.calls.push({ sequence: numberIn(row, "stop_sequence"), stop, time });
@@ -115,5 +116,5 @@ export async function readTrips(feed: Feed, projection: Projection) {
 
   if (feed.has("frequencies.txt")) await readHeadways(feed, trips);
   const otherRoutes = [...routeNames.values()].filter((name) => name === null).length;
-  return { trips: [...trips.values()], otherRoutes, unknownStops };
+  return { trips: [...trips.values()], otherRoutes, unknownStops, unknownTrips };
 }

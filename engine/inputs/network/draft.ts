@@ -1,6 +1,7 @@
 import { isMutual, STRONGEST, TIE_KINDS, type TieKind } from "../../kernel/network.ts";
 import { count } from "../../wording.ts";
 import { badFile, type InputFile } from "../files.ts";
+import { isAmbiguous, markShownBy, type DecimalMark } from "../people/numbers.ts";
 import { ALIASES, idKey, type StoredNetwork } from "./stored.ts";
 
 const MOST_NODES = 100_000;
@@ -12,7 +13,7 @@ const ATTRIBUTES_NAMED = 20;
 /** What files say of a node besides what it is like. */
 const NOT_TRAITS = /^(id|label|name|source_id|x|y|z|r|g|b|size|color|graphics|timeset)$/;
 
-const MISSING = /^(NA|N\/A|NaN|nan|NULL|null|None)$/;
+const MISSING = /^(NA|#?N\/A|n\/a|NaN|nan|NULL|null|None)$/;
 const WEIGHT_NAMES = ["weight", "value"];
 
 /** One edge as a file has it. Attributes are under their names in lower case. */
@@ -52,6 +53,9 @@ export class Draft {
   readonly #edges = new Map<number, StoredNetwork["edges"][number]>();
   readonly #weights = new Map<number, number>();
   readonly #unused = { node: new Set<string>(), edge: new Set<string>() };
+  readonly #marksShown = new Set<DecimalMark | undefined>();
+  /** The first number such as 1.200, which may be over a thousand or about one. */
+  #doubtful: string | undefined;
   readonly #faults = {
     selfLoops: new Tally(),
     duplicates: new Tally(),
@@ -116,6 +120,8 @@ export class Draft {
         this.file,
         `has the ${name} “${text}” in ${where}, whose comma may mark thousands or decimals.`,
       );
+    if (isAmbiguous(text)) this.#doubtful ??= `the ${name} “${text}” in ${where}`;
+    else if (/[.,]/.test(text)) this.#marksShown.add(markShownBy(text));
     const value = Number(text.replace(",", "."));
     if (Number.isFinite(value) && value >= 0 && value <= most) return value;
     const range = most === Infinity ? "up" : `to ${most}`;
@@ -160,6 +166,17 @@ export class Draft {
     return [`Weights become strengths, with the largest (${largest}) as ${STRONGEST}.`];
   }
 
+  /** The file's other numbers tell what a point means, if any can. */
+  #doubtAboutPoints(): string[] {
+    if (this.#doubtful === undefined) return [];
+    if (this.#marksShown.has(","))
+      throw badFile(
+        this.file,
+        `has decimal commas, and ${this.#doubtful}, whose point may mark thousands. Remove such points.`,
+      );
+    return this.#marksShown.has(".") ? [] : [`The point is read as a decimal mark, as in ${this.#doubtful}.`];
+  }
+
   finish() {
     if (this.#edges.size === 0) throw badFile(this.file, "has no edge between two different nodes.");
     const unknown = new Tally();
@@ -194,6 +211,7 @@ export class Draft {
         ...(directed > 0
           ? [`Directed edges, in which the source follows the target: ${count(directed)}.`]
           : []),
+        ...this.#doubtAboutPoints(),
         ...scaled,
         ...this.notes,
         ...(edge.size > 0 ? [`These attributes of edges are not used: ${listed(edge)}.`] : []),

@@ -5,7 +5,7 @@ const VERSIONS = [2, 3];
 const VALUE_BYTES = [1, 1, 2, 2, 4, 4, 4, 1, undefined, undefined, 8, 8, 8];
 const TYPES = { text: 8, list: 9 };
 const MOST_DIMENSIONS = 4;
-/** The largest vocabularies have about a million entries in all, in some 15 MB. */
+/** A vocabulary takes about four entries for each token. */
 const MOST = { keys: 100_000, tensors: 100_000, entries: 10e6, nameBytes: 1000, headerBytes: 256e6 };
 
 /**
