@@ -22,7 +22,9 @@ export function badFile({ name }: Pick<InputFile, "name">, problem: string): Inp
 /** A library that meets a damaged file often fails in words about its own variables, which tell the user nothing. */
 export function causeOf(error: unknown): string {
   const isRaw =
-    error instanceof TypeError || error instanceof RangeError || /\bundefined\b/.test(messageOf(error));
+    error instanceof TypeError ||
+    error instanceof RangeError ||
+    /(?<!received )\bundefined\b/.test(messageOf(error));
   return isRaw ? "it is damaged" : messageOf(error).replace(/\.$/, "");
 }
 

@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { requireReadable } from "../../engine/bundle/input-content.ts";
 import { InputError } from "../../engine/errors.ts";
+import { readZones } from "../../engine/inputs/city/census-zones.ts";
 import { importNetwork } from "../../engine/inputs/network/import.ts";
 import { OpenTable } from "../../engine/inputs/people/open-table.ts";
 import { importQuestionnaire } from "../../engine/inputs/surveyjs.ts";
@@ -12,7 +13,7 @@ import { dtaWith, fixture, honest, rawZip } from "../support/bombs.ts";
 import { unzipped, zipped } from "../support/bundles.ts";
 import { attempt, caseFile, requireFinite } from "../support/fuzzing.ts";
 import { imported } from "../support/people.ts";
-import { buildTown, TIMETABLE, zipOf } from "../support/town.ts";
+import { buildTown, square, TIMETABLE, zipOf, zonesJson } from "../support/town.ts";
 
 const workbook = await unzipped(caseFile("sound.xlsx", fixture("two-sheets.xlsx")).path);
 const SHEET = "xl/worksheets/sheet1.xml";
@@ -52,6 +53,11 @@ test("a number that would overflow a sum is text", async () => {
   const people = await imported(caseFile("p.csv", "id,score\na,1e308\nb,1e308\n").path);
   requireFinite(people.description);
   expect(people.valuesOf("score")).toEqual(["1e308", "1e308"]);
+});
+
+test("a census count that would overflow is refused", () => {
+  const zones = zonesJson([[square(0, 0, 1, 1), { population: 1e308 }]]);
+  expect(() => readZones(caseFile("zones.geojson", zones))).toThrow("no plain count");
 });
 
 test("a Stata text of no width is refused, since its cells would take no bytes to read", async () => {

@@ -14,7 +14,7 @@ const MOST_GROWTH_KILOBYTES = 500_000;
 const RAW_MESSAGE =
   /Cannot (read|set|convert|destructure)|is not (a function|iterable)|Invalid (typed )?array|call stack|out of range|outside (the|buffer) bounds|(?<!received )\bundefined\b/;
 
-export const isClear = (error: unknown) => error instanceof PopulaceError && !RAW_MESSAGE.test(error.message);
+const isClear = (error: unknown) => error instanceof PopulaceError && !RAW_MESSAGE.test(error.message);
 
 /** Whether the input was taken. Anything but a clear refusal is thrown on. */
 export async function attempt(read: () => unknown): Promise<boolean> {

@@ -26,42 +26,12 @@ const EDGE_NUMBERS = [
   -2,
 ];
 const EDGE_WORDS = [
-  ...[
-    "",
-    " ",
-    "\n",
-    "\r",
-    "\t",
-    ",",
-    ";",
-    '"',
-    "'",
-    "\\",
-    "\0",
-    "\uFEFF",
-    "\u2028",
-    "\uD800",
-    "é",
-    "中",
-    "😀",
-  ],
-  ...[
-    "0",
-    "-1",
-    "-0",
-    "0.5",
-    "1,5",
-    "1.234",
-    "007",
-    "1e9",
-    "1e308",
-    "1e999",
-    "1e-320",
-    "99999999999999999999",
-  ],
-  ...["NaN", "Infinity", "NA", "null", "true", "__proto__", "constructor", "toString", "length"],
-  ...["<", ">", "&", "&#0;", "[", "]", "{", "}", "{{", "}}", "../", "x".repeat(600)],
-];
+  "| |\n|\r|\t|,|;|\"|'|\\|\0|\uFEFF|\u2028|\uD800|é|中|😀",
+  "0|-1|-0|0.5|1,5|1.234|007|1e9|1e308|1e999|1e-320|99999999999999999999",
+  "NaN|Infinity|NA|null|true|__proto__|constructor|toString|length",
+  "<|>|&|&#0;|[|]|{|}|{{|}}|../",
+  "x".repeat(600),
+].flatMap((words) => words.split("|"));
 const EDGE_VALUES = [null, true, false, [], {}, [[]], [null], [{}], 0.5, 1e-320, 1e21, 1e308, -1e308];
 
 function edited<Sample, Edit>(

@@ -46,7 +46,8 @@ const ENTRANCES = {
 export type Entrance = keyof typeof ENTRANCES;
 
 for (const [entrance, path] of JSON.parse(process.argv[2]!) as [Entrance, string][]) {
-  const outcome = await settle(async () => void (await ENTRANCES[entrance]({ path, name: basename(path) })));
-  console.log(JSON.stringify({ ...outcome, peakMegabytes: process.resourceUsage().maxRSS / 1000 }));
+  const outcome = await settle<unknown>(() => ENTRANCES[entrance]({ path, name: basename(path) }));
+  const error = "error" in outcome ? outcome.error : undefined;
+  console.log(JSON.stringify({ error, peakMegabytes: process.resourceUsage().maxRSS / 1000 }));
   gc!();
 }

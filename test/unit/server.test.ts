@@ -97,7 +97,10 @@ test("no path leads out of the page's files, or to an export without the token",
     ...climbs.flatMap((up) => [`/${up.repeat(2)}package.json`, `/assets/${up.repeat(3)}package.json`]),
     `/${join(ROOT, "package.json")}`,
     `file://${join(ROOT, "package.json")}`,
-    ...["/index.html%00.js", "/%", "//", "/assets/"],
+    "/index.html%00.js",
+    "/%",
+    "//",
+    "/assets/",
     ...["/export/", "/./export", "/%65xport", "//x/export", "/api"].map((path) => `${path}?study=x`),
   ];
   for (const path of paths) {
@@ -196,8 +199,18 @@ test("no call of the page reads or writes a path, whichever of its texts names o
   const { frozen } = lab.engine.workspace.study(study).document;
   const run = `${study}-main-0`;
   const known = {
-    ...{ study, run, runs: [run], arm: "main", agent: 0, time: 0, jobs: 1, population: "cces-2016" },
-    ...{ model: canary.file, certificate: "", keyVariable: "", address: `http://${ELSEWHERE}` },
+    study,
+    run,
+    runs: [run],
+    arm: "main",
+    agent: 0,
+    time: 0,
+    jobs: 1,
+    population: "cces-2016",
+    model: canary.file,
+    certificate: "",
+    keyVariable: "",
+    address: `http://${ELSEWHERE}`,
   };
   const bridge = { address: `ws://${ELSEWHERE}`, user: "ana", prefix: "p", certificate: "", model: "" };
 

@@ -21,6 +21,7 @@ const LARGEST_FILE_BYTES = 200e6;
 const MARGIN_METRES = 200;
 const GRID_STEPS = 30;
 const MOST_ZONES = 20_000;
+const MOST_RESIDENTS = 1e9;
 const COUNT_NAMES = [
   "population",
   "pop",
@@ -96,7 +97,7 @@ export function readZones(file: InputFile, countProperty?: string): Zone[] {
     }
     const residents =
       properties[key] === null || properties[key] === "" ? null : residentsIn(properties[key]);
-    if (residents !== null && !(residents >= 0)) {
+    if (residents !== null && !(residents >= 0 && residents <= MOST_RESIDENTS)) {
       throw badFile(
         file,
         `gives ${name} ${JSON.stringify(properties[key])} for ${key}, which is no plain count.`,
