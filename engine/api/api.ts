@@ -23,7 +23,7 @@ import { socialHandlers } from "./social-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 import { trustHandlers } from "./trust-handlers.ts";
 
-const pageHandlers = {
+export const pageHandlers = {
   ...aboutHandlers,
   ...modelHandlers,
   ...serverHandlers,

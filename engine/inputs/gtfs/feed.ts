@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import { openPromise, type Entry, type ZipFile } from "yauzl";
-import { messageOf } from "../../errors.ts";
-import { badFile, decodeText, requireSize, type InputFile } from "../files.ts";
+import { badFile, causeOf, decodeText, requireSize, type InputFile } from "../files.ts";
 import { readTable } from "../table.ts";
+import { UnpackedSize } from "../unpacking.ts";
 
 const LARGEST_ZIP_BYTES = 500e6;
 const LARGEST_TABLE_BYTES = 500e6;
@@ -34,7 +34,9 @@ export class Feed {
       zip = await openPromise(file.path, { autoClose: false });
       if (zip.entryCount > MOST_ENTRIES) throw new Error(`it holds more than ${MOST_ENTRIES} files`);
       const entries = new Map<string, Entry>();
+      const unpacked = new UnpackedSize(zip.fileSize);
       for await (const entry of zip.eachEntry()) {
+        unpacked.add(entry.uncompressedSize);
         const name = entry.fileName
           .split("/")
           .at(-1)!
@@ -46,7 +48,7 @@ export class Feed {
       return new Feed(file, zip, entries);
     } catch (error) {
       zip?.close();
-      throw badFile(file, `cannot be read as a GTFS zip: ${messageOf(error).replace(/\.$/, "")}.`);
+      throw badFile(file, `cannot be read as a GTFS zip: ${causeOf(error)}.`);
     }
   }
 
@@ -66,7 +68,7 @@ export class Feed {
       .openReadStreamPromise(entry)
       .then(buffer)
       .catch((error: unknown) => {
-        throw badFile(part, `is damaged: ${messageOf(error)}.`);
+        throw badFile(part, `is damaged: ${causeOf(error)}.`);
       });
 
     const rows = readTable(part, decodeText(part, bytes));

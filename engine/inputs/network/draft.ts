@@ -1,16 +1,19 @@
 import { isMutual, STRONGEST, TIE_KINDS, type TieKind } from "../../kernel/network.ts";
 import { count } from "../../wording.ts";
 import { badFile, type InputFile } from "../files.ts";
+import { isAmbiguous, markShownBy, type DecimalMark } from "../people/numbers.ts";
 import { ALIASES, idKey, type StoredNetwork } from "./stored.ts";
 
 const MOST_NODES = 100_000;
 const MOST_EDGES = 2_000_000;
 const LONGEST_ID = 500;
+const MOST_ATTRIBUTES = 5000;
 const EXAMPLES = 3;
+const ATTRIBUTES_NAMED = 20;
 /** What files say of a node besides what it is like. */
 const NOT_TRAITS = /^(id|label|name|source_id|x|y|z|r|g|b|size|color|graphics|timeset)$/;
 
-const MISSING = /^(NA|N\/A|NaN|nan|NULL|null|None)$/;
+const MISSING = /^(NA|#?N\/A|n\/a|NaN|nan|NULL|null|None)$/;
 const WEIGHT_NAMES = ["weight", "value"];
 
 /** One edge as a file has it. Attributes are under their names in lower case. */
@@ -50,6 +53,9 @@ export class Draft {
   readonly #edges = new Map<number, StoredNetwork["edges"][number]>();
   readonly #weights = new Map<number, number>();
   readonly #unused = { node: new Set<string>(), edge: new Set<string>() };
+  readonly #marksShown = new Set<DecimalMark | undefined>();
+  /** The first number such as 1.200, which may be over a thousand or about one. */
+  #doubtful: string | undefined;
   readonly #faults = {
     selfLoops: new Tally(),
     duplicates: new Tally(),
@@ -62,6 +68,16 @@ export class Draft {
 
   constructor(file: InputFile) {
     this.file = file;
+  }
+
+  /** Of one node or edge, or as a file declares them. */
+  requireFewAttributes({ size }: { size: number }): void {
+    if (size > MOST_ATTRIBUTES)
+      throw badFile(this.file, `has more than the limit of ${count(MOST_ATTRIBUTES)} attributes.`);
+  }
+
+  #noteUnused(of: "node" | "edge", name: string): void {
+    if (this.#unused[of].size < ATTRIBUTES_NAMED) this.#unused[of].add(name);
   }
 
   #placeOf(given: string | undefined, where: string): number {
@@ -88,7 +104,7 @@ export class Draft {
       const alias = attributes.get(name)?.trim().slice(0, LONGEST_ID);
       if (alias) (this.#aliases[name] ??= [])[place] = alias;
     }
-    for (const name of attributes.keys()) if (name && !NOT_TRAITS.test(name)) this.#unused.node.add(name);
+    for (const name of attributes.keys()) if (name && !NOT_TRAITS.test(name)) this.#noteUnused("node", name);
   }
 
   #numberIn({ attributes, where }: RawEdge, names: string[], most = Infinity): number | undefined {
@@ -104,6 +120,8 @@ export class Draft {
         this.file,
         `has the ${name} “${text}” in ${where}, whose comma may mark thousands or decimals.`,
       );
+    if (isAmbiguous(text)) this.#doubtful ??= `the ${name} “${text}” in ${where}`;
+    else if (/[.,]/.test(text)) this.#marksShown.add(markShownBy(text));
     const value = Number(text.replace(",", "."));
     if (Number.isFinite(value) && value >= 0 && value <= most) return value;
     const range = most === Infinity ? "up" : `to ${most}`;
@@ -135,7 +153,7 @@ export class Draft {
     if (weight !== undefined) this.#weights.set(key, weight);
     for (const [name, value] of edge.attributes)
       if (name && value && !/^(id|kind|strength|weight|value|graphics)$/.test(name))
-        this.#unused.edge.add(name);
+        this.#noteUnused("edge", name);
   }
 
   /** Weights that are all the same say nothing, and are left to chance. */
@@ -148,6 +166,17 @@ export class Draft {
     return [`Weights become strengths, with the largest (${largest}) as ${STRONGEST}.`];
   }
 
+  /** The file's other numbers tell what a point means, if any can. */
+  #doubtAboutPoints(): string[] {
+    if (this.#doubtful === undefined) return [];
+    if (this.#marksShown.has(","))
+      throw badFile(
+        this.file,
+        `has decimal commas, and ${this.#doubtful}, whose point may mark thousands. Remove such points.`,
+      );
+    return this.#marksShown.has(".") ? [] : [`The point is read as a decimal mark, as in ${this.#doubtful}.`];
+  }
+
   finish() {
     if (this.#edges.size === 0) throw badFile(this.file, "has no edge between two different nodes.");
     const unknown = new Tally();
@@ -158,7 +187,7 @@ export class Draft {
       this.#faults;
     const edges = [...this.#edges.values()];
     const directed = edges.filter(([, , kind]) => !isMutual({ kind })).length;
-    const listed = (names: Set<string>) => [...names].slice(0, 20).join(", ");
+    const listed = (names: Set<string>) => [...names].join(", ");
     const { node, edge } = this.#unused;
     return {
       network: { nodes: this.#ids, aliases: this.#aliases, edges } satisfies StoredNetwork,
@@ -182,6 +211,7 @@ export class Draft {
         ...(directed > 0
           ? [`Directed edges, in which the source follows the target: ${count(directed)}.`]
           : []),
+        ...this.#doubtAboutPoints(),
         ...scaled,
         ...this.notes,
         ...(edge.size > 0 ? [`These attributes of edges are not used: ${listed(edge)}.`] : []),

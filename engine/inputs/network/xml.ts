@@ -1,11 +1,7 @@
-import { parser } from "sax";
 import { InputError, messageOf } from "../../errors.ts";
 import { badFile } from "../files.ts";
+import { inPieces, strictParser, type Attributes, type Tag } from "../strict-xml.ts";
 import type { Draft } from "./draft.ts";
-
-const DEEPEST_NESTING = 64;
-
-type Attributes = Partial<Record<string, string>>;
 
 interface Element {
   own: Attributes;
@@ -14,7 +10,7 @@ interface Element {
 
 /** GraphML and GEXF differ only in how they declare attributes and direction, so one pass reads either. */
 export function readXmlGraph(draft: Draft, text: string): void {
-  const xml = parser(true, { maxTagDepth: DEEPEST_NESTING });
+  const xml = strictParser();
   /** The names of attributes, by `node` or `edge` and their key. */
   const names = new Map<string, string>();
   const defaults = new Map<string, string>();
@@ -26,15 +22,15 @@ export function readXmlGraph(draft: Draft, text: string): void {
   const declare = (of: string, { id, title, "attr.name": name }: Attributes) => {
     const meaning = (name ?? title ?? "").toLowerCase();
     for (const kind of of === "all" ? ["node", "edge"] : [of]) names.set(`${kind} ${id}`, meaning);
+    draft.requireFewAttributes(names);
     declared = of === "node" ? "" : meaning;
   };
-  const set = (key: string | undefined, value: string) =>
-    open.at(-1)?.data.set(names.get(`${owner} ${key}`) ?? key?.toLowerCase() ?? "", value);
-
-  xml.onerror = (error) => {
-    throw new Error(error.message.replaceAll("\n", ", "));
+  const set = (key: string | undefined, value: string) => {
+    const data = open.at(-1)?.data.set(names.get(`${owner} ${key}`) ?? key?.toLowerCase() ?? "", value);
+    if (data) draft.requireFewAttributes(data);
   };
-  xml.onopentag = ({ name, attributes: own }: { name: string; attributes: Attributes }) => {
+
+  xml.onopentag = ({ name, attributes: own }: Tag) => {
     root ??= name;
     if (root !== "graphml" && root !== "gexf") throw new Error(`it begins with <${root}>`);
     content = "";
@@ -70,7 +66,7 @@ export function readXmlGraph(draft: Draft, text: string): void {
     });
   };
   try {
-    xml.write(text.trimStart());
+    for (const piece of inPieces(text.trimStart())) xml.write(piece);
     if (xml.tags.length > 0) throw new Error("it ends before its closing tag");
     xml.close();
   } catch (error) {

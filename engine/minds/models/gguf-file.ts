@@ -3,9 +3,11 @@ import { createReadStream, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import type { GgufFileInfo } from "node-llama-cpp";
-import { InputError, messageOf } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
+import { causeOf } from "../../inputs/files.ts";
 import type { ModelKind } from "../language-model.ts";
 import { detectDevice, fitOn, llama, llamaLibrary, neededBytes, usableBytes } from "../llama/device.ts";
+import { requireSoundLayout } from "./gguf-layout.ts";
 
 const MAGIC = "GGUF";
 const SPLIT_SUFFIX = /-\d{5}-of-(\d{5})\.gguf$/;
@@ -48,27 +50,31 @@ function truncated(path: string, detail: string): InputError {
   );
 }
 
-async function readHeader(path: string): Promise<GgufFileInfo> {
-  const { readGgufFileInfo } = await llamaLibrary();
+async function fromHeader<Value>(path: string, read: () => Value | Promise<Value>): Promise<Value> {
   try {
-    const header = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
-    // The reader takes what lies past the end of a file for zeros.
-    if (header.metadata.general?.architecture === undefined) throw new Error("it names no architecture");
-    return header;
+    return await read();
   } catch (error) {
-    throw truncated(path, `its header cannot be read (${messageOf(error)})`);
+    throw truncated(path, `its header cannot be read (${causeOf(error).replace(/^.* is damaged: /, "")})`);
   }
+}
+
+async function readHeader(path: string): Promise<{ header: GgufFileInfo; tensorBytes: number }> {
+  await fromHeader(path, () => partsOf(path).forEach(requireSoundLayout));
+  const [{ GgufInsights, readGgufFileInfo }, bindings] = [await llamaLibrary(), await llama()];
+  return fromHeader(path, async () => {
+    const header = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false });
+    if (header.metadata.general?.architecture === undefined) throw new Error("it names no architecture");
+    return { header, tensorBytes: (await GgufInsights.from(header, bindings)).modelSize };
+  });
 }
 
 /** Refuses, from the header alone, a file that llama.cpp would fail on or that would exhaust memory. */
 export async function checkGguf(path: string): Promise<ModelKind> {
   let bytes = 0;
   for (const part of partsOf(path)) bytes += await checkedSize(part);
-  const header = await readHeader(path);
-  const { GgufInsights } = await llamaLibrary();
-  const insights = await GgufInsights.from(header, await llama());
+  const { header, tensorBytes } = await readHeader(path);
 
-  const expected = (header.totalMetadataSize ?? 0) + (header.totalTensorInfoSize ?? 0) + insights.modelSize;
+  const expected = (header.totalMetadataSize ?? 0) + (header.totalTensorInfoSize ?? 0) + tensorBytes;
   if (bytes < expected)
     throw truncated(path, `it has ${size(bytes)} of the ${size(expected)} that its header describes`);
 
