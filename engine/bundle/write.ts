@@ -4,7 +4,7 @@ import { opened } from "../analysis/export.ts";
 import { InputError } from "../errors.ts";
 import { isShipped } from "../inputs/catalogue.ts";
 import { assetPath, VERSION } from "../installation.ts";
-import { fill } from "../minds/narrator.ts";
+import { fill } from "../minds/templates.ts";
 import type { ReportMeans } from "../report/record.ts";
 import { reportOf } from "../report/report.ts";
 import { isWithheld } from "../store/run-file.ts";

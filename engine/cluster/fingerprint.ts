@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-const SOURCES = ["engine/**/*.ts", "assets/prompts/*.json"];
+const SOURCES = ["engine/**/*.{ts,json}", "assets/prompts/*.json"];
 const LENGTH = 8;
 
 /** Tells apart builds that carry one version number. It is the same on every system. */

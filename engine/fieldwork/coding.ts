@@ -1,5 +1,4 @@
 import { z } from "zod";
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { InputError } from "../errors.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import { noDecisions, type ChoiceQuestion } from "../kernel/question.ts";
@@ -13,12 +12,12 @@ import type { OpenAnswer, Order } from "./orders.ts";
 
 export const NO_THEME = "None of these";
 
-const whichTheme: ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]> = {
+/** Its prompt is part of the wording that all questions of an arm share. */
+const whichTheme: Omit<ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]>, "prompt"> = {
   id: "coding.theme",
   title: "Which theme?",
   form: "choice",
   features: z.object({ question: z.string(), text: z.string() }),
-  prompt: wording.coding,
   words: ({ question, text }) => ({ question, text }),
   options: (_, themes) => themes,
   ruleInWords: "Rules cannot read, so they cannot code.",
@@ -57,7 +56,8 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           relevance: lexicalRelevance,
           ledger: NO_LEDGER,
         };
-        const mind = new ModelMind({ ...parts, instructions: narrator.phrasing.shared.codingInstructions });
+        const { codingInstructions, coding: prompt } = narrator.phrasing.shared;
+        const mind = new ModelMind({ ...parts, instructions: codingInstructions });
         return inParts(answers, "model", sheet, async (part) => {
           const cases = part.map(({ question, text }, occurrence) => ({
             agent: OUTSIDER,
@@ -67,7 +67,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           }));
           const selfOf = () => undefined as never;
           const replies = await mind.answer(
-            { question: whichTheme, parameters: themes, time: 0, cases, selfOf },
+            { question: { ...whichTheme, prompt }, parameters: themes, time: 0, cases, selfOf },
             noDecisions(),
           );
           const labels = part.map((answer, index) => {

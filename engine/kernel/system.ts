@@ -156,6 +156,31 @@ export interface Compact<Parameters> {
   sharedFromAgents: number;
 }
 
+/** A system's words as a model reads them in other languages, and in the robustness check. */
+export interface Translations {
+  /** By the id of a question. Each has the variables of its English prompt. */
+  prompts: Record<string, { paraphrase: string; fr: string; zh: string }>;
+  /** These two add to the tables of the same names in `assets/prompts/phrases.json`. */
+  values?: Record<string, string>;
+  kinds?: Record<string, Record<string, string[]>>;
+}
+
+/** Sentences of the report's methods and ODD description, where the usual ones would be untrue of a system. */
+export interface Account {
+  /** Who acts when, in place of the study's schedule. */
+  schedule?: string;
+  /** Who hears whom, in place of the study's network, and the paths in `parameters` of the settings behind it. */
+  exposure?: { text: string; paths: string[] };
+  /** What an agent has besides a profile, as in “a stance”. Only for a compact system. */
+  agentState?: string;
+  /** Through what experience acts. */
+  learning?: string;
+  /** The groups that agents form. */
+  collectives?: string;
+  /** What is on record of each agent. */
+  observation?: string;
+}
+
 /** One part of the world. Its questions, events, metrics and variables have ids that start with its own. */
 export interface System<Parameters = unknown, State = unknown, Context = Scope<Parameters, State>> {
   id: string;
@@ -167,6 +192,8 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   /** The parameters that can reach a prompt. Arms that agree in them share a surrogate. Unset, all but those of rules. */
   inPrompts?(parameters: Parameters): object;
   questions: Question<unknown, Parameters>[];
+  /** Without them its questions are put in English, as they are, and the form warns of that. */
+  translations?: Translations;
   events: EventKind<unknown, Parameters>[];
   metrics: Metric[];
   /** By metric, the parts that this study will measure, each with its title. `timeline` has all systems' entries. */
@@ -194,6 +221,7 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   ignoresSchedule?: boolean;
   /** For the robustness check: a plausible other answer to who sees what, as values by their paths in `parameters`. */
   otherExposure?(parameters: Parameters): Record<string, unknown>;
+  account?(parameters: Parameters): Account;
   /** With fewer people it cannot run. */
   fewestAgents?(parameters: Parameters): number;
   /** What cannot run, by the path of the setting at fault. */

@@ -8,8 +8,6 @@ import type { ActiveSystem } from "../kernel/system.ts";
 import { Personas, type PersonaPlan } from "./personas.ts";
 import type { Phrasing } from "./phrasing.ts";
 
-export { fill } from "./templates.ts";
-
 export interface Occasion {
   time: number;
   /** What the agent is asked, which brings memories to mind. */

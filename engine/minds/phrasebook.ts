@@ -1,4 +1,5 @@
 import phrases from "../../assets/prompts/phrases.json" with { type: "json" };
+import { KINDS, VALUES } from "./translations.ts";
 
 /** How many places a slot may end at. With no kind inside itself, this keeps the time linear in the text. */
 const MOST_ENDINGS = 12;
@@ -15,9 +16,7 @@ interface Kind {
   patterns: { english: Parts; translated: Parts }[];
 }
 
-const KINDS: Record<string, Record<string, string[]>> = phrases.kinds;
 const LISTS = new Map(Object.entries(phrases.lists));
-const VALUES = new Map(Object.entries(phrases.values));
 
 const lowered = (text: string) => text.charAt(0).toLowerCase() + text.slice(1);
 const raised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

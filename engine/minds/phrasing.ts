@@ -5,6 +5,7 @@ import type { PopulationDescription } from "../inputs/population.ts";
 import type { Question } from "../kernel/question.ts";
 import { kindOf, Phrasebook } from "./phrasebook.ts";
 import type { MindSettings } from "./settings.ts";
+import { PROMPTS } from "./translations.ts";
 
 const FILES = { en, fr, zh };
 const TRANSLATIONS = {
@@ -24,7 +25,7 @@ export type PhrasingSettings = Pick<
 /** All the words around a model's questions in one arm: in its language, paraphrased or not, with its edits. */
 export class Phrasing {
   /** What all questions share, as built in. */
-  readonly shared: Omit<typeof en, "questions" | "paraphrase" | "coding">;
+  readonly shared: Omit<typeof en, "paraphrase">;
   readonly #settings: PhrasingSettings;
   readonly #translation: (typeof TRANSLATIONS)[MindSettings["language"]];
 
@@ -41,9 +42,9 @@ export class Phrasing {
 
   builtInPrompt({ id, prompt }: Worded): string {
     const { language, paraphrase } = this.#settings;
-    const file = FILES[language];
-    const paraphrased = paraphrase ? (file.paraphrase.questions as Templates)[id] : undefined;
-    return paraphrased ?? (file.questions as Templates)[id] ?? prompt;
+    const translated = PROMPTS.get(id);
+    if (language !== "en") return translated?.[language] ?? prompt;
+    return paraphrase ? (translated?.paraphrase ?? prompt) : prompt;
   }
 
   /** Empty, if the study leaves it as it is built in. */

@@ -4,6 +4,7 @@ import { hoursToSeconds } from "../kernel/calendar.ts";
 import { metricOf } from "../kernel/metric.ts";
 import { variablesOf, type Outline } from "../kernel/system.ts";
 import type { TimelineEntry } from "../kernel/timeline.ts";
+import { untranslated } from "../minds/untranslated.ts";
 import type { Parameters as SurveyParameters } from "../systems/survey/system.ts";
 import { activeSystems, fewestAgents, metricsOf } from "./declarations.ts";
 import { inputIssues, inputOddities } from "./input-issues.ts";
@@ -168,6 +169,7 @@ export function oddities(study: Study, catalogue: Catalogue): string[] {
     ...leaksIn(study, populationOf(study, catalogue)!),
     ...never,
     ...unwritten(study),
+    ...untranslated(activeSystems(study), study.mind),
     ...unmeasured,
     ...ofSystems,
     ...ignoredSettings(study),

@@ -1,27 +1,22 @@
 import type { AnySystem } from "../kernel/system.ts";
-import { agents } from "./agents/system.ts";
-import { city } from "./city/system.ts";
-import { cognition } from "./cognition/system.ts";
-import { commons } from "./commons/system.ts";
-import { crowd } from "./crowd/system.ts";
-import { economy } from "./economy/system.ts";
-import { games } from "./games/system.ts";
-import { meeting } from "./meeting/system.ts";
-import { opinion } from "./opinion/system.ts";
-import { social } from "./social/system.ts";
-import { survey } from "./survey/system.ts";
+import * as registered from "./registered.ts";
 
-/** Every system that a study can have. At one instant they start in this order. */
-export const SYSTEMS: AnySystem[] = [
-  opinion,
-  economy,
-  city,
-  cognition,
-  social,
-  games,
-  meeting,
-  commons,
-  crowd,
-  survey,
-  agents,
+/** The order in which systems start is part of every digest, so these keep theirs. */
+const FIRST: AnySystem[] = [
+  registered.opinion,
+  registered.economy,
+  registered.city,
+  registered.cognition,
+  registered.social,
+  registered.games,
+  registered.meeting,
+  registered.commons,
+  registered.crowd,
+  registered.survey,
+  registered.agents,
 ];
+
+const ALL: AnySystem[] = Object.values(registered);
+
+/** Every system, in the order in which they start at one instant: those above, and then any other by its id. */
+export const SYSTEMS = [...new Set([...FIRST, ...ALL.toSorted((a, b) => (a.id < b.id ? -1 : 1))])];

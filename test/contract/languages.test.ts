@@ -6,6 +6,7 @@ import zh from "../../assets/prompts/zh.json" with { type: "json" };
 import type { Field } from "../../engine/kernel/parameters.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { variablesIn } from "../../engine/minds/templates.ts";
+import { KINDS, PROMPTS, VALUES } from "../../engine/minds/translations.ts";
 import { declarations } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
 import { rehearse } from "../../engine/study/rehearsal.ts";
@@ -58,18 +59,17 @@ test("under rules, history depends on neither language nor wording", async () =>
   );
 });
 
-test.each([
-  ["French", fr.questions],
-  ["Chinese", zh.questions],
-  ["paraphrased", en.paraphrase.questions],
-])("every question has a %s prompt with the variables of the English one", (_, all) => {
-  const { "coding.theme": _coding, ...ofSystems } = all as Record<string, string>;
-  expect(Object.keys(ofSystems).sort()).toEqual(QUESTIONS.map(({ id }) => id).sort());
-  for (const { id, prompt } of QUESTIONS) {
-    expect([id, variablesOf(ofSystems[id]!)]).toEqual([id, variablesOf(prompt)]);
-    expect(ofSystems[id]).not.toBe(prompt);
-  }
-});
+test.each([...TRANSLATED, "paraphrase"] as const)(
+  "every question has its %s prompt, with the variables of the English one",
+  (version) => {
+    expect([...PROMPTS.keys()].sort()).toEqual(QUESTIONS.map(({ id }) => id).sort());
+    for (const { id, prompt } of QUESTIONS) {
+      const other = PROMPTS.get(id)![version];
+      expect([id, variablesOf(other)]).toEqual([id, variablesOf(prompt)]);
+      expect(other).not.toBe(prompt);
+    }
+  },
+);
 
 test("the shared wording has the same variables in every language and paraphrase, and other words", () => {
   const all = [en, fr, zh].flatMap((file) => [file, file.paraphrase]);
@@ -77,8 +77,7 @@ test("the shared wording has the same variables in every language and paraphrase
     expect(new Set(all.map((file) => file[key])).size).toBe(all.length);
     for (const file of all) expect(variablesOf(file[key])).toEqual(variablesOf(en[key]));
   }
-  for (const { questions } of [fr, zh])
-    expect(variablesOf(questions["coding.theme"])).toEqual(variablesOf(en.coding));
+  for (const { coding } of [fr, zh]) expect(variablesOf(coding)).toEqual(variablesOf(en.coding));
 });
 
 test("every default text that a model reads is in the phrasebook", () => {
@@ -90,16 +89,13 @@ test("every default text that a model reads is in the phrasebook", () => {
     .filter(({ readBy, type, options }) => readBy === "model" && !options && /string|lines/.test(type))
     .flatMap((field) => field.default as string | string[]);
   // A questionnaire's title labels results, and is in no prompt.
-  expect(defaults.filter((text) => text !== "" && !(text in phrases.kinds.default))).toEqual([
-    "Questionnaire",
-  ]);
+  expect(defaults.filter((text) => text !== "" && !(text in KINDS.default!))).toEqual(["Questionnaire"]);
 });
 
 test("each translation keeps its pattern's slots, which name kinds that exist and never lead back to themselves", () => {
-  const kinds: Record<string, Record<string, string[]>> = phrases.kinds;
   const lists: Record<string, { of: string }> = phrases.lists;
   const slotsIn = (pattern: string) => (pattern.toLowerCase().match(/\{\w+\}/g) ?? []).sort();
-  for (const [english, translations] of Object.values(kinds).flatMap((kind) => Object.entries(kind))) {
+  for (const [english, translations] of Object.values(KINDS).flatMap((kind) => Object.entries(kind))) {
     expect(translations.length > 0 || slotsIn(english).length > 0).toBe(true);
     const expected = translations.length === 0 ? [] : TRANSLATED.map(() => slotsIn(english));
     expect(translations.map(slotsIn)).toEqual(expected);
@@ -111,11 +107,11 @@ test("each translation keeps its pattern's slots, which name kinds that exist an
     expect(around).not.toContain(kind);
     const slots = lists[kind]
       ? [lists[kind].of]
-      : Object.keys(kinds[kind]!)
+      : Object.keys(KINDS[kind]!)
           .join()
           .match(/(?<=\{)[a-z]+/gi);
     for (const slot of slots ?? []) visit(slot[0]!.toLowerCase() + slot.slice(1), [...around, kind]);
     done.add(kind);
   };
-  for (const kind of [...Object.keys(kinds), ...Object.values(phrases.values)]) visit(kind, []);
+  for (const kind of [...Object.keys(KINDS), ...VALUES.values()]) visit(kind, []);
 });

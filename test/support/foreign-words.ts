@@ -2,6 +2,7 @@ import fr from "../../assets/prompts/fr.json" with { type: "json" };
 import phrases from "../../assets/prompts/phrases.json" with { type: "json" };
 import zh from "../../assets/prompts/zh.json" with { type: "json" };
 import { userMessage, type Prompt } from "../../engine/minds/language-model.ts";
+import { KINDS, PROMPTS } from "../../engine/minds/translations.ts";
 import { fieldsIn } from "../../engine/study/declarations.ts";
 import { valueAt } from "../../engine/study/paths.ts";
 import type { Stage } from "../../engine/study/stage.ts";
@@ -19,9 +20,10 @@ const textsIn = (value: unknown): string[] =>
 
 function vocabularyOf(language: Translated): Set<string> {
   const column = phrases.languages.indexOf(language);
-  const entries = Object.values(phrases.kinds).flatMap((kind) => Object.values<string[]>(kind));
+  const entries = Object.values(KINDS).flatMap((kind) => Object.values(kind));
   const texts = [
     ...textsIn({ fr, zh }[language]),
+    ...PROMPTS.values().map((prompt) => prompt[language]),
     ...entries.map((translations) => translations[column] ?? ""),
     ...Object.values(phrases.lists).map(({ between }) => between[1 + column]!),
   ];

@@ -7,7 +7,7 @@ import { chatFrameOf } from "../../engine/minds/llama/chat-frame.ts";
 import { fitOn, type Device } from "../../engine/minds/llama/device.ts";
 import { continuationsFor, labelProbabilities } from "../../engine/minds/llama/label-paths.ts";
 import { ModelSlot } from "../../engine/minds/model-slot.ts";
-import { fill } from "../../engine/minds/narrator.ts";
+import { fill } from "../../engine/minds/templates.ts";
 import { present } from "../../engine/minds/presentation.ts";
 import { combine, readLabels, tidy } from "../../engine/minds/reading.ts";
 import { mindSettings } from "../../engine/minds/settings.ts";

@@ -16,6 +16,7 @@ import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count, usageInWords } from "../../wording.ts";
+import { accountOf } from "../account.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
@@ -98,8 +99,8 @@ function mind(arm: ReportedArm): string {
 }
 
 export function schedule(arm: ReportedArm): string {
-  if (isCompact(arm.study))
-    return "In each round, all who speak do so from the stance that the round found, and a listener weighs their messages one after another.";
+  const own = accountOf(arm.study).schedule;
+  if (own !== undefined) return own;
   const { order, activeShare, priorityBy } = arm.study.schedule;
   return [
     `The order of turns is “${told(arm, "schedule.order")}”${order === "priority" ? `, by ${priorityBy}` : ""},`,
@@ -111,8 +112,8 @@ export function schedule(arm: ReportedArm): string {
 }
 
 export function exposure({ study }: ReportedArm): string {
-  if (isCompact(study))
-    return `The network is drawn anew for each replicate. ${settingsInWords(settingsUnder(study, "systems.crowd.network", "systems.crowd.spread"), study)}.`;
+  const own = accountOf(study).exposure;
+  if (own !== undefined) return `${own.text} ${settingsInWords(settingsUnder(study, ...own.paths), study)}.`;
   const fields = fieldsIn(study).filter(
     (field) => /^systems\..*\bexposure\b/.test(field.path) && isUsed(field, study),
   );

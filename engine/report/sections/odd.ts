@@ -4,8 +4,8 @@ import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
-import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
+import { accountOf } from "../account.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
@@ -65,7 +65,7 @@ function entities(record: StudyRecord): Block[] {
       ...(isCompact(base.study)
         ? [
             `The entities are ${plural(base.agents, "agent")} and the ties between them.`,
-            `An agent has a stance, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
+            `An agent has ${accountOf(base.study).agentState ?? "a state"}, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
           ]
         : [
             `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
@@ -127,7 +127,7 @@ function processes(record: StudyRecord): Block[] {
 function concepts(record: StudyRecord): Block[] {
   const { arms, base, results, outcomes } = record;
   const questions = systemsOf(record).flatMap(({ system }) => system.questions);
-  const isCrowd = isCompact(base.study);
+  const { learning, collectives, observation } = accountOf(base.study);
   const hasModel = arms.some(({ study }) => study.mind.kind !== "rules");
   return [
     heading(3, "Design concepts"),
@@ -153,10 +153,10 @@ function concepts(record: StudyRecord): Block[] {
       arms.some(({ mixture }) => mixture)
         ? "A mixture's surrogate is retrained during a run, to follow the model. The model itself is not trained."
         : "No mind is trained during a run.",
-      isCrowd
-        ? "Experience acts through an agent's stance alone."
-        : "Experience acts through an agent's state and memories.",
-      hasModel && !isCrowd && `A prompt holds at most ${base.study.mind.memories} recent memories.`,
+      learning ?? "Experience acts through an agent's state and memories.",
+      hasModel &&
+        !isCompact(base.study) &&
+        `A prompt holds at most ${base.study.mind.memories} recent memories.`,
     ),
     paragraph(
       "Sensing and interaction",
@@ -169,17 +169,11 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Collectives",
-      isCrowd
-        ? "Agents are influencers or listeners, and form no other group."
-        : "Households are given at the start. Any other group is defined by its submodel.",
+      collectives ?? "Households are given at the start. Any other group is defined by its submodel.",
     ),
     paragraph(
       "Observation",
-      isCrowd
-        ? "No agent's history is stored, but that of any can be worked out again."
-        : valueAt(base.study, "systems.opinion.record") === "ends"
-          ? "Only the first and last view of each agent are recorded."
-          : "Events and changes of state are recorded for every agent.",
+      observation ?? "Events and changes of state are recorded for every agent.",
       `The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
     ),
   ];

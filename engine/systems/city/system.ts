@@ -17,6 +17,7 @@ import { howFar, whatKindOfPlace, whatNext, whichPlace } from "./life/questions.
 import { METRICS } from "./measures/metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
 import { initialState, workplaces, type State } from "./state.ts";
+import translations from "./translations.json" with { type: "json" };
 import { howToGetThere } from "./travel/modes.ts";
 
 const ordersIn = (timeline: TimelineEntry[]) => timeline.filter(({ action }) => action === "city.evacuate");
@@ -96,6 +97,7 @@ export const city: System<Parameters, State, City> = {
   id: "city",
   parameters,
   questions: [whatNext, whatKindOfPlace, howFar, whichPlace, howToGetThere, leaveOrStay, whichRefuge],
+  translations,
   events: [settled, began, departed, blocked, weatherTurned, warned, conferred, counted],
   metrics: METRICS,
   parts,

@@ -14,6 +14,7 @@ import { putItInWords, whatItComesTo, whatToPonder } from "./reflection.ts";
 import { initialState, type Cognition, type State } from "./state.ts";
 import { whatToBringUp, whatToSay, whatYouThinkOfThem, whomToTalkTo } from "./talk/questions.ts";
 import { howItFeels, howMuchItMatters, takeIn, whatYouThink, whereYouStand } from "./thoughts.ts";
+import translations from "./translations.json" with { type: "json" };
 import { variables } from "./variables.ts";
 
 const reactions: Reaction<Cognition>[] = [
@@ -66,6 +67,7 @@ export const cognition: System<Parameters, State, Cognition> = {
     willYouGo,
     whatYouThinkOfThem,
   ],
+  translations,
   events: EVENTS,
   metrics: METRICS,
   parts,

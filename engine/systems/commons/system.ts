@@ -12,6 +12,7 @@ import {
 } from "./questions.ts";
 import { initialState, type Commons, type State } from "./state.ts";
 import { step } from "./step.ts";
+import translations from "./translations.json" with { type: "json" };
 
 function* problems({ use }: Parameters) {
   if (use.essential > use.usual)
@@ -23,6 +24,7 @@ export const commons: System<Parameters, State> = {
   otherExposure: ({ feedback }) => ({ feedback: !feedback }),
   parameters,
   questions: [howMuchWater, whatRation, whatPrice, whetherToAppeal, wordTheAppeal, whomToHelp],
+  translations,
   events: [decreed, supplyChanged, delivered, accounted],
   metrics: Object.values(MEASURES),
   variables: () => [waterUse],

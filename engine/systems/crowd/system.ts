@@ -1,7 +1,7 @@
 import { DAY } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { SEED_RANGE } from "../../kernel/random.ts";
-import type { Outline, Scope, Step, System } from "../../kernel/system.ts";
+import type { Account, Outline, Scope, Step, System } from "../../kernel/system.ts";
 import { askTransitions } from "./asking.ts";
 import type { Played } from "./biography.ts";
 import { bytesPerAgent, crewFor, Crowd, SHARED_FROM_AGENTS } from "./crowd.ts";
@@ -11,6 +11,7 @@ import { parameters, type Parameters } from "./parameters.ts";
 import { nextStance } from "./questions.ts";
 import { standingsOf } from "./standing.ts";
 import { addTo, emptyTally, type Tally } from "./tally.ts";
+import translations from "./translations.json" with { type: "json" };
 
 const MOST_ROUNDS = 10_000;
 
@@ -67,6 +68,16 @@ function* warnings(own: Parameters) {
     yield "The crowd's topic has changed and its denial has not, so negative framing asks about something else.";
 }
 
+const ACCOUNT: Account = {
+  schedule:
+    "In each round, all who speak do so from the stance that the round found, and a listener weighs their messages one after another.",
+  exposure: { text: "The network is drawn anew for each replicate.", paths: ["network", "spread"] },
+  agentState: "a stance",
+  learning: "Experience acts through an agent's stance alone.",
+  collectives: "Agents are influencers or listeners, and form no other group.",
+  observation: "No agent's history is stored, but that of any can be worked out again.",
+};
+
 export const crowd: System<Parameters, State, Context> = {
   id: "crowd",
   compact: {
@@ -85,6 +96,7 @@ export const crowd: System<Parameters, State, Context> = {
   }),
   parameters,
   questions: [nextStance],
+  translations,
   events: [stood, wasTold, spokeOut],
   metrics: METRICS,
   variables: () => [],
@@ -103,4 +115,5 @@ export const crowd: System<Parameters, State, Context> = {
   interventions: {},
   problems,
   warnings,
+  account: () => ACCOUNT,
 };

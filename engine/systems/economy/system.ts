@@ -10,6 +10,7 @@ import { parameters, type Parameters } from "./parameters.ts";
 import { endIncome, POLICIES } from "./policies.ts";
 import { howMuchToSpend, howMuchWork, howToSplit } from "./questions.ts";
 import { equip, initialState, type Economy, type State } from "./state.ts";
+import translations from "./translations.json" with { type: "json" };
 
 /** Systems that act every few hours, which makes years slow. */
 const BUSY_SYSTEMS = ["city", "cognition", "social", "opinion"];
@@ -77,6 +78,7 @@ export const economy: System<Parameters, State, Economy> = {
   },
   parameters,
   questions: [howMuchWork, howMuchToSpend, howToSplit, howOften],
+  translations,
   events: [events.paid, events.jobChanged, events.fortuneTurned, events.enrolled, events.announced],
   metrics: METRICS,
   parts,

@@ -5,6 +5,7 @@ import { METRICS } from "./metrics.ts";
 import { parameters, type Parameters } from "./parameters.ts";
 import { acceptOrRefuse, howMuchToReturn, howMuchToSend } from "./questions.ts";
 import { initialState, playRound, roundSeconds, type Games, type State } from "./round.ts";
+import translations from "./translations.json" with { type: "json" };
 
 function warnings(own: Parameters, { endTime }: Outline): string[] {
   const fitting = Math.floor(endTime / roundSeconds(own));
@@ -20,6 +21,7 @@ export const games: System<Parameters, State> = {
     rounds > 1 ? { partners: partners === "fixed" ? "changing" : "fixed" } : {},
   parameters,
   questions: [howMuchToSend, howMuchToReturn, acceptOrRefuse],
+  translations,
   events: [played, recalled],
   metrics: METRICS,
   variables: () => [winnings],

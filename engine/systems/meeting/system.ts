@@ -6,6 +6,7 @@ import { agendaOf, hasVote, parameters, seatsOf, type Parameters } from "./param
 import { holdRound, roundSeconds, start } from "./proceedings.ts";
 import { speak, whatToRaise, whichAnswer } from "./questions.ts";
 import { initialState, type State } from "./table.ts";
+import translations from "./translations.json" with { type: "json" };
 
 function* problems(own: Parameters) {
   const { options, correct, roles, facts, stages } = own;
@@ -48,6 +49,7 @@ export const meeting: System<Parameters, State> = {
   otherExposure: ({ structure }) => ({ structure: structure === "peers" ? "central" : "peers" }),
   parameters,
   questions: [whichAnswer, whatToRaise, speak],
+  translations,
   events: [seated, spoke, polled, concluded],
   metrics: METRICS,
   parts,

@@ -10,6 +10,7 @@ import { parameters, type Parameters } from "./parameters.ts";
 import { persuade } from "./persuade.ts";
 import { campaign, tellAFriend, whereDoYouStand } from "./questions.ts";
 import { initialState, type OpinionScope, type State } from "./state.ts";
+import translations from "./translations.json" with { type: "json" };
 import { deliver, takeIn, takeStand, takeTurn } from "./turn.ts";
 
 function measureAndWait(scope: OpinionScope, nextTick: number): void {
@@ -89,6 +90,7 @@ export const opinion: System<Parameters, State> = {
   otherExposure: ({ exposure }) => ({ exposure: exposure === "contacts" ? "everyone" : "contacts" }),
   parameters,
   questions: [whereDoYouStand, tellAFriend, campaign],
+  translations,
   events: [assigned, wrote, heard, moved],
   metrics: METRICS,
   behind: BEHIND,
@@ -99,4 +101,6 @@ export const opinion: System<Parameters, State> = {
   reactions: [onStateSet, onViewMet, onBanned],
   problems,
   warnings,
+  account: ({ record }) =>
+    record === "ends" ? { observation: "Only the first and last view of each agent are recorded." } : {},
 };

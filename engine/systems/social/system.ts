@@ -29,6 +29,7 @@ import { doYouPassItOn, howMuchItStirs, passItOn } from "./stories/questions.ts"
 import { release } from "./stories/release.ts";
 import { tellStories, weighStories } from "./stories/spread.ts";
 import { doesItBreakThePolicy } from "./supervisor.ts";
+import translations from "./translations.json" with { type: "json" };
 
 function start({ world, queue }: Social): void {
   for (const variable of VARIABLES)
@@ -141,6 +142,7 @@ export const social: System<Parameters, State, Social> = {
     howToReply,
     doesItBreakThePolicy,
   ],
+  translations,
   events: EVENTS,
   metrics: METRICS,
   parts,

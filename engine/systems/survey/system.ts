@@ -5,6 +5,7 @@ import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { answered } from "./events.ts";
 import { asksOf, itemProblems, questionnaires } from "./questionnaire.ts";
 import { answerFreely, giveARating, pickAnAnswer } from "./questions.ts";
+import translations from "./translations.json" with { type: "json" };
 import { field, hasMean, meanAnswer, share } from "./wave.ts";
 
 const parameters = group("Surveys", "Questionnaires put to agents. Asking changes nothing in the run.", {
@@ -85,6 +86,7 @@ export const survey: System<Parameters, null> = {
   ignoresSchedule: true,
   parameters,
   questions: [pickAnAnswer, giveARating, answerFreely],
+  translations,
   events: [answered],
   metrics: [share, meanAnswer],
   parts,
