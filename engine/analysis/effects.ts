@@ -54,6 +54,11 @@ export function outcomeValues(runs: Finished[], arm: string, outcome: string): M
   return values;
 }
 
+/** The replicates that have a value in every one of these. */
+export function replicatesInAll(values: Map<number, number>[]): number[] {
+  return [...(values[0]?.keys() ?? [])].filter((replicate) => values.every((own) => own.has(replicate)));
+}
+
 /** By replicate, for those that both arms have finished. */
 export function pairedDifferences(runs: Finished[], arm: string, versus: string, outcome: string) {
   const baseline = outcomeValues(runs, versus, outcome);

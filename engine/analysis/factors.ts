@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
 import type { Study } from "../study/schema.ts";
-import { outcomeValues, overOutcomes, type Finished } from "./effects.ts";
+import { outcomeValues, overOutcomes, replicatesInAll, type Finished } from "./effects.ts";
 import { crossedFactors } from "./variance.ts";
 
 /** One factor's level against its level in the comparison arm. */
@@ -52,9 +52,7 @@ export function termsOf(study: Study) {
     const arms = study.arms.filter((arm) => signOf(arm) !== 0);
     const byReplicate = (runs: Finished[], outcome: string) => {
       const values = arms.map(({ id }) => outcomeValues(runs, id, outcome));
-      const complete = [...values[0]!.keys()].filter((replicate) =>
-        values.every((own) => own.has(replicate)),
-      );
+      const complete = replicatesInAll(values);
       const contrastIn = (replicate: number) =>
         2 ** steps.length * mean(arms.map((arm, index) => signOf(arm) * values[index]!.get(replicate)!));
       return new Map(complete.map((replicate) => [replicate, contrastIn(replicate)]));

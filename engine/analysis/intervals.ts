@@ -3,6 +3,8 @@ import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { mean, sampleStandardDeviation } from "simple-statistics";
 
 export const UPPER_TAIL = 0.975;
+/** For a spread, and so for an interval. */
+export const FEWEST_REPLICATES = 2;
 const ROUNDING = 1e-9;
 
 const criticalValues: number[] = [];
@@ -17,7 +19,8 @@ export interface Interval {
 /** The mean of one value per replicate, with Student's 95% interval. One replicate gives no interval. */
 export function meanInterval(values: number[]): Interval {
   const replicates = values.length;
-  if (replicates < 2) return { estimate: values[0] ?? null, low: null, high: null, replicates };
+  if (replicates < FEWEST_REPLICATES)
+    return { estimate: values[0] ?? null, low: null, high: null, replicates };
   const estimate = mean(values);
   const critical = (criticalValues[replicates] ??= tQuantile(UPPER_TAIL, replicates - 1));
   const margin = (critical * sampleStandardDeviation(values)) / Math.sqrt(replicates);
@@ -31,7 +34,7 @@ export function haveSpread(values: number[]): boolean {
 
 /** The two-sided p-value of Student's test that the mean is 0. Equal values other than 0 cannot be tested. */
 export function pValue(values: number[]): number | null {
-  if (values.length < 2) return null;
+  if (values.length < FEWEST_REPLICATES) return null;
   if (!haveSpread(values)) return values[0] === 0 ? 1 : null;
   const t = (Math.abs(mean(values)) * Math.sqrt(values.length)) / sampleStandardDeviation(values);
   return 2 * tCdf(-t, values.length - 1);

@@ -6,7 +6,7 @@ import type { StoredRun } from "../store/workspace.ts";
 import { backingsIn } from "../study/backing.ts";
 import { activeSystems } from "../study/declarations.ts";
 import type { Study } from "../study/schema.ts";
-import { RUN, type ExportedRun, type Table } from "./tables.ts";
+import { RUN, type ExportedRun, type Table } from "./export/tables.ts";
 
 const groupInWords = (group: string) =>
   group.startsWith("condition=") ? "under one of the treatments" : `where ${group.replace("=", " is ")}`;

@@ -4,10 +4,9 @@ import { firstWhere } from "../kernel/search.ts";
 import type { StoredRun, StoredStudy } from "../store/workspace.ts";
 import { effectsOf, pairedDifferences, untouched } from "./effects.ts";
 import { termsOf } from "./factors.ts";
-import { haveSpread, UPPER_TAIL } from "./intervals.ts";
+import { FEWEST_REPLICATES, haveSpread, UPPER_TAIL } from "./intervals.ts";
 
 const POWER = 0.8;
-const FEWEST_REPLICATES = 2;
 const MOST_REPLICATES = 1_000_000;
 /** The normal deviate below which a fifth of the distribution lies. */
 const LOWEST_FIFTH = -0.8416;

@@ -1,11 +1,9 @@
 import { mean, sum } from "simple-statistics";
 import { ORIGINAL, PLACEBO, variationIn, VARIATIONS } from "../study/robustness.ts";
 import type { Arm, Study } from "../study/schema.ts";
-import { effectsOf, pairedDifferences, WORDING_ONLY, type Finished } from "./effects.ts";
+import { effectsOf, pairedDifferences, replicatesInAll, WORDING_ONLY, type Finished } from "./effects.ts";
 import { termsOf } from "./factors.ts";
-import { excludesZero, meanInterval, type Interval } from "./intervals.ts";
-
-const FEWEST_REPLICATES = 2;
+import { excludesZero, FEWEST_REPLICATES, meanInterval, type Interval } from "./intervals.ts";
 
 /** One contrast under one variation. */
 interface Row extends Interval {
@@ -49,7 +47,7 @@ export function squaresBySource(differences: number[][]) {
 function varianceOver(rows: Row[], hasOriginal: boolean) {
   const measured = rows.filter(({ check, replicates }) => check !== PLACEBO && replicates > 0);
   const paired = measured.map(({ byReplicate }) => byReplicate);
-  const complete = [...(paired[0]?.keys() ?? [])].filter((seed) => paired.every((own) => own.has(seed)));
+  const complete = replicatesInAll(paired);
   const differences = paired.map((own) => complete.map((seed) => own.get(seed)!));
   if (!hasOriginal) differences.unshift(complete.map(() => 0));
   const isAnchored = !hasOriginal || measured[0]?.check === ORIGINAL;

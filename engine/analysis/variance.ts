@@ -1,8 +1,7 @@
 import { mean, sum } from "simple-statistics";
 import type { Study } from "../study/schema.ts";
-import { outcomeValues, type Finished } from "./effects.ts";
-
-const FEWEST_REPLICATES = 2;
+import { outcomeValues, replicatesInAll, type Finished } from "./effects.ts";
+import { FEWEST_REPLICATES } from "./intervals.ts";
 
 const OTHER_SOURCES = ["interaction", "replicate", "residual"];
 
@@ -46,9 +45,7 @@ export function varianceOf(study: Study, runs: Finished[]) {
   if (factors.length === 0) return [];
   return study.outcomes.flatMap(({ id: outcome }) => {
     const values = study.arms.map(({ id }) => outcomeValues(runs, id, outcome));
-    const complete = [...values[0]!.keys()].filter((replicate) =>
-      values.every((ofArm) => ofArm.has(replicate)),
-    );
+    const complete = replicatesInAll(values);
     const observations = study.arms.flatMap((arm, index) =>
       complete.map((replicate) => ({
         levels: factors.map((factor) => String(arm.factors[factor])),

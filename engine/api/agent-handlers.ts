@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { agentDetail, agentPage, decisionPage } from "../analysis/agents.ts";
-import { memoryPage } from "../analysis/inner-life/memories.ts";
-import { planOf, relationsOf } from "../analysis/inner-life/relations.ts";
-import { spreadOf } from "../analysis/inner-life/spread.ts";
+import { memoryPage } from "../analysis/cognition/memories.ts";
+import { planOf, relationsOf } from "../analysis/cognition/relations.ts";
+import { spreadOf } from "../analysis/cognition/spread.ts";
 import { ofAnyRun, ofRun, page, search, wholeNumber } from "./handler.ts";
 
 /** More than a tree can show. The export has them all. */

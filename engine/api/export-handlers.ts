@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { exportNetwork, exportStudy, exportTrips, TABLE_FORMATS } from "../analysis/export.ts";
+import { exportNetwork, exportStudy, exportTrips, TABLE_FORMATS } from "../analysis/export/export.ts";
 import { writeBundle } from "../bundle/write.ts";
 import { InputError } from "../errors.ts";
 import { writeReport } from "../report/report.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sourceCsv } from "../analysis/export.ts";
+import { sourceCsv } from "../analysis/export/export.ts";
 import { codingJob, NO_THEME } from "../fieldwork/coding.ts";
 import { crossTab } from "../fieldwork/cross-tabs.ts";
 import { interview } from "../fieldwork/interview.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { MOVES, playsOf } from "../analysis/plays.ts";
-import { transcriptOf } from "../analysis/transcript.ts";
+import { MOVES, playsOf } from "../analysis/games/plays.ts";
+import { transcriptOf } from "../analysis/meeting/transcript.ts";
 import { handler, identifier, ofRun, wholeNumber } from "./handler.ts";
 
 /** Games and meetings. */

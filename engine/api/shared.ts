@@ -1,7 +1,7 @@
 /** All of the engine that the renderer may import: the API's types, and a few pure functions. */
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
 export { armColour } from "../analysis/colours.ts";
-export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
+export { CSV_OPTIONS, type Cell } from "../analysis/export/csv.ts";
 export { messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
 export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "../inputs/people/legend.ts";
 export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";

@@ -1,11 +1,11 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { opened } from "../analysis/export.ts";
+import { opened } from "../analysis/export/export.ts";
 import { InputError } from "../errors.ts";
 import { isShipped } from "../inputs/catalogue.ts";
 import { assetPath, VERSION } from "../installation.ts";
 import { fill } from "../minds/templates.ts";
-import type { ReportMeans } from "../report/record.ts";
+import type { ReportFacilities } from "../report/record.ts";
 import { reportOf } from "../report/report.ts";
 import { isWithheld } from "../store/run-file.ts";
 import { inScratch, replaceFile } from "../store/scratch.ts";
@@ -37,7 +37,12 @@ function inputsNamed(workspace: Workspace, study: Study, withoutMicrodata: boole
 }
 
 /** Writes a study, with all that is needed to show and replay it, as one file. */
-export async function writeBundle(means: ReportMeans, id: string, file: string, leaveOutMicrodata: boolean) {
+export async function writeBundle(
+  means: ReportFacilities,
+  id: string,
+  file: string,
+  leaveOutMicrodata: boolean,
+) {
   const { workspace } = means;
   const report = await reportOf(means, id, leaveOutMicrodata);
   const { document, createdAt, spent } = workspace.study(id);

@@ -1,7 +1,7 @@
 import type { QueueTarget } from "./address.ts";
 import { Board } from "./board.ts";
 import { ClusterModel } from "./cluster-model.ts";
-import { QueueLink } from "./link.ts";
+import { QueueLink, WAITING_FOR_QUEUE } from "./link.ts";
 import type { WantedModel } from "./protocol.ts";
 import { listWorkers, RollCall } from "./roster.ts";
 import { RunSpread, type RunErrand } from "./spread-runs.ts";
@@ -32,7 +32,7 @@ export class Dispatch {
 
   /** What holds the study up, in sentences. */
   get notes(): string[] {
-    if (this.#link.isDown) return ["The queue does not answer. Waiting for it to come back."];
+    if (this.#link.isDown) return [WAITING_FOR_QUEUE];
     if (this.#roll === undefined) return [];
     const { refusals, isEmpty } = this.#roll;
     return isEmpty ? ["Waiting for a worker to join."] : refusals;

@@ -16,6 +16,7 @@ const LONGEST_OUTAGE_MILLISECONDS = 120_000;
 const FAREWELL_MILLISECONDS = 1500;
 const POLL_MILLISECONDS = 200;
 const EVENTS_KEPT = 100;
+export const WAITING_FOR_QUEUE = "The queue does not answer. Waiting for it to come back.";
 /** What a command meets while Redis stops or starts. */
 const OF_AN_OUTAGE = /LOADING|aborted|is closed|Socket timeout|ECONNRESET|EPIPE/i;
 

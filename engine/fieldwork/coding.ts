@@ -6,7 +6,7 @@ import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import { NO_LEDGER } from "../minds/ledger.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
-import { withModel, type Means } from "./means.ts";
+import { withModel, type Facilities } from "./facilities.ts";
 import { openAnswers } from "./open-answers.ts";
 import type { OpenAnswer, Order } from "./orders.ts";
 
@@ -27,14 +27,18 @@ const whichTheme: Omit<ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, str
 };
 
 /** Each answer gets the theme that the model finds likeliest, over all orders of the themes. */
-export function codingJob(means: Means, study: string, request: Omit<Order<"coding">, "kind">): Job {
-  const answers = openAnswers(means, study, request);
+export function codingJob(
+  facilities: Facilities,
+  study: string,
+  request: Omit<Order<"coding">, "kind">,
+): Job {
+  const answers = openAnswers(facilities, study, request);
   if (answers.length === 0)
     throw new InputError("nothing-to-code", "That question has no written answers. Rules write none.");
   const themes = [...request.themes, NO_THEME];
 
   const work = async (sheet: Sheet) => {
-    using open = means.runs.open(answers[0]!.run);
+    using open = facilities.runs.open(answers[0]!.run);
     const { header, narrator, cohort } = open.stage;
     const settings = {
       ...header.study.mind,
@@ -45,7 +49,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
       paraphrase: false,
     } as const;
     await withModel(
-      means,
+      facilities,
       { reference: request.model, study: header.study, signal: sheet.signal },
       (model) => {
         const parts = {

@@ -3,7 +3,8 @@ import { shareOverReplicates } from "../analysis/people/weighted.ts";
 import { partId } from "../kernel/metric.ts";
 import type { Ask } from "../systems/survey/questionnaire.ts";
 import { share as shareMetric } from "../systems/survey/wave.ts";
-import type { Means } from "./means.ts";
+import type { Facilities } from "./facilities.ts";
+import { roundOf } from "./orders.ts";
 import { surveyData, type SurveyData } from "./responses.ts";
 
 const EVERYONE = "All respondents";
@@ -33,7 +34,7 @@ interface Answer {
 const labelIn = (ask: Ask | undefined, code: number | null) => ask?.labels[ask.codes.indexOf(code!)] ?? null;
 
 function splitter(
-  means: Means,
+  facilities: Facilities,
   { run, asks, responses }: SurveyData,
   by: string,
   time: number,
@@ -51,7 +52,7 @@ function splitter(
       return { value: label === null ? null : ask!.labels.indexOf(label), label };
     };
   }
-  using open = means.runs.open(run.id);
+  using open = facilities.runs.open(run.id);
   return groupOf(open, by, time);
 }
 
@@ -71,9 +72,12 @@ function tally(answers: Answer[], labels: string[]) {
 }
 
 /** The answers to one question by arm and group. Arms may word their answers differently, so these are matched by label. */
-export function crossTab(means: Means, { study, source, key, by, withTouched, time: wanted }: TabQuery) {
-  const all = Array.from(surveyData(means, study, source));
-  const isRound = source.startsWith("round:");
+export function crossTab(
+  facilities: Facilities,
+  { study, source, key, by, withTouched, time: wanted }: TabQuery,
+) {
+  const all = Array.from(surveyData(facilities, study, source));
+  const isRound = roundOf(source) !== undefined;
   const data = all.filter(({ run }) => isRound || withTouched || !run.result?.byHand);
   const times = [...new Set(data.flatMap(({ responses }) => responses.map(({ time }) => time)))].sort(
     (a, b) => a - b,
@@ -94,7 +98,7 @@ export function crossTab(means: Means, { study, source, key, by, withTouched, ti
     asksByArm.set(run.arm, ask);
     isStated ||= ask.item.weights.length > 0 || (ask.item.type === "rating" && ask.item.follows !== "");
     for (const label of ask.labels) labels.add(label);
-    const split = splitter(means, each, by, time);
+    const split = splitter(facilities, each, by, time);
     return own.map(({ agent, code }) => ({
       arm: run.arm,
       replicate: run.replicate,

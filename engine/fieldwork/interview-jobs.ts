@@ -1,25 +1,25 @@
 import { InputError } from "../errors.ts";
 import { ask } from "./interview.ts";
-import { relevanceFor, selvesAt, withModel, type Means } from "./means.ts";
+import { relevanceFor, selvesAt, withModel, type Facilities } from "./facilities.ts";
 import type { Order } from "./orders.ts";
 import { drawSample, type SampleRequest } from "./sample.ts";
 import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
 
 /** Each question is put by itself, so that no answer sways the next. */
 async function interviewAll(
-  means: Means,
+  facilities: Facilities,
   run: string,
   agents: number[],
   order: { time: number; questions: string[]; model: string },
   sheet: Sheet,
 ) {
   const { time, questions, model: reference } = order;
-  using open = means.runs.open(run);
+  using open = facilities.runs.open(run);
   const { study } = open.stage.header;
-  const relevance = await relevanceFor(means, study);
-  await withModel(means, { reference, study, signal: sheet.signal }, (model, identity) =>
+  const relevance = await relevanceFor(facilities, study);
+  await withModel(facilities, { reference, study, signal: sheet.signal }, (model, identity) =>
     inParts(agents, "model", sheet, async (part) => {
-      const selves = await selvesAt(means, open, part, time);
+      const selves = await selvesAt(facilities, open, part, time);
       for (const question of questions) {
         const asking = part.map((agent, index) =>
           ask(open, selves[index]!, { run, agent, time, question }, { model, identity, relevance }),
@@ -32,18 +32,18 @@ async function interviewAll(
 }
 
 export function interviewJob(
-  means: Means,
+  facilities: Facilities,
   request: SampleRequest & { run: string; questions: string[]; model: string },
 ): Job {
   const { run, questions, model } = request;
-  using open = means.runs.open(run);
-  const { agents, time, who, share } = drawSample(means, open, request);
+  using open = facilities.runs.open(run);
+  const { agents, time, who, share } = drawSample(facilities, open, request);
   const order = { kind: "interview", run, time, who, share, questions, model } as const;
   return {
-    study: means.workspace.run(run).study,
+    study: facilities.workspace.run(run).study,
     order,
     total: refuseTooMany(agents.length * questions.length, "model"),
-    work: (sheet) => interviewAll(means, run, agents, order, sheet),
+    work: (sheet) => interviewAll(facilities, run, agents, order, sheet),
   };
 }
 
@@ -54,23 +54,23 @@ type ComparisonRequest = Pick<Order<"comparison">, "agent" | "questions" | "mode
 };
 
 /** One person of one replicate, in every arm, as of the same moment. */
-export function comparisonJob(means: Means, request: ComparisonRequest): Job {
+export function comparisonJob(facilities: Facilities, request: ComparisonRequest): Job {
   const { study, replicate, agent, time: asOf, questions, model } = request;
-  const runs = means.workspace
+  const runs = facilities.workspace
     .runs(study)
     .filter((run) => run.replicate === replicate)
     .map(({ id }) => id);
   if (runs.length < 2)
     throw new InputError("nothing-to-compare", `Replicate ${replicate} has fewer than two arms.`);
   const moments = runs.map((run) => {
-    using open = means.runs.open(run);
+    using open = facilities.runs.open(run);
     open.requireAgent(agent);
     open.requireHistory();
     return open.moment(asOf);
   });
   const order = { kind: "comparison", runs, agent, time: Math.min(...moments), questions, model } as const;
   const work = async (sheet: Sheet) => {
-    for (const run of runs) await interviewAll(means, run, [agent], order, sheet);
+    for (const run of runs) await interviewAll(facilities, run, [agent], order, sheet);
   };
   return { study, order, total: runs.length * questions.length, work };
 }

@@ -13,7 +13,7 @@ import {
 import { tidy } from "../minds/reading.ts";
 import { fill } from "../minds/templates.ts";
 import type { DrawnOn, Exchange } from "../store/transcripts.ts";
-import { relevanceFor, selvesAt, withModel, type Means } from "./means.ts";
+import { relevanceFor, selvesAt, withModel, type Facilities } from "./facilities.ts";
 
 const ANSWER_TOKENS = 200;
 const EARLIER_EXCHANGES = 3;
@@ -96,7 +96,7 @@ export async function ask(
 
 /** Asks an agent a question as of a moment, or the latest on record, and saves the exchange. The run itself is only read. */
 export async function interview(
-  means: Means,
+  facilities: Facilities,
   {
     run,
     agent,
@@ -106,22 +106,22 @@ export async function interview(
   }: Omit<Asked, "time"> & { time?: number; model: string },
   onText: (text: string) => void,
 ): Promise<Exchange> {
-  using open = means.runs.open(run);
+  using open = facilities.runs.open(run);
   open.requireAgent(agent);
   open.requireHistory();
   const { study } = open.stage.header;
   const time = open.moment(asOf);
   // What was said as of another moment would leak that moment's knowledge into this one.
-  const earlier = means.workspace.transcripts
+  const earlier = facilities.workspace.transcripts
     .ofAgent(run, agent)
     .filter((exchange) => exchange.time === time);
-  const [self] = (await selvesAt(means, open, [agent], time)) as [Self];
-  const relevance = await relevanceFor(means, study);
-  const exchange = await withModel(means, { reference, study }, (model, identity) =>
+  const [self] = (await selvesAt(facilities, open, [agent], time)) as [Self];
+  const relevance = await relevanceFor(facilities, study);
+  const exchange = await withModel(facilities, { reference, study }, (model, identity) =>
     ask(open, self, { run, agent, time, question, earlier }, { model, identity, relevance }, { onText }),
   );
   if (exchange.answer === "")
     throw new PopulaceError("empty-answer", `${exchange.modelName} wrote nothing. Try other words.`);
-  means.workspace.transcripts.add(exchange);
+  facilities.workspace.transcripts.add(exchange);
   return exchange;
 }

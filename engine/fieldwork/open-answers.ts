@@ -1,10 +1,14 @@
-import type { Means } from "./means.ts";
+import type { Facilities } from "./facilities.ts";
 import { roundOf, type AnswerSource, type OpenAnswer } from "./orders.ts";
 import { surveyData } from "./responses.ts";
 
 /** In an interview round, a question's key is its wording. */
-export function openAnswers(means: Means, study: string, { source, key }: AnswerSource): OpenAnswer[] {
-  const { rounds } = means.workspace;
+export function openAnswers(
+  facilities: Facilities,
+  study: string,
+  { source, key }: AnswerSource,
+): OpenAnswer[] {
+  const { rounds } = facilities.workspace;
   const round = roundOf(source);
   if (round !== undefined && rounds.get(round).order.kind === "interview") {
     const exchanges = rounds
@@ -18,7 +22,7 @@ export function openAnswers(means: Means, study: string, { source, key }: Answer
       text: answer,
     }));
   }
-  return Array.from(surveyData(means, study, source)).flatMap(({ run, asks, responses }) =>
+  return Array.from(surveyData(facilities, study, source)).flatMap(({ run, asks, responses }) =>
     responses.flatMap(({ time, agent, key: own, text }) =>
       own === key && text
         ? [{ run: run.id, time, agent, question: asks.find((ask) => ask.key === key)!.wording, text }]
@@ -30,18 +34,18 @@ export function openAnswers(means: Means, study: string, { source, key }: Answer
 type PageQuery = AnswerSource & { study: string; offset: number; limit: number; coding?: number };
 
 /** A page of the written answers to one question, with their themes under a coding. */
-export function answerPage(means: Means, { study, offset, limit, coding, ...question }: PageQuery) {
-  const { rounds } = means.workspace;
+export function answerPage(facilities: Facilities, { study, offset, limit, coding, ...question }: PageQuery) {
+  const { rounds } = facilities.workspace;
   const keyOf = (answer: { run: string; time: number; agent: number }) =>
     `${answer.run} ${answer.time} ${answer.agent}`;
-  const all = openAnswers(means, study, question);
+  const all = openAnswers(facilities, study, question);
   const labels = coding === undefined ? [] : rounds.rows(coding, "label");
   const themes = new Map(labels.map((label) => [keyOf(label), label]));
   const id = roundOf(question.source);
   const exchanges =
     id === undefined ? [] : rounds.rows(id, "exchange").filter((each) => each.question === question.key);
   const answers = all.slice(offset, offset + limit).map((answer) => {
-    using open = means.runs.open(answer.run);
+    using open = facilities.runs.open(answer.run);
     const { theme = null, probability = null } = themes.get(keyOf(answer)) ?? {};
     const memories = exchanges.find(({ agent }) => agent === answer.agent)?.memories ?? null;
     return {

@@ -5,7 +5,7 @@ import { targetsOf } from "../kernel/timeline.ts";
 import { parseStudy } from "../study/check.ts";
 import { withWave } from "../study/waves.ts";
 import type { Parameters } from "../systems/survey/system.ts";
-import type { Means } from "./means.ts";
+import type { Facilities } from "./facilities.ts";
 
 /** What is asked where only the audience is to be checked. */
 const ANY_QUESTIONNAIRE = { id: "any", items: [{ id: "any", type: "text" }] };
@@ -18,7 +18,7 @@ export interface SampleRequest {
 }
 
 /** Checks an audience and a questionnaire as a wave of the run's study would be, and draws the respondents. */
-export function drawSample({ catalogue }: Means, open: OpenRun, request: SampleRequest) {
+export function drawSample({ catalogue }: Facilities, open: OpenRun, request: SampleRequest) {
   open.requireIndividuals();
   open.requireHistory();
   const { header } = open.stage;

@@ -7,21 +7,24 @@ import { ModelMind } from "../minds/model-mind.ts";
 import { rulesMind } from "../minds/rules-mind.ts";
 import { asksOf } from "../systems/survey/questionnaire.ts";
 import { field } from "../systems/survey/wave.ts";
-import { relevanceFor, withModel, type Means } from "./means.ts";
+import { relevanceFor, withModel, type Facilities } from "./facilities.ts";
 import type { RoundRows } from "./orders.ts";
 import { drawSample, type SampleRequest } from "./sample.ts";
 import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
 
 /** Asks as a wave at that moment would have, with the same prompts and draws. */
-export function surveyJob(means: Means, request: SampleRequest & { run: string; model: string | null }): Job {
+export function surveyJob(
+  facilities: Facilities,
+  request: SampleRequest & { run: string; model: string | null },
+): Job {
   const { run, model: reference } = request;
-  using checked = means.runs.open(run);
-  const { agents, society, ...order } = drawSample(means, checked, request);
+  using checked = facilities.runs.open(run);
+  const { agents, society, ...order } = drawSample(facilities, checked, request);
   const { time, questionnaire } = order;
   const kind = reference === null ? "rules" : "model";
 
   const work = async (sheet: Sheet) => {
-    using open = means.runs.open(run);
+    using open = facilities.runs.open(run);
     const { header, narrator, cohort } = open.stage;
     const askAll = (mind: Mind, selvesOf: (part: number[]) => Selves) =>
       inParts(agents, kind, sheet, async (part) => {
@@ -42,8 +45,8 @@ export function surveyJob(means: Means, request: SampleRequest & { run: string; 
       });
     if (reference === null) return await askAll(rulesMind, () => society.selves);
 
-    const relevance = await relevanceFor(means, header.study);
-    await withModel(means, { reference, study: header.study, signal: sheet.signal }, (model) => {
+    const relevance = await relevanceFor(facilities, header.study);
+    await withModel(facilities, { reference, study: header.study, signal: sheet.signal }, (model) => {
       const mind = new ModelMind({
         model,
         settings: header.study.mind,
@@ -56,7 +59,7 @@ export function surveyJob(means: Means, request: SampleRequest & { run: string; 
     });
   };
   return {
-    study: means.workspace.run(run).study,
+    study: facilities.workspace.run(run).study,
     order: { kind: "survey", run, model: reference, ...order },
     total: refuseTooMany(agents.length * questionnaire.items.flatMap(asksOf).length, kind),
     work,

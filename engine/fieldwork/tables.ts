@@ -1,6 +1,6 @@
-import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/tables.ts";
+import { AGENT, RUN, TIME, type ExportedRun, type Row, type Table } from "../analysis/export/tables.ts";
 import { mindName } from "../analysis/effects.ts";
-import { decisionsTable } from "../analysis/decision-tables.ts";
+import { decisionsTable } from "../analysis/export/decision-tables.ts";
 import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";

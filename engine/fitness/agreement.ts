@@ -1,7 +1,7 @@
 import { mean, quantile } from "simple-statistics";
 import { pick, Random } from "../kernel/random.ts";
-import { clamp } from "../kernel/shares.ts";
-import { distance, exactly, pooled, UNMEASURED, type Measure } from "./measure.ts";
+import { clamp, totalVariation } from "../kernel/shares.ts";
+import { exactly, pooled, UNMEASURED, type Measure } from "./measure.ts";
 import { isDrawn } from "./methods.ts";
 import type { Pass } from "./panel.ts";
 import { validOf, type Valid } from "./scores.ts";
@@ -16,7 +16,7 @@ type Matched = { reference: Valid; other: Valid };
 /** The mean distance between two methods' shares, over the groups of agents who should answer alike. */
 function gapOver(groups: Matched[][], otherAnswer: (matched: Matched) => number[]): number {
   const gapIn = (group: Matched[]) =>
-    distance(pooled(group.map(({ reference }) => reference.answer)), pooled(group.map(otherAnswer)));
+    totalVariation(pooled(group.map(({ reference }) => reference.answer)), pooled(group.map(otherAnswer)));
   return mean(groups.map(gapIn));
 }
 

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { PopulaceError, toFailure, type Failure, type Settled } from "../errors.ts";
-import type { ModelSlot } from "../minds/model-slot.ts";
+import { beingChecked, type ModelSlot } from "../minds/model-slot.ts";
 import { mindSettings } from "../minds/settings.ts";
 import type { ModelRecords } from "../store/model-records.ts";
 import { notingSpeed } from "../study/estimate.ts";
@@ -33,11 +33,7 @@ export class ModelChecks {
   /** Throws at once if another check is going, or if it needs this computer's model and that is in use. What it returns never rejects. */
   start(reference: string, size: Size): Promise<Settled<FitnessReport>> {
     if (this.#isClosed) throw new PopulaceError("stopped", "Populace is closing.");
-    if (this.#going !== undefined)
-      throw new PopulaceError(
-        "model-busy",
-        "A model is being checked. Wait for the check, or cancel it on the Models page.",
-      );
+    if (this.#going !== undefined) throw beingChecked();
     const progress = { step: "Loading the model", calls: 0 };
     const going = { reference, size, progress, stop: new AbortController() };
     const { signal } = going.stop;

@@ -1,4 +1,4 @@
-import { mean, sum } from "simple-statistics";
+import { mean } from "simple-statistics";
 import { meanInterval } from "../analysis/intervals.ts";
 import { clamp } from "../kernel/shares.ts";
 
@@ -36,11 +36,6 @@ export function overClusters(observations: Observation[], { answersEach = 1, lea
     high: high === null ? null : clamp(high, least),
     answers: answersEach * observations.length,
   };
-}
-
-/** Total variation: the share of probability that would have to move to make one distribution the other. */
-export function distance(a: number[], b: number[]): number {
-  return sum(a.map((weight, option) => Math.abs(weight - b[option]!))) / 2;
 }
 
 export function pooled(distributions: number[][]): number[] {

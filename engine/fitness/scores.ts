@@ -1,7 +1,8 @@
 import { combinations, max, mean, sum } from "simple-statistics";
+import { totalVariation } from "../kernel/shares.ts";
 import { combine } from "../minds/reading.ts";
 import { mindSettings } from "../minds/settings.ts";
-import { distance, exactly, overClusters, pooled, UNMEASURED, type Measure } from "./measure.ts";
+import { exactly, overClusters, pooled, UNMEASURED, type Measure } from "./measure.ts";
 import { isDrawn } from "./methods.ts";
 import type { Pass, Reply } from "./panel.ts";
 import type { Item } from "./probe.ts";
@@ -78,7 +79,9 @@ function overOpinions(pass: Pass, measure: (answers: number[][]) => number): Mea
 
 export function differenceBetweenAgents(pass: Pass): Measure {
   if (isDrawn(pass.method)) return UNMEASURED;
-  return overOpinions(pass, (answers) => mean(combinations(answers, 2).map(([a, b]) => distance(a!, b!))));
+  return overOpinions(pass, (answers) =>
+    mean(combinations(answers, 2).map(([a, b]) => totalVariation(a!, b!))),
+  );
 }
 
 export function commonestShare(pass: Pass): Measure {

@@ -33,6 +33,9 @@ export function hoursToSeconds(hours: number): number {
   return Math.round(hours * HOUR);
 }
 
+/** The start of the day that a moment belongs to. Midnight itself ends the day before. */
+export const midnightBefore = (time: number) => DAY * Math.max(0, Math.ceil(time / DAY) - 1);
+
 /** For example "08:00". */
 export function clockTime(time: number): string {
   const twoDigits = (value: number) => String(Math.floor(value)).padStart(2, "0");

@@ -50,6 +50,11 @@ export function lorenz(values: ArrayLike<number>, shares: number[]): number[] {
   });
 }
 
+/** The share of probability that would have to move to make one distribution the other. */
+export function totalVariation(a: readonly number[], b: readonly number[]): number {
+  return total(a.map((weight, option) => Math.abs(weight - b[option]!))) / 2;
+}
+
 /** Weights for a logit choice. The lower the noise, the surer the best option. */
 export function logit(utilities: number[], noise: number): number[] {
   const best = Math.max(...utilities);

@@ -166,7 +166,7 @@ export interface Translations {
 }
 
 /** Sentences of the report's methods and ODD description, where the usual ones would be untrue of a system. */
-export interface Account {
+export interface InReport {
   /** Who acts when, in place of the study's schedule. */
   schedule?: string;
   /** Who hears whom, in place of the study's network, and the paths in `parameters` of the settings behind it. */
@@ -221,7 +221,7 @@ export interface System<Parameters = unknown, State = unknown, Context = Scope<P
   ignoresSchedule?: boolean;
   /** For the robustness check: a plausible other answer to who sees what, as values by their paths in `parameters`. */
   otherExposure?(parameters: Parameters): Record<string, unknown>;
-  account?(parameters: Parameters): Account;
+  inReport?(parameters: Parameters): InReport;
   /** With fewer people it cannot run. */
   fewestAgents?(parameters: Parameters): number;
   /** What cannot run, by the path of the setting at fault. */

@@ -16,6 +16,12 @@ export interface ModelNeed {
 type Work<Result> = (model: LoadedModel) => Promise<Result>;
 type OnLoad = (reference: string, sha256: string) => void;
 
+export const beingChecked = () =>
+  new PopulaceError(
+    "model-busy",
+    "A model is being checked. Wait for the check, or cancel it on the Models page.",
+  );
+
 /** Holds one loaded model at a time, shared by runs and interviews, since two rarely fit in memory. */
 export class ModelSlot {
   readonly #source: ModelSource;
@@ -85,11 +91,7 @@ export class ModelSlot {
   }
 
   #refuseDuringCheck(): void {
-    if (this.#check === undefined) return;
-    throw new PopulaceError(
-      "model-busy",
-      "A model is being checked. Wait for the check, or cancel it on the Models page.",
-    );
+    if (this.#check !== undefined) throw beingChecked();
   }
 
   async #share<Result>(need: ModelNeed, work: Work<Result>): Promise<Result> {

@@ -51,7 +51,7 @@ export interface Figure {
 
 export const heading = (level: 2 | 3 | 4, text: string): Block => ({ heading: { level, text } });
 
-type Sentence = string | false | null | undefined;
+export type Sentence = string | false | null | undefined;
 
 /** `lead` runs into the text in bold. Sentences that do not apply are left out. */
 export function paragraph(lead: string, ...sentences: Sentence[]): Block {

@@ -4,6 +4,7 @@ import type { Estimate } from "./numbers.ts";
 
 export const PAGE_WIDTH = 680;
 export const INK = "#16191d";
+export const GREY = "#7d8590";
 const GRID = "#e6e8eb";
 /** Text cannot be measured without a browser, so it is cut by this width of a letter. */
 const LETTER_WIDTH = 6;

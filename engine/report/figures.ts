@@ -5,6 +5,7 @@ import {
   AXIS_HEIGHT,
   bottomAxis,
   box,
+  GREY,
   gridLine,
   INK,
   label,
@@ -61,7 +62,7 @@ function rowPanel(rows: EstimateRow[], x: Scale, axis: string, look: RowLook): D
   return {
     width: PAGE_WIDTH,
     height: bottom + AXIS_HEIGHT,
-    marks: [stroke("zero", "#7d8590", [x(0), ROW_HEIGHT], [x(0), bottom]), ...marks, ...below.marks],
+    marks: [stroke("zero", GREY, [x(0), ROW_HEIGHT], [x(0), bottom]), ...marks, ...below.marks],
     labels: [...labels, ...below.labels],
   };
 }
@@ -89,7 +90,7 @@ export function bars(rows: EstimateRow[], axis: string): Drawing[] {
   return rowPanels(rows, axis, {
     write: number,
     marks: (row, x, y) => [
-      box([x(0), y - barHalf], [x(row.estimate), y + barHalf], row.colour ?? "#7d8590"),
+      box([x(0), y - barHalf], [x(row.estimate), y + barHalf], row.colour ?? GREY),
       ...whisker(row, INK, x, y),
     ],
   });

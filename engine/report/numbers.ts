@@ -1,4 +1,5 @@
 import type { Interval } from "../analysis/intervals.ts";
+import { clamp } from "../kernel/shares.ts";
 
 export { plural, pValue } from "../wording.ts";
 
@@ -36,6 +37,16 @@ export function range({ low, high }: Estimate, write = number): string {
 export function inUnit({ estimate, low, high }: Estimate, unit: string): Estimate {
   const scaled = (value: number | null) => (value !== null && unit === "share" ? 100 * value : value);
   return { estimate: scaled(estimate), low: scaled(low), high: scaled(high) };
+}
+
+/** Some shares, such as inflation, can be negative, so the interval of a mean is never cut. */
+export function passesBounds({ estimate, low, high }: Estimate, unit: string): boolean {
+  return (
+    unit === "share" &&
+    low !== null &&
+    estimate === clamp(estimate!) &&
+    (low < -SMALLEST_SHOWN || high! > 1 + SMALLEST_SHOWN)
+  );
 }
 
 export const levelUnit = (unit: string) => (unit === "share" ? "%" : unit);

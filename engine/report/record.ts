@@ -1,18 +1,19 @@
 import { armColour } from "../analysis/colours.ts";
-import { opened } from "../analysis/export.ts";
+import { opened } from "../analysis/export/export.ts";
 import type { ModelNamer } from "../analysis/effects.ts";
 import { Results } from "../analysis/results.ts";
 import { InputError } from "../errors.ts";
-import type { Means } from "../fieldwork/means.ts";
+import type { Facilities } from "../fieldwork/facilities.ts";
 import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
 import { resolveArm, versusOf } from "../study/arms.ts";
 import { withoutPaths } from "../study/portable.ts";
 import type { RunResult } from "../study/run.ts";
+import type { Sentence } from "./blocks.ts";
 import { joined } from "./numbers.ts";
 
-export type ReportMeans = Means & { modelName: ModelNamer };
+export type ReportFacilities = Facilities & { modelName: ModelNamer };
 
 interface FinishedRun extends StoredRun {
   result: RunResult;
@@ -20,11 +21,11 @@ interface FinishedRun extends StoredRun {
 }
 
 /** Runs have like descriptions of their population, which may be large, so they share one. */
-function finishedRuns(means: ReportMeans, runs: StoredRun[]): FinishedRun[] {
+function finishedRuns(facilities: ReportFacilities, runs: StoredRun[]): FinishedRun[] {
   const populations = new Map<string, RunHeader["population"]>();
   const finished = runs.filter(({ result }) => result !== null);
   return Array.from(
-    opened(means.workspace, finished),
+    opened(facilities.workspace, finished),
     ({ file: _file, header: { study: _study, ...header }, ...run }) => {
       const population = populations.get(run.arm) ?? header.population;
       populations.set(run.arm, population);
@@ -34,14 +35,14 @@ function finishedRuns(means: ReportMeans, runs: StoredRun[]): FinishedRun[] {
 }
 
 /** All that a report's sections are written from. Nothing in it names a local path, or comes from this computer. */
-export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boolean) {
-  const { document, createdAt, spent } = means.workspace.study(id);
+export function recordOf(facilities: ReportFacilities, id: string, withoutMicrodata: boolean) {
+  const { document, createdAt, spent } = facilities.workspace.study(id);
   const study = withoutPaths(document);
-  const runs = means.workspace.runs(id);
-  const finished = finishedRuns(means, runs);
+  const runs = facilities.workspace.runs(id);
+  const finished = finishedRuns(facilities, runs);
   if (finished.length === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);
-  const nameOf = (model: string) => means.modelName(withoutPaths({ model }).model);
-  const results = { ...new Results(means.workspace, nameOf).of(id), study };
+  const nameOf = (model: string) => facilities.modelName(withoutPaths({ model }).model);
+  const results = { ...new Results(facilities.workspace, nameOf).of(id), study };
   const arms = results.arms.map((arm, index) => ({
     ...arm,
     colour: armColour(index),
@@ -61,7 +62,7 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
     createdAt,
     spent,
     study,
-    means,
+    facilities,
     results,
     arms,
     armOf,
@@ -79,9 +80,28 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
 export type StudyRecord = ReturnType<typeof recordOf>;
 export type ReportedArm = StudyRecord["arms"][number];
 
-/** What the arms say, each thing once. Where they differ, each says which arms it holds for. */
-export function byArm({ arms }: StudyRecord, say: (arm: ReportedArm) => string): string {
-  const groups = [...Map.groupBy(arms, say)].filter(([said]) => said !== "");
-  if (groups[0]?.[1].length === arms.length) return groups[0][0];
-  return groups.map(([said, own]) => `In ${joined(own.map(({ title }) => `“${title}”`))}: ${said}`).join(" ");
+/**
+ * What the arms say, each sentence once. Where they differ, the sentences are grouped by the arms that they hold for.
+ * An arm's empty sentences are left out.
+ */
+export function byArm({ arms }: StudyRecord, say: (arm: ReportedArm) => Sentence | Sentence[]): string {
+  const said = arms.flatMap((arm) =>
+    [say(arm)].flat().flatMap((sentence, place) => (sentence ? [{ arm, sentence, place }] : [])),
+  );
+  const sentences = Array.from(
+    Map.groupBy(said, ({ sentence }) => sentence),
+    ([sentence, sayings]) => ({
+      sentence,
+      place: sayings[0]!.place,
+      holders: [...new Set(sayings.map(({ arm }) => arm))],
+    }),
+  ).sort((a, b) => a.place - b.place);
+  const groups = Map.groupBy(sentences, ({ holders }) => holders.map(({ id }) => id).join());
+  return Array.from(groups.values(), (group, index) => {
+    const { holders } = group[0]!;
+    const text = group.map(({ sentence }) => sentence).join(" ");
+    if (holders.length < arms.length)
+      return `In ${joined(holders.map(({ title }) => `“${title}”`))}: ${text}`;
+    return index === 0 ? text : `In every arm: ${text}`;
+  }).join(" ");
 }

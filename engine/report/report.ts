@@ -4,7 +4,7 @@ import { replaceFile } from "../store/scratch.ts";
 import type { Block } from "./blocks.ts";
 import { htmlOf } from "./html.ts";
 import { plural } from "./numbers.ts";
-import { recordOf, type ReportMeans, type StudyRecord } from "./record.ts";
+import { recordOf, type ReportFacilities, type StudyRecord } from "./record.ts";
 import { prompts, runs, sources } from "./sections/appendices.ts";
 import { methods } from "./sections/methods.ts";
 import { odd } from "./sections/odd.ts";
@@ -21,9 +21,13 @@ const FINDINGS: Section[] = [summary, origins, results, robustness, surveys];
 const DETAILS: Section[] = [methods, odd, prompts, runs, sources];
 
 /** The same record gives the same page on any computer. */
-export async function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): Promise<string> {
-  const comparison = await withPeople(means, study, withoutMicrodata);
-  const record = recordOf(means, study, withoutMicrodata);
+export async function reportOf(
+  facilities: ReportFacilities,
+  study: string,
+  withoutMicrodata = false,
+): Promise<string> {
+  const comparison = await withPeople(facilities, study, withoutMicrodata);
+  const record = recordOf(facilities, study, withoutMicrodata);
   return htmlOf({
     title: record.study.title,
     byline: `Study ${study} · begun on ${record.createdAt.split("T")[0]} · written from its record by Populace ${VERSION}`,
@@ -31,10 +35,10 @@ export async function reportOf(means: ReportMeans, study: string, withoutMicroda
   });
 }
 
-export async function writeReport(means: ReportMeans, study: string, file: string) {
-  const html = await reportOf(means, study);
+export async function writeReport(facilities: ReportFacilities, study: string, file: string) {
+  const html = await reportOf(facilities, study);
   await replaceFile(file, (path) => writeFile(path, html));
-  const unfinished = means.workspace.runs(study).filter(({ result }) => result === null).length;
+  const unfinished = facilities.workspace.runs(study).filter(({ result }) => result === null).length;
   return {
     file,
     warnings: unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : [],

@@ -147,7 +147,9 @@ async function compare(whole: string, mixed: string): Promise<boolean> {
 
   const recorded = ({ view }: RunFile) =>
     sharesIn(
-      [...view.metrics().values()].flat().map(({ time, metric, value }) => [time, metric, value] as const),
+      [...view.metrics()].flatMap(([metric, samples]) =>
+        samples.map(({ time, value }) => [time, metric, value] as const),
+      ),
     );
   const blind: Mind = { answer: ({ cases }) => cases.map((): Answer => average) };
   const truth = recorded(wholeFile);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { distance } from "../../engine/fitness/measure.ts";
+import { totalVariation } from "../../engine/kernel/shares.ts";
 import { digestsOf, openLab } from "../support/lab.ts";
 import { orderFor, recordOf, studyOn } from "../support/server-lab.ts";
 import { findProgram, freePort, startService } from "../support/services.ts";
@@ -48,7 +48,7 @@ test.skipIf(!program || !path)(
     ]) {
       const [there, here] = [await served.weigh(request), await local.weigh(request)];
       expect(Math.min(...there.probabilities)).toBeGreaterThan(0);
-      expect(distance(there.probabilities, here.probabilities)).toBeLessThan(0.08);
+      expect(totalVariation(there.probabilities, here.probabilities)).toBeLessThan(0.08);
     }
     await local.dispose();
     const sampling = { seed: 1, temperature: 1, maxTokens: 8 };

@@ -207,6 +207,7 @@ test("whether a model fits counts shared memory once", () => {
     name: "",
     gpu: "cuda",
     cores: 4,
+    threads: 4,
     memoryBytes: 16e9,
     gpuMemoryBytes: 8e9,
     sharedBytes: 0,

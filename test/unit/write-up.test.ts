@@ -6,8 +6,8 @@ import { asyncBufferFromFile, parquetMetadataAsync, parquetRead } from "hyparque
 import Mustache from "mustache";
 import Papa from "papaparse";
 import { afterAll, expect, test } from "vitest";
-import type { Cell } from "../../engine/analysis/csv.ts";
-import { writeParquet } from "../../engine/analysis/parquet.ts";
+import type { Cell } from "../../engine/analysis/export/csv.ts";
+import { writeParquet } from "../../engine/analysis/export/parquet.ts";
 import { forest } from "../../engine/report/figures.ts";
 import { number } from "../../engine/report/numbers.ts";
 import { HARDWARE } from "../../engine/installation.ts";
@@ -93,6 +93,46 @@ test("a report has the effects, the seven ODD elements, and methods from the rec
   expect(await reportOf(lab.engine, study)).toContain(
     `Left out for an intervention by hand or from outside: ${last}`,
   );
+});
+
+test("the methods say once what arms share, and name the arms that differ", async () => {
+  const arms = [
+    { id: "plain" },
+    { id: "french", overrides: { "mind.language": "fr" } },
+    { id: "larger", overrides: { "population.agents": 8 } },
+  ];
+  const { study } = await lab.run(smokeOf("polarization", { ...SCRIPTED_MIND, arms, references: [] }));
+  const text = textOf(await reportOf(lab.engine, study));
+  for (const shared of ["Choices were read by", "by the language model", "They are drawn anew"])
+    expect(text.split(shared)).toHaveLength(2);
+  expect(text).toContain(
+    "In “plain” and “larger”: Prompts were in English. In “french”: Prompts were in French.",
+  );
+  expect(text).toMatch(/In “larger”: Each run has 8 agents.*? In every arm: They are drawn anew/);
+});
+
+test("a report remarks on an interval that passes what a share can be, and only then", async () => {
+  const outcomes = [{ id: "flipped", metric: "opinion.flipped" }];
+  const small = { replicates: 2, durationDays: 0.1, timeline: [], arms: [{ id: "only" }], references: [] };
+  const { study, runs } = await lab.run(smokeOf("polarization", { ...small, outcomes }));
+  const remarksOn = async (...shares: number[]) => {
+    const { workspace } = lab.engine;
+    for (const [index, { id }] of runs.entries())
+      workspace.setResult(id, { ...workspace.run(id).result!, outcomes: { flipped: shares[index]! } });
+    return (await reportOf(lab.engine, study)).includes("reaches below 0 or above 100%");
+  };
+  expect([await remarksOn(0.5, 0.51), await remarksOn(0, 0.1), await remarksOn(0.9, 1)]).toEqual([
+    false,
+    true,
+    true,
+  ]);
+});
+
+test("a system's own sentences take the place of the usual ones", async () => {
+  const { study } = await lab.run(smokeOf("polarization", { "systems.opinion.record": "ends" }));
+  const text = textOf(await reportOf(lab.engine, study));
+  expect(text).toContain("Only the first and last view of each agent are recorded.");
+  expect(text).not.toContain("Events and changes of state are recorded");
 });
 
 test("a forest plot puts an estimate and its interval where its axis says", () => {

@@ -4,8 +4,7 @@ import { resolveArm } from "../../study/arms.ts";
 import { withValue } from "../../study/paths.ts";
 import type { Study } from "../../study/schema.ts";
 import { outcomeValues, type Finished } from "../effects.ts";
-
-const FEWEST_REPLICATES = 2;
+import { FEWEST_REPLICATES } from "../intervals.ts";
 
 /** The arms in families whose members differ in nothing but their number of agents, smallest first. */
 function familiesOf(study: Study) {

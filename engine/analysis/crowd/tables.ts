@@ -1,4 +1,4 @@
-import type { Row, Table } from "../tables.ts";
+import type { Row, Table } from "../export/tables.ts";
 
 /** A crowd would leave them empty. */
 const OF_EACH_AGENT = ["states", "events", "ties"];

@@ -1,6 +1,6 @@
 import { InputError } from "../../errors.ts";
 import { endOf, stretchOf } from "../../geo/course.ts";
-import { DAY } from "../../kernel/calendar.ts";
+import { midnightBefore } from "../../kernel/calendar.ts";
 import { ACTIVITY } from "../../systems/city/life/activities.ts";
 import { lastBefore, type Movements } from "./movements.ts";
 
@@ -10,8 +10,7 @@ export function dayOf(movements: Movements, agent: number, asked: number) {
   const all = movements.episodes[agent];
   if (all === undefined) throw new InputError("no-such-agent", `There is no agent ${agent}.`);
   const time = Math.min(asked, movements.latestTime);
-  // Midnight itself ends the day before.
-  const midnight = DAY * Math.max(0, Math.ceil(time / DAY) - 1);
+  const midnight = midnightBefore(time);
   const episodes = all.slice(Math.max(0, lastBefore(all, midnight)), lastBefore(all, time) + 1);
   const legs = episodes
     .flatMap(({ trip }) => trip?.legs ?? [])

@@ -3,7 +3,7 @@ import { Projection } from "../../geo/geometry.ts";
 import { unpackMap } from "../../inputs/city/city.ts";
 import type { DataOf } from "../../kernel/system.ts";
 import { departed, readLeg } from "../../systems/city/events.ts";
-import { AGENT, RUN, type ExportedRun, type Row, type Table } from "../tables.ts";
+import { AGENT, RUN, type ExportedRun, type Row, type Table } from "../export/tables.ts";
 import { MAP_CREDIT } from "./legend.ts";
 
 const { legs: _legs, ...FIELDS } = departed.data.shape;

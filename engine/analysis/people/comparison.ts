@@ -27,7 +27,7 @@ const BY_A_SURROGATE =
   "A surrogate gave most of these answers, so they test it and the model together. It may tell people apart less than the model does.";
 const NARROWED = "The wave is aimed at a subgroup, so the people are only those whom its agents played.";
 
-interface Means {
+interface Facilities {
   workspace: Workspace;
   catalogue: Catalogue;
 }
@@ -114,8 +114,8 @@ function subgroupsOf(column: Column, frame: Frame, options: number, played: Play
 }
 
 /** One arm's finished answers to one question, beside the people's own and a regression's. */
-export async function compareWithPeople(means: Means, query: ComparisonQuery) {
-  const study = resolveArm(means.workspace.study(query.study).document, query.arm);
+export async function compareWithPeople(facilities: Facilities, query: ComparisonQuery) {
+  const study = resolveArm(facilities.workspace.study(query.study).document, query.arm);
   const wave = wavesOf(study).find(({ id }) => id === query.wave);
   const item = comparedItems(study).find(
     ({ id, questionnaire }) => id === query.question && questionnaire === wave?.questionnaire.id,
@@ -125,13 +125,13 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
       "no-such-question",
       `${query.wave} has no question “${query.question}” that names a column.`,
     );
-  if (!means.catalogue.list("population").some(({ id }) => id === study.population.source))
+  if (!facilities.catalogue.list("population").some(({ id }) => id === study.population.source))
     throw new InputError(
       "no-such-population",
       "The comparison needs the people's own answers, and their file is not in this workspace.",
     );
 
-  const population = means.catalogue.get("population", study.population.source);
+  const population = facilities.catalogue.get("population", study.population.source);
   const { columns } = population.description;
   const frame = frameOf(population, study.population);
   const column = columns.find(({ id }) => id === item.column)!;
@@ -150,7 +150,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
   });
 
   const rowOf = new Map(frame.ids.map((id, row) => [id, row]));
-  const played = Array.from(surveyData(means, query.study, wave.id))
+  const played = Array.from(surveyData(facilities, query.study, wave.id))
     .filter(({ run }) => run.arm === query.arm && run.result !== null && run.result.byHand === 0)
     .flatMap((data) => answersOf(data, item.id))
     .map(({ sourceId, weight, replicate, code }): Played => {
@@ -188,7 +188,7 @@ export async function compareWithPeople(means: Means, query: ComparisonQuery) {
     powered: isOneStep ? poweredShares(options, played) : null,
     warnings: [
       ...leaksIn(study, population.description),
-      ...matchingOddities(study, means.catalogue),
+      ...matchingOddities(study, facilities.catalogue),
       study.mind.kind !== "rules"
         ? inTrainingData(population.description)
         : "Rules cannot read, and answer by the distribution that the questionnaire states.",

@@ -1,6 +1,6 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { effectiveSize } from "../../inputs/people/raking.ts";
-import { clamp, total } from "../../kernel/shares.ts";
+import { clamp, total, totalVariation } from "../../kernel/shares.ts";
 import { meanInterval, UPPER_TAIL } from "../intervals.ts";
 
 /** Below this distance from uniform, people's answers leave nothing to score against. */
@@ -73,14 +73,11 @@ export function predictionPowered(labelled: Predicted[], unlabelled: Omit<Predic
   return { ...around(clamp(estimate), uncertainty, labelled.length), lambda };
 }
 
-const distance = (a: number[], b: number[]) =>
-  total(a.map((share, index) => Math.abs(share - b[index]!))) / 2;
-
 /** 100 for the people's own shares, 0 for shares as far from them as even ones, and below 0 for worse. */
 export function scoreOf(shares: number[], people: number[]): number | null {
-  const ofUniform = distance(
+  const ofUniform = totalVariation(
     people.map(() => 1 / people.length),
     people,
   );
-  return ofUniform < LEAST_DISTANCE ? null : 100 * (1 - distance(shares, people) / ofUniform);
+  return ofUniform < LEAST_DISTANCE ? null : 100 * (1 - totalVariation(shares, people) / ofUniform);
 }

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { isMutual, type Network } from "../../kernel/network.ts";
 import { labelOf, type People } from "../../kernel/people.ts";
-import { CSV_OPTIONS } from "../csv.ts";
+import { CSV_OPTIONS } from "../export/csv.ts";
 
 /** XML cannot hold most control characters, even as references. */
 const escaped = (text: string) =>

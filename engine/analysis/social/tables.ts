@@ -1,6 +1,6 @@
 import { isMutual } from "../../kernel/network.ts";
 import { MEASURES } from "../../systems/social/journals.ts";
-import { AGENT, RUN, TIME, type Table } from "../tables.ts";
+import { AGENT, RUN, TIME, type Table } from "../export/tables.ts";
 import { cascadesIn } from "./cascades.ts";
 import { interactionsIn, messagesIn, storiesIn, wordingsIn } from "./journals.ts";
 

@@ -3,7 +3,7 @@ import { setMaxListeners } from "node:events";
 import { Worker, type Job } from "bullmq";
 import { HARDWARE } from "../../installation.ts";
 import type { QueueTarget } from "../address.ts";
-import { QueueLink } from "../link.ts";
+import { QueueLink, WAITING_FOR_QUEUE } from "../link.ts";
 import { PREFIX, questionsQueue, runsQueue, type Presence } from "../protocol.ts";
 import { RELEASE } from "../release.ts";
 import { announce, resign } from "../roster.ts";
@@ -114,7 +114,7 @@ export class ClusterWorker {
 
   async #beat(): Promise<void> {
     if (this.#leaving.signal.aborted) return;
-    if (this.#link.isDown) return this.#tell("The queue does not answer. Waiting for it to come back.");
+    if (this.#link.isDown) return this.#tell(WAITING_FOR_QUEUE);
     if (this.#isBeating) return;
     this.#isBeating = true;
     try {

@@ -6,7 +6,7 @@ import { InputError, messageOf } from "../../errors.ts";
 import { count, plural } from "../../wording.ts";
 import { wholeNumber } from "./arguments.ts";
 import { addModel } from "./model-commands.ts";
-import { onInterrupt, printable, type Session } from "./session.ts";
+import { onInterrupt, tell, type Session } from "./session.ts";
 
 const FLUSH_MILLISECONDS = 30_000;
 const LARGEST_CERTIFICATE_BYTES = 100_000;
@@ -25,8 +25,6 @@ export interface BridgeFlags {
   mqttModel?: string;
   mqttStay?: boolean;
 }
-
-const say = (text: string) => console.error(printable(text));
 
 export function addBridgeOptions(command: Command): void {
   const options = [
@@ -77,17 +75,17 @@ export async function openBridge(session: Session, flags: BridgeFlags): Promise<
   });
   const { bridge } = session.engine;
   bridge.log.onClose = ({ kind, id, fate, detail }) =>
-    say(`MQTT ${kind ?? "request"} ${id ?? "with no id"}, ${fate}. ${detail}`);
+    tell(`MQTT ${kind ?? "request"} ${id ?? "with no id"}, ${fate}. ${detail}`);
   await bridge.start(settings);
   const warned = bridge.firstAttempt().then(() => {
     const { problem } = bridge.status();
-    if (problem !== null) say(`Warning: ${problem} The study runs anyway, and the bridge keeps trying.`);
+    if (problem !== null) tell(`Warning: ${problem} The study runs anyway, and the bridge keeps trying.`);
   });
   await Promise.race([warned, delay(HEAD_START_MILLISECONDS, undefined, { ref: false })]);
 }
 
 async function stayUntilInterrupted(): Promise<void> {
-  say("Still taking requests. Press Ctrl-C to finish.");
+  tell("Still taking requests. Press Ctrl-C to finish.");
   const { promise, resolve } = Promise.withResolvers<void>();
   using _interrupt = onInterrupt(resolve);
   using _alive = setInterval(() => undefined, KEEP_ALIVE_MILLISECONDS);
@@ -110,6 +108,6 @@ export async function closeBridge({ engine: { bridge } }: Session, { mqttStay }:
     droppedReplies > 0 && `Replies dropped: ${count(droppedReplies)}.`,
     problem,
   ];
-  say(parts.filter(Boolean).join(" "));
+  tell(parts.filter(Boolean).join(" "));
   return { mqtt: { published, dropped, deferred, droppedReplies, requests, problem } };
 }

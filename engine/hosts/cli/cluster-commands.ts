@@ -9,8 +9,8 @@ import { defaultJobs } from "../../study/run-thread.ts";
 import { count } from "../../wording.ts";
 import { repeated, wholeNumber } from "./arguments.ts";
 import { addModel } from "./model-commands.ts";
-import { table } from "./report.ts";
-import { inSession, onInterrupt, printable, type Session } from "./session.ts";
+import { inSession, onInterrupt, tell, type Session } from "./session.ts";
+import { table } from "./text-table.ts";
 
 const LOST_AFTER_SECONDS = 20;
 const LINGER_MILLISECONDS = 500;
@@ -65,7 +65,7 @@ async function work(session: Session, { queue, model, name, jobs, lostAfter }: W
       nameOf: engine.modelName,
       candidatesFor: async (wanted) => (model ? named : knownModels(session, wanted)),
     },
-    log: (line) => console.error(printable(line)),
+    log: tell,
   });
   using _ = onInterrupt(interrupted.resolve);
   session.print({

@@ -4,8 +4,8 @@ import { Argument, InvalidArgumentError, Option, type Command } from "commander"
 import { InputError, messageOf } from "../../errors.ts";
 import type { Bounds } from "../../kernel/city-map.ts";
 import { titleOf } from "../../wording.ts";
-import { table } from "./report.ts";
-import { inSession, printable, showProgress, type Session } from "./session.ts";
+import { inSession, showProgress, tell, type Session } from "./session.ts";
+import { table } from "./text-table.ts";
 
 interface ImportFlags {
   title?: string;
@@ -34,7 +34,7 @@ const titleFrom = (path: string) => titleOf(basename(path));
 async function boxOf({ api }: Session, name: string): Promise<Bounds> {
   const [match] = await api("searchPlaces", { name });
   if (match === undefined) throw new InputError("no-such-place", `The place search knows no “${name}”.`);
-  console.error(printable(`Found ${match.name}, in the box ${match.box.join(",")}`));
+  tell(`Found ${match.name}, in the box ${match.box.join(",")}`);
   return match.box;
 }
 

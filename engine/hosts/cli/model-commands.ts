@@ -8,7 +8,6 @@ import { modelOf, resolveArm } from "../../study/arms.ts";
 import { usageInWords } from "../../wording.ts";
 import { hours, wholeNumber } from "./arguments.ts";
 import { checkModel } from "./model-check.ts";
-import { table } from "./report.ts";
 import {
   A_MODEL,
   addServer,
@@ -18,6 +17,7 @@ import {
   type ServerFlags,
 } from "./server-flags.ts";
 import { inSession, showProgress, type Session } from "./session.ts";
+import { table } from "./text-table.ts";
 
 const FIT_IN_WORDS = { gpu: "on the GPU", split: "partly on the GPU", cpu: "on the CPU", no: "no" };
 

@@ -4,7 +4,7 @@ import { InputError, toFailure } from "../../errors.ts";
 import { basesOf, isAddress } from "../../minds/remote/address.ts";
 import { DEFAULTS } from "../../minds/remote/settings.ts";
 import { dollars, seconds, wholeNumber } from "./arguments.ts";
-import { printable, showProgress, type Session } from "./session.ts";
+import { showProgress, tell, type Session } from "./session.ts";
 
 export const A_MODEL = "a GGUF file, an hf: address, or a server's URL (several, with commas, for a pool)";
 
@@ -80,5 +80,5 @@ export function refuseStrayFlags(model: string | undefined, flags: ServerFlags):
 
 /** Says on stderr what is about to leave this computer. */
 export async function announce({ api }: Session, what: Input<"departures">) {
-  for (const sentence of await api("departures", what)) console.error(printable(sentence));
+  for (const sentence of await api("departures", what)) tell(sentence);
 }

@@ -25,6 +25,9 @@ export function printable(text: string): string {
   return text.replaceAll(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 }
 
+/** For warnings and notes, which go to stderr. */
+export const tell = (text: string) => console.error(printable(text));
+
 export function printerFor(command: Command): Session["print"] {
   return ({ json, text, failure }) => {
     const asJson = command.optsWithGlobals<{ json?: boolean }>().json;
@@ -32,7 +35,7 @@ export function printerFor(command: Command): Session["print"] {
       asJson ? JSON.stringify(failure ? { ...(json as object), error: failure } : json) : printable(text),
     );
     if (failure === undefined) return;
-    console.error(printable(failure.message));
+    tell(failure.message);
     process.exitCode = 1;
   };
 }

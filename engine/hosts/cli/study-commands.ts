@@ -12,7 +12,7 @@ import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./b
 import { queueOption } from "./cluster-commands.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addGiven, addModel } from "./model-commands.ts";
-import { describeRuns, table } from "./report.ts";
+import { describeRuns } from "./run-summary.ts";
 import {
   A_MODEL,
   addServer,
@@ -21,7 +21,16 @@ import {
   withServerFlags,
   type ServerFlags,
 } from "./server-flags.ts";
-import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
+import {
+  inSession,
+  onInterrupt,
+  printable,
+  printerFor,
+  showProgress,
+  tell,
+  type Session,
+} from "./session.ts";
+import { table } from "./text-table.ts";
 
 export interface JobsFlag {
   jobs?: number;
@@ -160,7 +169,7 @@ export function addStudyCommands(program: Command): void {
         const study = composeStudy(source, flags, catalogue);
         const document = await withModelsAdded(session, study, flags);
         const { warnings, issues } = await session.api("checkStudy", { document });
-        for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+        for (const warning of warnings) tell(`Warning: ${warning}`);
         const { jobs, queue } = flags;
         if (issues.length === 0) {
           await openBridge(session, flags);
@@ -222,8 +231,7 @@ export function addStudyCommands(program: Command): void {
           refuseStrayFlags(model, flags);
           const secondModel = model === undefined ? null : await addGiven(session, model, flags);
           const { variations } = await session.api("robustnessPlan", { study, secondModel });
-          for (const { title, leftOut } of variations)
-            if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
+          for (const { title, leftOut } of variations) if (leftOut) tell(`Left out: ${title}. ${leftOut}`);
           const { document } = session.engine.workspace.study(study);
           await announce(session, { document, queue, models: secondModel === null ? [] : [secondModel] });
           await follow(session, await session.api("startRobustness", { study, secondModel, queue }));

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { Option, type Command } from "commander";
-import { TABLE_FORMATS, type TableFormat } from "../../analysis/export.ts";
+import { TABLE_FORMATS, type TableFormat } from "../../analysis/export/export.ts";
 import type { Input, Output } from "../../api/api.ts";
 import { WITHHELD } from "../../bundle/format.ts";
-import { describeRuns } from "./report.ts";
-import { inSession, printable, type Printed, type Session } from "./session.ts";
+import { describeRuns } from "./run-summary.ts";
+import { inSession, tell, type Printed, type Session } from "./session.ts";
 import { jobsOption, type JobsFlag } from "./study-commands.ts";
 
 const WITHOUT_MICRODATA = Object.values(WITHHELD).join(" ");
@@ -38,7 +38,7 @@ async function replayOf(
 function write(command: Command, order: Input<"writeStudyFile">): Promise<void> {
   return inSession(command, async (session) => {
     const written = await session.api("writeStudyFile", order);
-    for (const warning of written.warnings) console.error(printable(`Warning: ${warning}`));
+    for (const warning of written.warnings) tell(`Warning: ${warning}`);
     const notes = written.withoutMicrodata ? [WITHOUT_MICRODATA] : [];
     session.print({ json: written, text: [`Wrote ${written.file}`, ...notes].join("\n") });
   });

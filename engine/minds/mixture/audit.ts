@@ -1,4 +1,5 @@
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
+import { totalVariation } from "../../kernel/shares.ts";
 
 const ALPHA = 0.05;
 const FEWEST_IN_A_GROUP = 4;
@@ -70,7 +71,7 @@ export function auditOf(
     count: 1,
     weight,
     squaredWeight: weight ** 2,
-    distance: sumsOf(differences.reduce((sum, difference) => sum + Math.abs(difference), 0) / 2),
+    distance: sumsOf(totalVariation(predicted, actual)),
     gaps: Array.from(gaps, ([answer, gap]) => [answer, sumsOf(gap)]),
   };
   return { ...audit, groups: groups.map((name) => [name, audit]) };

@@ -4,7 +4,7 @@ import type { Batch, Case, Scale } from "../../kernel/question.ts";
 import type { Self } from "../../kernel/self/selves.ts";
 import type { Narrator } from "../narrator.ts";
 import { addValue, joined, noInputs, tamed, type Inputs, type Situation } from "./inputs.ts";
-import { once } from "./once.ts";
+import { memoized } from "./memoized.ts";
 
 /** A shorter text of the study counts only where it is a whole value, since it may be part of any other. */
 const SHORTEST_QUOTED = 8;
@@ -58,14 +58,14 @@ function* textsIn(value: unknown): Iterable<string> {
 export class Observer {
   readonly #narrator: Narrator;
   readonly #personas = new WeakMap<Person, Inputs>();
-  readonly #optionInputs = once(optionInputs);
-  readonly #nameOf = once((text: string) => hash("sha256", text).slice(0, CONDITION_DIGITS));
+  readonly #optionInputs = memoized(optionInputs);
+  readonly #nameOf = memoized((text: string) => hash("sha256", text).slice(0, CONDITION_DIGITS));
   readonly #studyTextsIn: (value: string) => string;
 
   /** `studyTexts` are the texts of the study that a model may read: stories, questions of a survey, and so on. */
   constructor(narrator: Narrator, studyTexts: string[]) {
     this.#narrator = narrator;
-    this.#studyTextsIn = once((value: string) =>
+    this.#studyTextsIn = memoized((value: string) =>
       studyTexts
         .filter((text) => (text.length < SHORTEST_QUOTED ? value === text : value.includes(text)))
         .map((text) => `${this.#nameOf(text)} `)
@@ -151,9 +151,9 @@ export class Observer {
 
   /** For a choice or a rating. Cases with the same agent, or the same object of features, share those inputs. */
   observe(batch: Batch, cases: Case<unknown>[]): Situation[] {
-    const askedOf = once((features: object) => this.#asked(batch, features));
-    const inMindOf = once((agent: number) => this.#inMind(batch, agent));
-    const conditionOf = once((names: string) => `condition=${names}`);
+    const askedOf = memoized((features: object) => this.#asked(batch, features));
+    const inMindOf = memoized((agent: number) => this.#inMind(batch, agent));
+    const conditionOf = memoized((names: string) => `condition=${names}`);
     return cases.map(({ agent, features }) => {
       const [asked, inMind] = [askedOf(features as object), inMindOf(agent)];
       return {

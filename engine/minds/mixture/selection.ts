@@ -1,3 +1,4 @@
+import { total } from "../../kernel/shares.ts";
 import { answersOf, codingOf } from "./coding.ts";
 import type { Lesson } from "./inputs.ts";
 import { fit, predict, type Recipe } from "./surrogate.ts";
@@ -58,7 +59,7 @@ export function aggregateError(lessons: Lesson[], predictions: number[][]): numb
     }
     return (gaps.values().reduce((sum, gap) => sum + Math.abs(gap), 0) / 2 / group.length) ** 2;
   });
-  return Math.sqrt(squares.reduce((sum, square) => sum + square, 0) / groups.length);
+  return Math.sqrt(total(squares) / groups.length);
 }
 
 /** One person's lessons stay together, unless there are too few people for that. */

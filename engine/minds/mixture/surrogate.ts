@@ -2,7 +2,7 @@ import { Random } from "../../kernel/random.ts";
 import { asInputs, codingOf, rowOf, sparseOf, type Coding } from "./coding.ts";
 import { familyOf, type Inputs, type Lesson, type Situation } from "./inputs.ts";
 import { Network } from "./network.ts";
-import { once } from "./once.ts";
+import { memoized } from "./memoized.ts";
 
 const STEPS = 250;
 const LESSONS_PER_STEP = 128;
@@ -85,9 +85,11 @@ export function fit(lessons: Lesson[], recipe: Recipe): Surrogate {
 /** The probabilities of the options of each situation. Inputs that situations share are multiplied out once for the batch. */
 export function predict({ recipe, coding, weights }: Surrogate, situations: Situation[]): number[][] {
   const network = new Network(coding, recipe.hidden);
-  const projected = once((inputs: Inputs) => network.project(weights, sparseOf(coding.situations, inputs)));
-  const coded = once((options: Inputs[]) => options.map((inputs) => sparseOf(coding.options, inputs)));
-  const ofCondition = once(asInputs);
+  const projected = memoized((inputs: Inputs) =>
+    network.project(weights, sparseOf(coding.situations, inputs)),
+  );
+  const coded = memoized((options: Inputs[]) => options.map((inputs) => sparseOf(coding.options, inputs)));
+  const ofCondition = memoized(asInputs);
   return situations.map(({ persona, facts, hints, condition, options }) =>
     network.predict(weights, [persona, facts, hints, ofCondition(condition)].map(projected), coded(options)),
   );

@@ -16,8 +16,8 @@ import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
 import { sumDecisions } from "../../study/status.ts";
 import { count, usageInWords } from "../../wording.ts";
-import { accountOf } from "../account.ts";
-import { heading, list, paragraph, table, type Block } from "../blocks.ts";
+import { inReportOf } from "../in-report.ts";
+import { heading, list, paragraph, table, type Block, type Sentence } from "../blocks.ts";
 import { plural, joined, number, percent, statedPercent } from "../numbers.ts";
 import { byArm, type ReportedArm, type StudyRecord } from "../record.ts";
 import { settingsInWords, settingsUnder, valueInWords } from "../settings.ts";
@@ -50,11 +50,11 @@ function weighting(
   return `${named} ${plural(ids.length, "respondent")} could be drawn, with an effective sample size of ${count(effectiveSize(weights))}. ${count(leftOut.byFilter)} were left out by a filter, and ${count(leftOut.withoutWeight)} for having no weight.`;
 }
 
-function people(arm: ReportedArm, catalogue: Catalogue): string {
+function people(arm: ReportedArm, catalogue: Catalogue): Sentence[] {
   const { study, runs } = arm;
   const { agents, fixed, characters } = study.population;
   const population = runs[0]?.header.population;
-  if (population === undefined) return "";
+  if (population === undefined) return [];
   const heldOut = population.columns.filter(({ use }) => use === "heldOut").map(({ title }) => `“${title}”`);
   const drawing = settingsUnder(study, "population").filter(
     ({ path, default: usual }) => !TOLD_OF_PEOPLE.test(path) && usual !== undefined,
@@ -68,14 +68,14 @@ function people(arm: ReportedArm, catalogue: Catalogue): string {
     heldOut.length > 0 && `Marked as held out of the persona: ${joined(heldOut)}.`,
     ...leaksIn(study, population),
     `Source of the data: ${population.credit}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ];
 }
 
-function mind(arm: ReportedArm): string {
+function mind(arm: ReportedArm): Sentence[] {
   if (!usesModel(arm))
-    return "Decisions were made by stated rules, which are listed with the submodels. Rules are a baseline, and read no text.";
+    return [
+      "Decisions were made by stated rules, which are listed with the submodels. Rules are a baseline, and read no text.",
+    ];
   const { kind, correctPositionBias, drawOneOrder, temperature, language } = arm.study.mind;
   const variations = settingsUnder(
     arm.study,
@@ -89,17 +89,17 @@ function mind(arm: ReportedArm): string {
     : "Against position bias, scales were put in both directions and options in every rotation, and the answers were averaged.";
   return [
     `Decisions were made by the language model ${joined(names) || arm.mind}${kind === "mixture" ? ", and by a surrogate that was distilled from it" : ""}.`,
-    `Its prompts were in ${LANGUAGES[language]}.`,
-    ...(variations.length > 0 ? [`${settingsInWords(variations, arm.study)}.`] : []),
+    `Prompts were in ${LANGUAGES[language]}.`,
+    variations.length > 0 && `${settingsInWords(variations, arm.study)}.`,
     `Choices were read by ${readingOnServer(arm) ?? told(arm, "mind.reading")}, and the engine drew each from the resulting distribution.`,
     ...howServersWereAsked(arm),
     correctPositionBias ? correction : "Position bias was not corrected.",
     `Text was sampled at ${keepsOwnTemperature(arm) ? "the server's own temperature" : `temperature ${temperature}`}.`,
-  ].join(" ");
+  ];
 }
 
 export function schedule(arm: ReportedArm): string {
-  const own = accountOf(arm.study).schedule;
+  const own = inReportOf(arm.study).schedule;
   if (own !== undefined) return own;
   const { order, activeShare, priorityBy } = arm.study.schedule;
   return [
@@ -112,7 +112,7 @@ export function schedule(arm: ReportedArm): string {
 }
 
 export function exposure({ study }: ReportedArm): string {
-  const own = accountOf(study).exposure;
+  const own = inReportOf(study).exposure;
   if (own !== undefined) return `${own.text} ${settingsInWords(settingsUnder(study, ...own.paths), study)}.`;
   const fields = fieldsIn(study).filter(
     (field) => /^systems\..*\bexposure\b/.test(field.path) && isUsed(field, study),
@@ -133,7 +133,7 @@ function failures({ finished }: StudyRecord): string {
   return [
     `Of ${plural(asked, "decision")} put to a model, ${count(decisions.cache)} came from the cache of answers to identical prompts,`,
     `and ${count(decisions.failed)} failed (${percent(decisions.failed / asked)}).`,
-    "After a failed answer the agent does nothing on that turn, and no rule steps in.",
+    "No rule or guess stands in for a failed answer: the agent does nothing new on that turn.",
   ].join(" ");
 }
 
@@ -218,9 +218,9 @@ function answerQuality({ arms }: StudyRecord): Block[] {
 }
 
 /** As the workspace that writes the report knows them. */
-function checksOfModels({ arms, means }: StudyRecord): string[] {
+function checksOfModels({ arms, facilities }: StudyRecord): string[] {
   return [...new Set(arms.flatMap(({ modelHashes }) => modelHashes))].flatMap((sha256) => {
-    const check = reportByHash(means.workspace.models, sha256);
+    const check = reportByHash(facilities.workspace.models, sha256);
     return check
       ? [
           `A ${check.size} check found ${check.model.name} ${check.verdict} for studies.`,
@@ -238,7 +238,7 @@ export function methods(record: StudyRecord): Block[] {
     heading(2, "Methods"),
     paragraph(
       "Population",
-      byArm(record, (arm) => people(arm, record.means.catalogue)),
+      byArm(record, (arm) => people(arm, record.facilities.catalogue)),
       cities.length > 0 && `They live in ${joined(cities)} (${MAP_CREDIT}).`,
     ),
     paragraph(

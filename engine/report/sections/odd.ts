@@ -1,11 +1,12 @@
 import { MAP_CREDIT } from "../../analysis/map/legend.ts";
+import { conditionTest } from "../../kernel/audience.ts";
 import { variablesOf } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
 import { castSize, isCompact } from "../../study/size.ts";
-import { accountOf } from "../account.ts";
+import { inReportOf } from "../in-report.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
@@ -15,7 +16,7 @@ import { exposure, schedule } from "./methods.ts";
 /** A table of survey columns would otherwise fill pages. */
 const MOST_TRAITS = 60;
 const SUMMARIES = outcomeSettings.shape.summary.meta()!.options as Record<string, string>;
-const TESTS = { equal: "is", unequal: "is not", atLeast: "is at least", atMost: "is at most" };
+const TESTS = conditionTest.meta()!.options as Record<string, string>;
 
 /** Each system that any arm has, with the first arm that has it, starting from the comparison arm. */
 function systemsOf({ base, arms }: StudyRecord) {
@@ -65,7 +66,7 @@ function entities(record: StudyRecord): Block[] {
       ...(isCompact(base.study)
         ? [
             `The entities are ${plural(base.agents, "agent")} and the ties between them.`,
-            `An agent has ${accountOf(base.study).agentState ?? "a state"}, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
+            `An agent has ${inReportOf(base.study).agentState ?? "a state"}, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
           ]
         : [
             `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
@@ -127,7 +128,7 @@ function processes(record: StudyRecord): Block[] {
 function concepts(record: StudyRecord): Block[] {
   const { arms, base, results, outcomes } = record;
   const questions = systemsOf(record).flatMap(({ system }) => system.questions);
-  const { learning, collectives, observation } = accountOf(base.study);
+  const { learning, collectives, observation } = inReportOf(base.study);
   const hasModel = arms.some(({ study }) => study.mind.kind !== "rules");
   return [
     heading(3, "Design concepts"),

@@ -8,7 +8,7 @@ import { InputError } from "../../errors.ts";
 import { figure, heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { bars } from "../figures.ts";
 import { plural, inUnit, joined, number, percent, range, type Estimate } from "../numbers.ts";
-import type { ReportMeans } from "../record.ts";
+import type { ReportFacilities } from "../record.ts";
 
 const FEWEST_TO_PUBLISH = 30;
 const COLOURS = { People: armColour(0), Agents: armColour(1), Regression: armColour(5) };
@@ -69,13 +69,13 @@ function blocksOf(
 
 /** Scores only, so that no group is named. */
 async function subgroupScores(
-  means: ReportMeans,
+  facilities: ReportFacilities,
   query: Omit<ComparisonQuery, "by">,
   { predictors }: Comparison,
 ): Promise<Block[]> {
   const rows: string[][] = [];
   for (const { id, title } of predictors) {
-    const { rows: groups, scores } = (await compareWithPeople(means, { ...query, by: id })).subgroups!;
+    const { rows: groups, scores } = (await compareWithPeople(facilities, { ...query, by: id })).subgroups!;
     if (groups.length > 1)
       rows.push([title, String(groups.length), number(scores.agents), number(scores.regression)]);
   }
@@ -88,18 +88,18 @@ async function subgroupScores(
 
 /** It waits for its regressions, unlike the other sections. */
 export async function withPeople(
-  means: ReportMeans,
+  facilities: ReportFacilities,
   study: string,
   withoutMicrodata: boolean,
 ): Promise<Block[]> {
-  const { document } = means.workspace.study(study);
+  const { document } = facilities.workspace.study(study);
   const asked = document.robustnessOf === undefined ? comparedQuestions(document) : [];
   if (asked.length === 0) return [];
   const blocks: Block[] = [];
   const warnings = new Set<string>();
   for (const { arm, wave, question } of asked) {
     try {
-      const comparison = await compareWithPeople(means, { study, arm, wave, question, by: "" });
+      const comparison = await compareWithPeople(facilities, { study, arm, wave, question, by: "" });
       if (withoutMicrodata && (comparison.overall?.respondents ?? 0) < FEWEST_TO_PUBLISH) {
         warnings.add(
           `Comparisons with fewer than ${FEWEST_TO_PUBLISH} people are left out, since they could give single answers away.`,
@@ -110,7 +110,7 @@ export async function withPeople(
       blocks.push(
         ...blocksOf(comparison, `the wave “${wave}”${document.arms.length > 1 ? ` of “${title}”` : ""}`),
       );
-      blocks.push(...(await subgroupScores(means, { study, arm, wave, question }, comparison)));
+      blocks.push(...(await subgroupScores(facilities, { study, arm, wave, question }, comparison)));
       for (const warning of comparison.warnings) warnings.add(warning);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

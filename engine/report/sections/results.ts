@@ -2,7 +2,17 @@ import { DAY, HOUR, MINUTE, MONTH } from "../../kernel/calendar.ts";
 import { endTimeOf } from "../../study/stage.ts";
 import { figure, heading, paragraph, table, type Block } from "../blocks.ts";
 import { forest, lines } from "../figures.ts";
-import { differenceUnit, inUnit, levelUnit, number, percent, pValue, range, signed } from "../numbers.ts";
+import {
+  differenceUnit,
+  inUnit,
+  levelUnit,
+  number,
+  passesBounds,
+  percent,
+  pValue,
+  range,
+  signed,
+} from "../numbers.ts";
 import type { StudyRecord } from "../record.ts";
 import { factors } from "./trust.ts";
 
@@ -12,6 +22,9 @@ const TIME_UNITS = [
   { name: "Hours", seconds: HOUR, from: 3 * HOUR },
   { name: "Minutes", seconds: MINUTE, from: 0 },
 ];
+
+const NOT_CUT =
+  " Where an interval of a share reaches below 0 or above 100%, that comes from its few replicates: Student's intervals are symmetric, and are not cut.";
 
 function effects({ results, base, armOf, outcomeOf }: StudyRecord): Block[] {
   const all = results.effects.map((effect) => {
@@ -78,8 +91,12 @@ function levels({ outcomes, arms }: StudyRecord): Block[] {
       ];
     }),
   );
+  const isPastBounds = outcomes.some(
+    ({ id, unit, summary }) =>
+      summary !== "change" && arms.some((arm) => passesBounds(arm.outcomes[id]!, unit)),
+  );
   return table(
-    "Outcomes by arm, as means over replicates.",
+    `Outcomes by arm, as means over replicates.${isPastBounds ? NOT_CUT : ""}`,
     [["Outcome"], ["Arm"], ["Mean", "number"], ["95% interval", "number"], ["Unit"], ["Runs", "number"]],
     rows,
   );
@@ -90,17 +107,19 @@ function overTime({ outcomes, arms }: StudyRecord): Block[] {
   const endTime = Math.max(...arms.map(({ study }) => endTimeOf(study)));
   const { name, seconds } = TIME_UNITS.find(({ from }) => endTime >= from)!;
   const metrics = new Map(outcomes.map((outcome) => [outcome.metric, outcome]));
+  let isPastBounds = false;
   const panels = [...metrics.values()].flatMap(({ id, metricTitle, unit }) => {
-    const series = charted.map((arm) => {
+    const measured = charted.map((arm) => {
       // An arm may have moved the part that an outcome names.
       const { metric } = arm.study.outcomes.find((outcome) => outcome.id === id)!;
-      const points = Object.hasOwn(arm.series, metric) ? arm.series[metric]! : [];
-      return {
-        colour: arm.colour,
-        points: points.map((point) => ({ ...inUnit(point, unit), time: point.time / seconds })),
-      };
+      return { colour: arm.colour, points: Object.hasOwn(arm.series, metric) ? arm.series[metric]! : [] };
     });
-    if (series.every(({ points }) => points.length < 2)) return [];
+    if (measured.every(({ points }) => points.length < 2)) return [];
+    isPastBounds ||= measured.some(({ points }) => points.some((point) => passesBounds(point, unit)));
+    const series = measured.map(({ colour, points }) => ({
+      colour,
+      points: points.map((point) => ({ ...inUnit(point, unit), time: point.time / seconds })),
+    }));
     return lines(
       series,
       { panel: metricTitle, value: levelUnit(unit), time: `${name} since the start` },
@@ -108,7 +127,7 @@ function overTime({ outcomes, arms }: StudyRecord): Block[] {
     );
   });
   return figure(
-    "The outcomes' metrics over time, where they were measured more than once. Lines are means over replicates, and bands their 95% intervals. Equal arms hide each other.",
+    `The outcomes' metrics over time, where they were measured more than once. Lines are means over replicates, and bands their 95% intervals. Equal arms hide each other.${isPastBounds ? NOT_CUT : ""}`,
     panels,
     charted,
   );

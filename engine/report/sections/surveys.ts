@@ -3,6 +3,7 @@ import { roundSource } from "../../fieldwork/orders.ts";
 import { wavesOf } from "../../fieldwork/responses.ts";
 import { dayAndTime } from "../../kernel/calendar.ts";
 import { partId } from "../../kernel/metric.ts";
+import { clamp } from "../../kernel/shares.ts";
 import { asksOf, type Ask } from "../../systems/survey/questionnaire.ts";
 import { share } from "../../systems/survey/wave.ts";
 import { figure, heading, type Block } from "../blocks.ts";
@@ -19,7 +20,7 @@ function wordingOf({ item, part, scale }: Ask): string {
 
 /** An interval from few replicates can reach past what a share can be. */
 function inPercent({ estimate, low, high }: Estimate): Estimate {
-  const bounded = (end: number | null) => end && Math.min(1, Math.max(0, end));
+  const bounded = (end: number | null) => end && clamp(end);
   return inUnit({ estimate, low: bounded(low), high: bounded(high) }, "share");
 }
 
@@ -67,11 +68,11 @@ function waves(record: StudyRecord): Block[] {
   return [...byQuestion.values()].flatMap((versions) => waveFigure(record, versions));
 }
 
-function rounds({ id: study, means, armOf }: StudyRecord): Block[] {
-  return means.workspace.rounds.ofStudy(study, "survey").flatMap(({ id, order, mind }) =>
+function rounds({ id: study, facilities, armOf }: StudyRecord): Block[] {
+  return facilities.workspace.rounds.ofStudy(study, "survey").flatMap(({ id, order, mind }) =>
     order.questionnaire.items.flatMap(asksOf).flatMap((ask) => {
       const query = { study, source: roundSource(id), key: ask.key, by: "", withTouched: false };
-      const { labels, totals } = crossTab(means, query);
+      const { labels, totals } = crossTab(facilities, query);
       return totals.flatMap(({ arm, answers, cells }) =>
         figure(
           `${wordingOf(ask)} Asked afterwards in the run ${order.run}, as of ${dayAndTime(order.time)}: ${plural(answers, "valid answer")} by ${mind}.`,

@@ -61,7 +61,7 @@ export function factors({ results, outcomes, outcomeOf }: StudyRecord): Block[] 
 }
 
 /** The study itself if it is a check, and else the latest that was made of it. */
-export function robustness({ id, means: { workspace }, outcomeOf }: StudyRecord): Block[] {
+export function robustness({ id, facilities: { workspace }, outcomeOf }: StudyRecord): Block[] {
   const all = workspace.studies().filter(({ document }) => document.robustnessOf !== undefined);
   const checks = all.filter((each) => each.id === id || each.document.robustnessOf === id);
   const [latest] = checks;

@@ -3,6 +3,7 @@ import { PointIndex } from "../../geo/geometry.ts";
 import { costsBy, Router } from "../../geo/router.ts";
 import { nodePoint } from "../../geo/streets.ts";
 import type { CityMap } from "../../kernel/city-map.ts";
+import { total } from "../../kernel/shares.ts";
 
 function indexMap({ streets, places, busLines, homes }: CityMap) {
   const kinds = [...Map.groupBy(places.keys(), (place) => places[place]!.kind)].map(([kind, members]) => {
@@ -18,7 +19,7 @@ function indexMap({ streets, places, busLines, homes }: CityMap) {
     byLength: costsBy(streets, () => 1),
     buses: new BusPlanner(streets, busLines),
     kinds: new Map(kinds),
-    residents: homes.residents.reduce((sum, each) => sum + each, 0),
+    residents: total(homes.residents),
   };
 }
 

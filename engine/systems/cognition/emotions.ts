@@ -1,5 +1,6 @@
 import { HOUR } from "../../kernel/calendar.ts";
 import { EMOTIONS, type Emotion, type Stirs } from "../../kernel/self/impact.ts";
+import { clamp } from "../../kernel/shares.ts";
 import { SCALE_MAX } from "./parameters.ts";
 import { ABSENT, type Cognition } from "./state.ts";
 import { EMOTION } from "./variables.ts";
@@ -10,7 +11,7 @@ export type Mood = Record<Exclude<Emotion, "surprise">, number>;
 const LIKING = { rate: 0.4, pointsPerPleasure: 2.5 };
 
 export const hundredths = (value: number) => Math.round(100 * value) / 100;
-export const withinScale = (value: number) => Math.min(SCALE_MAX, Math.max(0, value));
+export const withinScale = (value: number) => clamp(value, 0, SCALE_MAX);
 
 export function stir(
   { world, parameters }: Cognition,

@@ -1,14 +1,12 @@
 import { OUTSIDER } from "../../kernel/people.ts";
-import type { Metric } from "../../kernel/metric.ts";
+import { metricsNamed } from "../../kernel/metric.ts";
 import { EMOTIONS } from "../../kernel/self/impact.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import type { Parameters } from "./parameters.ts";
 import type { Cognition } from "./state.ts";
 import { attitudeId, EMOTION, titleOf } from "./variables.ts";
 
-function metric(name: string, title: string, unit: string, description: string, by?: Metric["by"]): Metric {
-  return { id: `cognition.${name}`, title, unit, description, by };
-}
+const metric = metricsNamed("cognition");
 const ofFact = (name: string, title: string, description: string) =>
   metric(name, title, "agents", description, { title: "Fact" });
 

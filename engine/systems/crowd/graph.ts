@@ -1,3 +1,4 @@
+import { total } from "../../kernel/shares.ts";
 import type { Parameters } from "./parameters.ts";
 import { Shuffle, subkey } from "./shuffle.ts";
 
@@ -35,7 +36,7 @@ function nodesReceiving(nodes: number, settings: Settings): number[] {
     if (height <= 0) break;
     heights.push(height);
   }
-  let left = nodes * settings.ties - heights.reduce((sum, height) => sum + height, 0);
+  let left = nodes * settings.ties - total(heights);
   for (let layer = 0; left > 0; layer++) {
     const added = Math.min(left, nodes - (heights[layer] ?? 0));
     heights[layer] = (heights[layer] ?? 0) + added;

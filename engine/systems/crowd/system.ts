@@ -1,7 +1,7 @@
 import { DAY } from "../../kernel/calendar.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import { SEED_RANGE } from "../../kernel/random.ts";
-import type { Account, Outline, Scope, Step, System } from "../../kernel/system.ts";
+import type { InReport, Outline, Scope, Step, System } from "../../kernel/system.ts";
 import { askTransitions } from "./asking.ts";
 import type { Played } from "./biography.ts";
 import { bytesPerAgent, crewFor, Crowd, SHARED_FROM_AGENTS } from "./crowd.ts";
@@ -68,7 +68,7 @@ function* warnings(own: Parameters) {
     yield "The crowd's topic has changed and its denial has not, so negative framing asks about something else.";
 }
 
-const ACCOUNT: Account = {
+const IN_REPORT: InReport = {
   schedule:
     "In each round, all who speak do so from the stance that the round found, and a listener weighs their messages one after another.",
   exposure: { text: "The network is drawn anew for each replicate.", paths: ["network", "spread"] },
@@ -115,5 +115,5 @@ export const crowd: System<Parameters, State, Context> = {
   interventions: {},
   problems,
   warnings,
-  account: () => ACCOUNT,
+  inReport: () => IN_REPORT,
 };

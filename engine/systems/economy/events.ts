@@ -59,7 +59,7 @@ export const FUNDERS = {
 };
 const FUNDED = { tax: "out of higher taxes", debt: "by government borrowing", donor: "by a private donor" };
 
-const enrolling = eventKind({
+export const enrolled = eventKind({
   id: "economy.enrolled",
   description: "The agent learned that they will get a basic income.",
   shape: {
@@ -71,9 +71,8 @@ const enrolling = eventKind({
     `${inMonth(time)} you were granted a basic income of ${dollars(amount)} a month${months > 0 ? ` for ${months} months` : ""}, ` +
     `paid ${FUNDED[paidBy]}.`,
   impact: () => ({ importance: 9, stirs: { joy: 3, surprise: 3 }, about: "the basic income" }),
+  isLasting: true,
 });
-
-export const enrolled: typeof enrolling = { ...enrolling, isLasting: true };
 
 export const announced = eventKind({
   id: "economy.announced",

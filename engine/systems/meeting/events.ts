@@ -6,7 +6,7 @@ const group = z.int().describe("The group, from 0");
 const round = z.int().describe("From 1. Views before any talk have 0");
 const view = (meaning: string) => z.int().nullable().describe(`${meaning}, counting answers from 1`);
 
-const seating = eventKind({
+export const seated = eventKind({
   id: "meeting.seated",
   description: "The agent took a seat in a group.",
   shape: {
@@ -15,8 +15,8 @@ const seating = eventKind({
     knows: z.string().describe("The ids of the facts that they came with"),
     favours: view("The answer from which they gain, if any"),
   },
+  describesAgent: true,
 });
-export const seated: typeof seating = { ...seating, describesAgent: true };
 
 export const ACTS = ["view", "fact", "call", "summary", "closing"] as const;
 

@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import type { Metric } from "../../kernel/metric.ts";
+import { metricsNamed, type Metric } from "../../kernel/metric.ts";
 import { assortativity } from "../../kernel/network-measures.ts";
 import { Sum } from "../../kernel/sum.ts";
 import type { World } from "../../kernel/world.ts";
@@ -7,12 +7,12 @@ import { attitude } from "./events.ts";
 import { NEUTRAL, SCALE_MAX, shiftBetween, wholePoint, type Shift } from "./scale.ts";
 import type { OpinionScope } from "./state.ts";
 
-function metric(name: string, title: string, unit: string, description: string, partOf?: string): Metric {
-  return { id: `opinion.${name}`, title, unit, description, partOf };
-}
+const metric = metricsNamed("opinion");
 
-const shift = (name: Shift, title: string, meaning: string) =>
-  metric(name, title, "share", `Share of agents whose rounded view ${meaning}.`, "opinion.shift");
+const shift = (name: Shift, title: string, meaning: string) => ({
+  ...metric(name, title, "share", `Share of agents whose rounded view ${meaning}.`),
+  partOf: "opinion.shift",
+});
 
 const shifts: Record<Shift, Metric> = {
   morePolarized: shift(
@@ -29,15 +29,10 @@ const shifts: Record<Shift, Metric> = {
   unchanged: shift("unchanged", "Unchanged", "equals their rounded baseline"),
 };
 
-const points = Array.from({ length: SCALE_MAX + 1 }, (_, point) =>
-  metric(
-    `at${point}`,
-    `View ${point}`,
-    "share",
-    `Share of agents whose view rounds to ${point}.`,
-    "opinion.distribution",
-  ),
-);
+const points = Array.from({ length: SCALE_MAX + 1 }, (_, point) => ({
+  ...metric(`at${point}`, `View ${point}`, "share", `Share of agents whose view rounds to ${point}.`),
+  partOf: "opinion.distribution",
+}));
 
 const extremity = metric("extremity", "Extremity", "points", "Mean distance of views from the neutral 5.");
 const spread = metric("spread", "Spread of views", "points", "Standard deviation of views.");

@@ -101,6 +101,6 @@ export const opinion: System<Parameters, State> = {
   reactions: [onStateSet, onViewMet, onBanned],
   problems,
   warnings,
-  account: ({ record }) =>
+  inReport: ({ record }) =>
     record === "ends" ? { observation: "Only the first and last view of each agent are recorded." } : {},
 };

@@ -1,6 +1,6 @@
 import { medianSorted, sum } from "simple-statistics";
 import { HOUR } from "../../kernel/calendar.ts";
-import type { Metric } from "../../kernel/metric.ts";
+import { metricsNamed } from "../../kernel/metric.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { arousal, MOST_AROUSED } from "./events.ts";
 import { ACT, DEEDS, MEASURES, type Act } from "./journals.ts";
@@ -8,9 +8,7 @@ import { STANCE, type Social, type Story } from "./state.ts";
 
 const ERRORS = { falseAlarms: "Wrongly flagged", misses: "Missed" };
 
-function metric(name: string, title: string, unit: string, description: string, by?: Metric["by"]): Metric {
-  return { id: `social.${name}`, title, unit, description, by };
-}
+const metric = metricsNamed("social");
 
 const ofStory = (name: string, title: string, unit: string, description: string) =>
   metric(name, title, unit, description, { title: "Story" });

@@ -1,4 +1,4 @@
-import type { Metric } from "../../../kernel/metric.ts";
+import { metricsNamed, type Metric } from "../../../kernel/metric.ts";
 import { MODE_TITLES } from "../events.ts";
 import { MOTIFS } from "./motifs.ts";
 
@@ -18,19 +18,7 @@ export const PERCENTILES = [10, 25, 50, 75, 90];
 export const CAR_OWNERSHIP = ["No car", "Car"] as const;
 const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour));
 
-const metric = (
-  name: string,
-  title: string,
-  unit: string,
-  description: string,
-  by?: Metric["by"],
-): Metric => ({
-  id: `city.${name}`,
-  title,
-  unit,
-  description,
-  by,
-});
+const metric = metricsNamed("city");
 
 const ACTIVE = "Share of agents who were away from home at some time in the past hour";
 const ofTrips = (name: string, title: string, what: string, by: Metric["by"]) =>

@@ -1,3 +1,4 @@
+import { clamp } from "../../../kernel/shares.ts";
 import { spiritsOf } from "../emotions.ts";
 import { PURSUITS, type Pursuit } from "../events.ts";
 import { NEUTRAL, SCALE_MAX } from "../parameters.ts";
@@ -70,7 +71,7 @@ export function appraise(
   const errand = hour < BLOCKS[0][1] || hour >= CLOSING_HOUR ? NORM.unusual : NORM.usual;
   const norms = { pastime: NORM.usual, errand, outing: leisure, meet: leisure };
   return PURSUITS.map((pursuit) => ({
-    attitude: Math.min(1, Math.max(0, attitudes[pursuit])),
+    attitude: clamp(attitudes[pursuit]),
     norm: norms[pursuit],
     control: pursuit === "pastime" ? 1 : CONTROL_OF_GOING_OUT * (1 - fear),
   }));

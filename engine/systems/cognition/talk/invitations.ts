@@ -1,3 +1,4 @@
+import { clamp } from "../../../kernel/shares.ts";
 import type { Step } from "../../../kernel/system.ts";
 import { spiritsOf } from "../emotions.ts";
 import { replied, type Appointment, type Line } from "../events.ts";
@@ -30,7 +31,7 @@ function appraise(cognition: Cognition, { line, listener, to }: Invitation) {
     from: world.people.name(line.speaker),
     to: `${line.move === "along" ? "go with them to " : ""}${to.title} on ${world.calendar.describe(to.starts)}`,
     warmth,
-    attitude: Math.min(1, Math.max(0, liking / SCALE_MAX + spiritsOf(cognition, listener) / 2)),
+    attitude: clamp(liking / SCALE_MAX + spiritsOf(cognition, listener) / 2),
     norm: line.move === "news" && line.speaker !== host ? NORM.hearsay : NORM.personal,
     control: shareFree(cognition, listener, to),
   };

@@ -1,4 +1,4 @@
-import { metricOf, partId } from "../kernel/metric.ts";
+import { metricOf, partId } from "../../kernel/metric.ts";
 import { traitName, type ExportedStudy, type Row, type Table } from "./tables.ts";
 
 function entry(file: string, column: string, value: string | null, meaning: string, unit?: string): Row {

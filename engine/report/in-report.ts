@@ -1,12 +1,12 @@
-import type { Account } from "../kernel/system.ts";
+import type { InReport } from "../kernel/system.ts";
 import { activeSystems } from "../study/declarations.ts";
 import type { Study } from "../study/schema.ts";
 
 /** What the study's systems say of themselves, with paths from the top of the study. */
-export function accountOf(study: Study): Account {
-  const whole: Account = {};
+export function inReportOf(study: Study): InReport {
+  const whole: InReport = {};
   for (const { system, parameters } of activeSystems(study)) {
-    const { exposure, ...sentences } = system.account?.(parameters) ?? {};
+    const { exposure, ...sentences } = system.inReport?.(parameters) ?? {};
     Object.assign(whole, sentences);
     if (exposure)
       whole.exposure = { ...exposure, paths: exposure.paths.map((path) => `systems.${system.id}.${path}`) };

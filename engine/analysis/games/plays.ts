@@ -1,13 +1,13 @@
 import { mean, sampleStandardDeviation } from "simple-statistics";
-import type { Workspace } from "../store/workspace.ts";
-import { played, type Play } from "../systems/games/events.ts";
-import type { Parameters } from "../systems/games/parameters.ts";
-import { TENTHS } from "../systems/games/payoffs.ts";
-import { untouched } from "./effects.ts";
-import { grouping, groupOf, MOST_GROUPS, type Group } from "./groups.ts";
-import { meanInterval } from "./intervals.ts";
-import type { RunShelf } from "./open-run.ts";
-import { RUN, TIME, type Table } from "./tables.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { played, type Play } from "../../systems/games/events.ts";
+import type { Parameters } from "../../systems/games/parameters.ts";
+import { TENTHS } from "../../systems/games/payoffs.ts";
+import { untouched } from "../effects.ts";
+import { grouping, groupOf, MOST_GROUPS, type Group } from "../groups.ts";
+import { meanInterval } from "../intervals.ts";
+import type { RunShelf } from "../open-run.ts";
+import { RUN, TIME, type Table } from "../export/tables.ts";
 
 export const MOVES = ["sent", "returned", "refused"] as const;
 const STEPS_OF_GROWTH = [1, 2, 5];

@@ -1,7 +1,7 @@
 const MOST_KEPT = 20_000;
 
 /** Keeps what a function gave for the arguments that it has seen, up to a limit. Objects count by identity. */
-export function once<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+export function memoized<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new Map<Key, Result>();
   return (key) => {
     let result = results.get(key);

@@ -1,5 +1,6 @@
 import type { Output } from "../../api/api.ts";
 import { backingInWords, count } from "../../wording.ts";
+import { table } from "./text-table.ts";
 
 const DIGEST_SHOWN = 12;
 
@@ -7,18 +8,6 @@ type Ran = Pick<Output<"awaitStudy">, "study" | "effects" | "variance"> &
   Partial<Pick<Output<"awaitStudy">, "backing" | "mixtures">> & {
     runs: { id: string; status: string; digest: string | null }[];
   };
-
-export function table(rows: string[][]): string {
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column]!))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
-}
 
 const signed = (value: number | null) =>
   value === null ? "n/a" : `${value > 0 ? "+" : ""}${value.toFixed(3)}`;

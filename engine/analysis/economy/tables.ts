@@ -1,8 +1,8 @@
-import type { RunHeader } from "../store/run-file.ts";
-import { CENTS_IN_A_CELL, ownerOf, PAYMENTS, PURPOSES, SECTORS } from "../systems/economy/books.ts";
-import { paid } from "../systems/economy/events.ts";
-import type { Parameters } from "../systems/economy/parameters.ts";
-import { RUN, TIME, type Table } from "./tables.ts";
+import type { RunHeader } from "../../store/run-file.ts";
+import { CENTS_IN_A_CELL, ownerOf, PAYMENTS, PURPOSES, SECTORS } from "../../systems/economy/books.ts";
+import { paid } from "../../systems/economy/events.ts";
+import type { Parameters } from "../../systems/economy/parameters.ts";
+import { RUN, TIME, type Table } from "../export/tables.ts";
 
 const economyOf = ({ study }: RunHeader) => study.systems.economy as Parameters | undefined;
 

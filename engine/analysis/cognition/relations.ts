@@ -1,4 +1,4 @@
-import { DAY } from "../../kernel/calendar.ts";
+import { DAY, midnightBefore } from "../../kernel/calendar.ts";
 import type { RecordedEvent } from "../../kernel/history.ts";
 import { OUTSIDER } from "../../kernel/people.ts";
 import type { EventKind } from "../../kernel/system.ts";
@@ -24,8 +24,7 @@ function eventsOf<Data>(run: OpenRun, kind: EventKind<Data>, agent: number, time
 export function planOf(run: OpenRun, agent: number, asOf: number | undefined) {
   run.requireAgent(agent);
   const time = run.moment(asOf);
-  // Midnight itself ends the day before.
-  const midnight = DAY * Math.max(0, Math.ceil(time / DAY) - 1);
+  const midnight = midnightBefore(time);
   const ofToday = <Data>(kind: EventKind<Data>) =>
     eventsOf(run, kind, agent, time).filter((event) => event.time >= midnight);
   const [versions, details] = [ofToday(planned), ofToday(refined)];

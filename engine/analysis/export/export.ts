@@ -3,31 +3,31 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
-import { InputError, messageOf } from "../errors.ts";
-import { roundOf } from "../fieldwork/orders.ts";
-import { fieldworkTables } from "../fieldwork/tables.ts";
-import { variablesOf } from "../kernel/system.ts";
-import { RunFile, type RunHeader } from "../store/run-file.ts";
-import type { StoredRun, Workspace } from "../store/workspace.ts";
-import { activeSystems } from "../study/declarations.ts";
-import { isCompact } from "../study/size.ts";
-import { BOOKS_TABLE, keepsPayments, PAYMENTS_TABLE } from "./books.ts";
-import { PLAYS_TABLE } from "./plays.ts";
-import { TRANSCRIPTS_TABLE } from "./transcript.ts";
+import { InputError, messageOf } from "../../errors.ts";
+import { roundOf } from "../../fieldwork/orders.ts";
+import { fieldworkTables } from "../../fieldwork/tables.ts";
+import { variablesOf } from "../../kernel/system.ts";
+import { RunFile, type RunHeader } from "../../store/run-file.ts";
+import type { StoredRun, Workspace } from "../../store/workspace.ts";
+import { activeSystems } from "../../study/declarations.ts";
+import { isCompact } from "../../study/size.ts";
+import { BOOKS_TABLE, keepsPayments, PAYMENTS_TABLE } from "../economy/tables.ts";
+import { PLAYS_TABLE } from "../games/plays.ts";
+import { TRANSCRIPTS_TABLE } from "../meeting/transcript.ts";
 import { codebookOf } from "./codebook.ts";
-import { forACrowd } from "./crowd/tables.ts";
+import { forACrowd } from "../crowd/tables.ts";
 import { CSV_OPTIONS, type Cell } from "./csv.ts";
 import { DECISIONS_TABLE } from "./decision-tables.ts";
-import { COGNITION_TABLES } from "./inner-life/tables.ts";
-import { effectsOf, untouched, type ModelNamer } from "./effects.ts";
-import { factorEffectsOf } from "./factors.ts";
-import { TRIPS_TABLE, tripsGeoJson } from "./map/trips.ts";
-import { MIXTURE_TABLE } from "./mixture.ts";
-import type { OpenRun } from "./open-run.ts";
+import { COGNITION_TABLES } from "../cognition/tables.ts";
+import { effectsOf, untouched, type ModelNamer } from "../effects.ts";
+import { factorEffectsOf } from "../factors.ts";
+import { TRIPS_TABLE, tripsGeoJson } from "../map/trips.ts";
+import { MIXTURE_TABLE } from "../mixture.ts";
+import type { OpenRun } from "../open-run.ts";
 import { writeParquet } from "./parquet.ts";
-import { NETWORK_FILES } from "./social/network-files.ts";
-import { networkAt } from "./social/network.ts";
-import { SOCIAL_TABLES, TIES_TABLE } from "./social/tables.ts";
+import { NETWORK_FILES } from "../social/network-files.ts";
+import { networkAt } from "../social/network.ts";
+import { SOCIAL_TABLES, TIES_TABLE } from "../social/tables.ts";
 import {
   BY_HAND_TABLE,
   factorsTable,
@@ -37,7 +37,7 @@ import {
   type Row,
   type Table,
 } from "./tables.ts";
-import { varianceOf } from "./variance.ts";
+import { varianceOf } from "../variance.ts";
 
 export const TABLE_FORMATS = ["csv", "parquet"] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];

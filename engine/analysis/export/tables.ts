@@ -1,15 +1,15 @@
-import { hoursToSeconds } from "../kernel/calendar.ts";
-import { OUTSIDER } from "../kernel/people.ts";
-import { faded } from "../kernel/self/levels.ts";
-import { variablesOf, type AnySystem, type Variable } from "../kernel/system.ts";
-import type { RunFile, RunHeader } from "../store/run-file.ts";
-import type { StoredRun } from "../store/workspace.ts";
-import { activeSystems } from "../study/declarations.ts";
-import { endTimeOf } from "../study/stage.ts";
-import type { Study } from "../study/schema.ts";
+import { hoursToSeconds } from "../../kernel/calendar.ts";
+import { OUTSIDER } from "../../kernel/people.ts";
+import { faded } from "../../kernel/self/levels.ts";
+import { variablesOf, type AnySystem, type Variable } from "../../kernel/system.ts";
+import type { RunFile, RunHeader } from "../../store/run-file.ts";
+import type { StoredRun } from "../../store/workspace.ts";
+import { activeSystems } from "../../study/declarations.ts";
+import { endTimeOf } from "../../study/stage.ts";
+import type { Study } from "../../study/schema.ts";
 import type { Cell } from "./csv.ts";
-import type { Effect } from "./effects.ts";
-import type { factorEffectsOf } from "./factors.ts";
+import type { Effect } from "../effects.ts";
+import type { factorEffectsOf } from "../factors.ts";
 
 export interface ExportedRun extends StoredRun {
   file: RunFile;
@@ -211,7 +211,10 @@ export function tablesOf(exported: ExportedStudy): Table[] {
     {
       name: "metrics",
       columns: { ...RUN, ...TIME, metric: "What was measured", value: "Its value" },
-      rows: ({ file }) => [...file.view.metrics().values()].flat(),
+      rows: ({ file }) =>
+        [...file.view.metrics()].flatMap(([metric, samples]) =>
+          samples.map((sample) => ({ ...sample, metric })),
+        ),
     },
     {
       name: "outcomes",

@@ -1,6 +1,6 @@
-import { userMessage } from "../minds/language-model.ts";
-import type { LedgerEntry } from "../minds/ledger.ts";
-import { outcomeOf } from "./agents.ts";
+import { userMessage } from "../../minds/language-model.ts";
+import type { LedgerEntry } from "../../minds/ledger.ts";
+import { outcomeOf } from "../agents.ts";
 import { AGENT, agentCell, RUN, TIME, type ExportedRun, type Row, type Table } from "./tables.ts";
 
 const byOption = (options: string[], chances: readonly number[]) =>

@@ -13,7 +13,7 @@ import { embedderOf } from "../study/declarations.ts";
 import type { Study } from "../study/schema.ts";
 
 /** What asking after the fact needs of the engine. */
-export interface Means {
+export interface Facilities {
   workspace: Workspace;
   runs: RunShelf;
   biographies: Biographies;
@@ -23,7 +23,7 @@ export interface Means {
 
 /** These agents as they were. In a crowd their memories are worked out, which may take as long as the run. */
 export async function selvesAt(
-  { biographies }: Means,
+  { biographies }: Facilities,
   run: OpenRun,
   agents: number[],
   time: number,
@@ -37,7 +37,7 @@ export async function selvesAt(
 }
 
 /** Retrieval as the run had it. */
-export async function relevanceFor({ slot }: Means, study: Study): Promise<Relevance> {
+export async function relevanceFor({ slot }: Facilities, study: Study): Promise<Relevance> {
   const reference = embedderOf(study);
   if (reference === undefined) return lexicalRelevance;
   return embeddingRelevance(await slot.embedder(reference), passingVectors());
@@ -45,7 +45,7 @@ export async function relevanceFor({ slot }: Means, study: Study): Promise<Relev
 
 /** Lends a model whose calls end with the signal, and use the cache if the study does. */
 export function withModel<Result>(
-  { slot, workspace }: Means,
+  { slot, workspace }: Facilities,
   need: { reference: string; study: Study; signal?: AbortSignal },
   work: (model: LanguageModel, identity: LoadedModel["identity"]) => Promise<Result>,
 ): Promise<Result> {

@@ -1,6 +1,6 @@
 import type { DataOf } from "../../kernel/system.ts";
 import { talked } from "../../systems/cognition/events.ts";
-import { AGENT, RUN, TIME, type Table } from "../tables.ts";
+import { AGENT, RUN, TIME, type Table } from "../export/tables.ts";
 import { gistOf } from "./relations.ts";
 import { spreadOf } from "./spread.ts";
 

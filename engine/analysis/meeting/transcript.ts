@@ -1,11 +1,11 @@
-import { OUTSIDER, type People } from "../kernel/people.ts";
-import type { DataOf } from "../kernel/system.ts";
-import type { HistoryView } from "../store/history-view.ts";
-import type { Study } from "../study/schema.ts";
-import { concluded, polled, seated, spoke } from "../systems/meeting/events.ts";
-import { agendaOf, type Parameters } from "../systems/meeting/parameters.ts";
-import type { OpenRun } from "./open-run.ts";
-import { AGENT, RUN, type Table } from "./tables.ts";
+import { OUTSIDER, type People } from "../../kernel/people.ts";
+import type { DataOf } from "../../kernel/system.ts";
+import type { HistoryView } from "../../store/history-view.ts";
+import type { Study } from "../../study/schema.ts";
+import { concluded, polled, seated, spoke } from "../../systems/meeting/events.ts";
+import { agendaOf, type Parameters } from "../../systems/meeting/parameters.ts";
+import type { OpenRun } from "../open-run.ts";
+import { AGENT, RUN, type Table } from "../export/tables.ts";
 
 const meetingOf = (study: Study) => study.systems.meeting as Parameters | undefined;
 const answerOf = ({ options }: Parameters, view: number | null) =>
