@@ -17,10 +17,11 @@ test("the table of settings is the one that the declarations give", async () => 
     ...(field.members ? membersOf(field, "ENTRY").flatMap(withMembers) : []),
   ];
   const isShared = ({ path }: Field) => !path.startsWith("settings.");
+  const everyEntry = interventions.find(({ action }) => action === "agents.tell")!;
   const sections = [
     { title: "General", fields: general },
     ...systems.map(({ title, fields }) => ({ title: `System: ${title}`, fields })),
-    { title: "Every timeline entry", fields: interventions.at(-1)!.fields.filter(isShared) },
+    { title: "Every timeline entry", fields: everyEntry.fields.filter(isShared) },
     ...interventions.map(({ action, fields }) => ({
       title: `Timeline entries with the action \`${action}\``,
       fields: fields.filter((field) => !isShared(field)),

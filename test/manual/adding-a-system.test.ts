@@ -1,33 +1,26 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { mindSettings } from "../../engine/minds/settings.ts";
 import { untranslated } from "../../engine/minds/untranslated.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
-import { newFolder, ROOT } from "../support/files.ts";
+import { ROOT } from "../support/files.ts";
 import { digestsOf } from "../support/lab.ts";
-import { readPage, tokensOf } from "./pages.ts";
+import { readPage, registryLineIn, tokensOf } from "./pages.ts";
+import { copyOfSource, register } from "./scratch-checkout.ts";
 import type { Findings } from "./try-adoption.ts";
 
 const EXAMPLE = join(ROOT, "docs/examples/adoption");
 const STUDY = join(ROOT, "docs/examples/free-samples.json");
-const SOURCE = [
-  "engine",
-  "assets",
-  "test/support",
-  "test/manual",
-  "package.json",
-  "tsconfig.json",
-  ".oxlintrc.json",
-];
 
-const blocks = tokensOf(readPage("docs/adding-a-system.md"), "code").filter(({ lang }) => lang !== "sh");
-const registryLine = blocks.find(({ text }) => text.startsWith("export { adoption }"))!.text;
+const page = readPage("docs/adding-a-system.md");
+const registryLine = registryLineIn(page);
 
 test("the page shows the example's files and its study, one line more, and no other code", () => {
   const paths = [...readdirSync(EXAMPLE).map((name) => join(EXAMPLE, name)), STUDY];
   const files = paths.map((path) => readFileSync(path, "utf8").trimEnd());
+  const blocks = tokensOf(page, "code").filter(({ lang }) => lang !== "sh");
   expect(registryLine).not.toContain("\n");
   expect(blocks.map(({ text }) => text).sort()).toEqual([...files, registryLine].sort());
 });
@@ -44,11 +37,9 @@ describe("with the example's folder and that line added to a copy of the source"
   }
 
   beforeAll(() => {
-    copy = newFolder();
-    for (const path of SOURCE) cpSync(join(ROOT, path), join(copy, path), { recursive: true });
-    symlinkSync(join(ROOT, "node_modules"), join(copy, "node_modules"), "junction");
+    copy = copyOfSource("test/support", "test/manual/try-adoption.ts", "tsconfig.json", ".oxlintrc.json");
     cpSync(EXAMPLE, join(copy, "engine/systems/adoption"), { recursive: true });
-    appendFileSync(join(copy, "engine/systems/registered.ts"), `${registryLine}\n`);
+    register(copy, registryLine);
     found = JSON.parse(runInCopy("test/manual/try-adoption.ts", STUDY));
   });
 

@@ -25,3 +25,7 @@ export const readManual = () =>
 
 export const tokensOf = <Type extends MarkedToken["type"]>({ tokens }: Page, type: Type) =>
   tokens.filter((token): token is Extract<MarkedToken, { type: Type }> => token.type === type);
+
+/** The line that the page on adding a system has its reader add. */
+export const registryLineIn = (page: Page) =>
+  tokensOf(page, "code").find(({ text }) => text.startsWith("export { adoption }"))!.text;

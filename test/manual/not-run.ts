@@ -1,0 +1,23 @@
+import { argumentsOf } from "./commands.ts";
+
+/** The commands that `npm run test:manual` leaves out, each with its reason. */
+const LEFT_OUT: [command: RegExp, reason: string][] = [
+  [
+    /^(sudo|npm (ci|install|uninstall|pack)|git clone)\b/,
+    "It installs software, from outside this computer.",
+  ],
+  [/^npm run (-s )?(dist|package)\b/, "It builds a package, which takes minutes and has a test of its own."],
+  [/^npm run (-s )?bench\b/, "A benchmark needs a quiet machine, and minutes."],
+  [
+    /^(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,
+    "It is one of the project's checks.",
+  ],
+  [/^npm start\b/, "It opens the window, as the desktop tests do."],
+];
+
+/** All that the script has stand-ins for, besides Populace. */
+const KNOWN_PROGRAM = /^(cat|cd|cp|export|mkdir|openssl|redis-server|llama-server|mosquitto_(sub|pub|rr)) /;
+
+export const reasonToLeaveOut = (command: string) => LEFT_OUT.find(([pattern]) => pattern.test(command))?.[1];
+
+export const canRun = (command: string) => argumentsOf(command) !== undefined || KNOWN_PROGRAM.test(command);
