@@ -12,7 +12,9 @@ const LEFT_OUT: [command: RegExp, reason: string][] = [
     /^(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,
     "It is one of the project's checks.",
   ],
-  [/^npm start\b/, "It opens the window, as the desktop tests do."],
+  [/^npm (start|run (-s )?(record|tour))\b/, "It opens the window, as the desktop tests do."],
+  [/^npx populace\b/, "It needs an installed package, whose test runs it."],
+  [/^npm version\b/, "It commits and tags a release."],
 ];
 
 /** All that the script has stand-ins for, besides Populace. */

@@ -41,6 +41,8 @@ async function addInputs(folder: string): Promise<void> {
 export async function scratchCheckout() {
   const [folder, home] = [copyOfSource(), newFolder()];
   await addInputs(folder);
+  // `serve` needs a built interface to start, though nobody opens it here.
+  mkdirSync(join(folder, "dist/renderer"), { recursive: true });
   const [bin, cli] = [join(home, "bin"), join(folder, "engine/hosts/cli/main.ts")];
   mkdirSync(bin);
   writeFileSync(join(bin, "populace"), `#!/bin/sh\nexec node '${cli}' "$@"\n`, { mode: 0o755 });
