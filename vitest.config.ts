@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 // Projects start in the order of their names, so that short files fill both cores to the end.
-const LONGEST = ["test/contract/{real-model,templates}.test.ts"];
+const LONGEST = ["test/contract/{faults,real-model}.test.ts"];
 const WITH_A_MODEL = ["test/model/*.test.ts"];
 // Files share a process, so the engine is loaded once and its threads stay warm.
 const shared = {

@@ -77,9 +77,15 @@ function totalVariation(a: number[], b: number[]): number {
   return sum(a.map((weight, option) => Math.abs(weight - b[option]!))) / 2;
 }
 
+/** Nothing but a weight for each label is a reply. The cache's JSON turns what is not finite into `null`. */
+function massOf({ weights, labels }: Reading): number {
+  const isSound = weights!.length === labels.length && weights!.every((w) => Number.isFinite(w) && w >= 0);
+  return isSound ? sum(weights!) : NaN;
+}
+
 /** Averages the presentations, each as a distribution over the options in their own order. */
 export function combine(readings: Reading[], mind: MindSettings): Verdict<number[]> {
-  const masses = readings.map((reading) => sum(reading.weights!));
+  const masses = readings.map(massOf);
   const validMass = mind.reading === "probabilities" && masses.every(Number.isFinite) ? mean(masses) : null;
   const fail = (failure: string) => ({ answer: null, failure, validMass, orderGap: null });
   if (!masses.every((mass) => mass > 0 && Number.isFinite(mass))) {

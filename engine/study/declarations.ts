@@ -37,47 +37,52 @@ const OF_SINGLE_PEOPLE =
   /^(network|schedule|calendar)\.|^population\.(draw|householdSize|studentShare|workerShare|characters)$/;
 const COMPACT_SYSTEMS = SYSTEMS.filter(({ compact }) => compact !== undefined).map(({ id }) => id);
 
-const GENERAL_FIELDS = fieldsOf(studySchema.omit({ systems: true, timeline: true })).map((field) =>
-  OF_SINGLE_PEOPLE.test(field.path) ? { ...field, ignoredBy: COMPACT_SYSTEMS } : field,
+/** The forms take longer to derive than a small run takes, and a run's thread needs few of them. */
+function onFirstUse<Value>(derive: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= derive());
+}
+
+const generalFields = onFirstUse(() =>
+  fieldsOf(studySchema.omit({ systems: true, timeline: true })).map((field) =>
+    OF_SINGLE_PEOPLE.test(field.path) ? { ...field, ignoredBy: COMPACT_SYSTEMS } : field,
+  ),
 );
 
-const SYSTEM_FORMS = SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(
-  ({ id, parameters, metrics, compact }) => ({
+const systemForms = onFirstUse(() =>
+  SYSTEMS.filter(({ isAlwaysOn }) => !isAlwaysOn).map(({ id, parameters, metrics, compact }) => ({
     id,
     isCompact: compact !== undefined,
     title: parameters.meta()!.title!,
     description: parameters.meta()!.description!,
     fields: fieldsOf(parameters, "systems", id),
     metrics,
-  }),
+  })),
 );
 
-const INTERVENTION_FORMS = INTERVENTIONS.map(
-  ({ action, system, title, description, settings, isForEveryone, isMeasurement = false }) => ({
-    action,
-    /** The system that must be on, if any. */
-    system: SYSTEM_FORMS.some(({ id }) => id === system) ? system : null,
-    isMeasurement,
-    title,
-    description,
-    fields: [
-      ...fieldsOf(settings, "settings"),
-      ...fieldsOf(z.object(timingSettings)).filter(
-        ({ path }) => !(isForEveryone && /^(share|who)\b/.test(path)),
-      ),
-    ],
-  }),
-);
+const interventionForms = onFirstUse(() => {
+  const timingFields = fieldsOf(z.object(timingSettings));
+  return INTERVENTIONS.map(
+    ({ action, system, title, description, settings, isForEveryone, isMeasurement = false }) => ({
+      action,
+      /** The system that must be on, if any. */
+      system: systemForms().some(({ id }) => id === system) ? system : null,
+      isMeasurement,
+      title,
+      description,
+      fields: [
+        ...fieldsOf(settings, "settings"),
+        ...timingFields.filter(({ path }) => !(isForEveryone && /^(share|who)\b/.test(path))),
+      ],
+    }),
+  );
+});
+
+const forms = () => ({ general: generalFields(), systems: systemForms(), interventions: interventionForms() });
 
 /** All that the study form is generated from. */
 export function declarations() {
-  return {
-    general: GENERAL_FIELDS,
-    systems: SYSTEM_FORMS,
-    interventions: INTERVENTION_FORMS,
-    outcome: fieldsOf(outcomeSettings),
-    sharedByArms: SHARED_BY_ARMS,
-  };
+  return { ...forms(), outcome: fieldsOf(outcomeSettings), sharedByArms: SHARED_BY_ARMS };
 }
 
 export function activeSystems(study: Study): ActiveSystem[] {
@@ -96,14 +101,11 @@ export function fewestAgents(study: Study): number {
 }
 
 export function fieldsIn(study: Study): Field[] {
-  return declaredFields(
-    { general: GENERAL_FIELDS, systems: SYSTEM_FORMS, interventions: INTERVENTION_FORMS },
-    study,
-  );
+  return declaredFields(forms(), study);
 }
 
 function namedBySystem(study: Study, wanted: Nameable): string | undefined {
-  const field = SYSTEM_FORMS.flatMap(({ fields }) => fields).find(({ names }) => names === wanted);
+  const field = systemForms().flatMap(({ fields }) => fields).find(({ names }) => names === wanted);
   return (valueAt(study, field!.path) as string | undefined) || undefined;
 }
 

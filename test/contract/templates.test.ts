@@ -1,9 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { parse, stringify } from "devalue";
-import { beforeAll, describe, expect, test, vi } from "vitest";
-import type { Output } from "../../engine/api/api.ts";
+import { describe, expect, test } from "vitest";
 import type { RecordedEvent, StateRow } from "../../engine/kernel/history.ts";
 import { metricOf } from "../../engine/kernel/metric.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
@@ -17,22 +13,12 @@ import type { Study } from "../../engine/study/schema.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
-import { newFile, newFolder, ROOT } from "../support/files.ts";
-import { digestsOf, historyOf, openLab, smokeOf, stageOf } from "../support/lab.ts";
+import { historyOf, quickVersion, smokeOf, stageOf } from "../support/lab.ts";
 import { STORM } from "../support/platform.ts";
-import { SCRIPTED_MIND, scriptedModel } from "../support/scripted-model.ts";
 
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
 
-const MOST_AGENT_DAYS = 300;
 const MOST_RESTORES = 100;
-
-/** The template itself where that is quick, and else its smoke version with more agents. */
-function quickVersion(id: string, values: Record<string, unknown>): Study {
-  const study = readTemplate(id);
-  const isQuick = study.population.agents * study.durationDays <= MOST_AGENT_DAYS;
-  return isQuick ? withValues(study, values) : smokeOf(id, { "population.agents": 40, ...values });
-}
 
 /** Runs every arm under rules. Returns what was asked and recorded, having checked it against the declarations. */
 async function recordedBy(study: Study) {
@@ -61,74 +47,7 @@ async function recordedBy(study: Study) {
   return found;
 }
 
-/** Returns the id of a study whose process was killed part-way. */
-function killPartWay(workspace: string, study: Study): string {
-  const script = join(ROOT, "test/support/run-until-killed.ts");
-  const { signal, stdout } = spawnSync(
-    process.execPath,
-    [script, workspace, newFile("study.json", JSON.stringify(study))],
-    { encoding: "utf8" },
-  );
-  expect(signal).toBe("SIGKILL");
-  return stdout;
-}
-
 describe.each(templateIds())("template %s", (id) => {
-  const studies = {
-    rules: quickVersion(id, { replicates: Math.ceil(8 / readTemplate(id).arms.length) }),
-    model: smokeOf(id, { ...SCRIPTED_MIND, replicates: 2 }),
-  };
-
-  describe.each(["rules", "model"] as const)("with %s", (mind) => {
-    const study = studies[mind];
-    let unbroken: Output<"awaitStudy">;
-    beforeAll(async () => {
-      await using lab = openLab(scriptedModel());
-      unbroken = await lab.run(study, 1);
-    });
-
-    test("the same seed gives the same digests with one job or two, and another seed gives others", async () => {
-      const expected = digestsOf(unbroken);
-      // With a few agents, two arms of one replicate may happen to be alike, and to rules all wordings are.
-      const arms = unbroken.effects.some(({ estimate }) => estimate !== null) ? 2 : 1;
-      expect(new Set(expected).size).toBeGreaterThanOrEqual(arms * study.replicates);
-      await using lab = openLab(scriptedModel({ jitterMilliseconds: 5 }));
-      expect(digestsOf(await lab.run(study, 2))).toEqual(expected);
-      expect(digestsOf(await lab.run({ ...study, seed: study.seed + 1, replicates: 1 }))).not.toContain(
-        expected[0],
-      );
-    });
-
-    test("a study killed with SIGKILL resumes to those digests", async () => {
-      const expected = unbroken;
-      const workspace = newFolder();
-      const killed = killPartWay(workspace, study);
-      await using lab = openLab(scriptedModel(), workspace);
-      expect((await lab.api("status", { study: killed })).status).toBe("interrupted");
-      await lab.api("resumeStudy", { study: killed });
-      const resumed = await lab.api("awaitStudy", { study: killed });
-      expect(digestsOf(resumed)).toEqual(digestsOf(expected));
-      expect(resumed.effects).toEqual(expected.effects);
-    });
-
-    test("an interview changes nothing, during a study or after it", async () => {
-      const expected = digestsOf(unbroken);
-      await using lab = openLab(scriptedModel({ jitterMilliseconds: 20 }));
-      const started = await lab.api("startStudy", { document: study });
-      const firstRun = async () => (await lab.api("status", { study: started })).runs[0]!;
-      await vi.waitUntil(async () => (await firstRun()).share > 0.3, { timeout: 60_000, interval: 5 });
-      const asked = { run: (await firstRun()).id, agent: 0, question: "How are you?", model: "scripted" };
-      // That much may still be within the first step, before which there is nothing to speak of.
-      await vi.waitFor(() => lab.api("interview", asked), { timeout: 60_000, interval: 5 });
-      expect(digestsOf(await lab.api("awaitStudy", { study: started }))).toEqual(expected);
-
-      const path = lab.engine.workspace.runPath(asked.run);
-      const before = readFileSync(path);
-      await lab.api("interview", asked);
-      expect(readFileSync(path).equals(before)).toBe(true);
-    });
-  });
-
   test.each(ORDERS)(
     "under the %s schedule, saving and restoring again and again changes nothing",
     async (order) => {
