@@ -28,13 +28,38 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export const DISK_FULL = "disk-full";
+export const DAMAGED_FILE = "damaged-file";
+
+/** The system's and SQLite's codes for faults of storage, with what they mean to the user. */
+const STORAGE_FAULTS = [
+  {
+    given: /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/,
+    code: DISK_FULL,
+    message: "The disk is full. Nothing that was saved is lost. Make room, and try again.",
+  },
+  {
+    // SQLite does not tell a quota or a limit on a file's size from a failing disk.
+    given: /^(EFBIG|SQLITE_IOERR_(WRITE|FSYNC))$/,
+    code: DISK_FULL,
+    message: "The disk took no more: it is full, over a limit or failing. Make room, and try again.",
+  },
+  { given: /^SQLITE_(CORRUPT|NOTADB)/, code: DAMAGED_FILE, message: "A file of the workspace is damaged." },
+];
+
 export function toFailure(error: unknown): Failure {
-  return {
+  // Clearing up after an error may fail too, and the first is the cause.
+  if (error instanceof SuppressedError) return toFailure(error.suppressed);
+  const given = error instanceof Error && "code" in error ? String(error.code) : "";
+  const { code, message } = STORAGE_FAULTS.find((fault) => fault.given.test(given)) ?? {
     code: error instanceof PopulaceError ? error.code : "unexpected",
     message: messageOf(error),
-    badInput: error instanceof InputError,
   };
+  return { code, message, badInput: error instanceof InputError };
 }
+
+export const isDiskFull = (error: unknown) => toFailure(error).code === DISK_FULL;
+export const isDamage = (error: unknown) => toFailure(error).code === DAMAGED_FILE;
 
 function fromFailure({ code, message, badInput }: Failure): PopulaceError {
   return badInput ? new InputError(code, message) : new PopulaceError(code, message);

@@ -27,6 +27,15 @@ export function usageInWords(usage: Usage): string {
   return `${plural(usage.inputTokens, "token")} read and ${count(usage.outputTokens)} written${estimated}${cost}`;
 }
 
+const SIZES = { GB: 1e9, MB: 1e6, kB: 1e3 };
+
+/** A size on disk, as in “12 kB”, “3.4 MB” or “120 GB”. */
+export function diskSize(bytes: number): string {
+  const [unit, size] = Object.entries(SIZES).find(([, each]) => bytes >= each) ?? ["kB", SIZES.kB];
+  const value = bytes / size;
+  return `${unit !== "kB" && value < 10 ? value.toFixed(1) : count(Math.max(value, Math.sign(value)))} ${unit}`;
+}
+
 export function plural(amount: number, noun: string, nouns = `${noun}s`): string {
   return `${count(amount)} ${amount === 1 ? noun : nouns}`;
 }

@@ -21,6 +21,10 @@ const pages = [
     path: "connections",
     lazy: async () => ({ Component: (await import("./connections/connections-page.tsx")).ConnectionsPage }),
   },
+  {
+    path: "storage",
+    lazy: async () => ({ Component: (await import("./storage/storage-page.tsx")).StoragePage }),
+  },
   { path: "studies/:study", element: <StudyPage /> },
   { path: "*", element: <Navigate to="/" replace /> },
 ];

@@ -1,13 +1,14 @@
 import { createWriteStream } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
-import { InputError, messageOf } from "../errors.ts";
+import { InputError } from "../errors.ts";
 import { roundOf } from "../fieldwork/orders.ts";
 import { fieldworkTables } from "../fieldwork/tables.ts";
 import { variablesOf } from "../kernel/system.ts";
 import { RunFile, type RunHeader } from "../store/run-file.ts";
+import { replaceFiles } from "../store/scratch.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
 import { activeSystems } from "../study/declarations.ts";
 import { isCompact } from "../study/size.ts";
@@ -70,6 +71,19 @@ const TABLE_OF_ROUND = {
   coding: "codes",
 };
 
+export function nothingToExport(workspace: Workspace, study: string): InputError {
+  const [first] = workspace.examine(study);
+  const cause = first
+    ? `${study} has no finished run that can be read. ${first.problem}`
+    : `No run of ${study} has finished yet.`;
+  return new InputError("nothing-to-export", cause);
+}
+
+/** A warning for each run that is left out because of its file. */
+export function damageWarnings(workspace: Workspace, study: string): string[] {
+  return workspace.examine(study).map(({ problem }) => `${problem} It is left out.`);
+}
+
 /** Each run's file is open until the next is asked for. */
 export function* opened(workspace: Workspace, runs: StoredRun[]): Iterable<ExportedRun> {
   for (const run of runs) {
@@ -124,12 +138,6 @@ async function writeLines(runs: Iterable<ExportedRun>, folder: string): Promise<
   return TRIP_LINES;
 }
 
-async function makeFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
-    throw new InputError("bad-folder", `The export cannot be written to ${folder}: ${messageOf(error)}`);
-  });
-}
-
 /** Writes the finished runs as tidy tables, with a codebook and the study file. */
 export async function exportStudy(
   workspace: Workspace,
@@ -139,10 +147,10 @@ export async function exportStudy(
   format: TableFormat = "csv",
 ) {
   const study = workspace.study(studyId).document;
+  const damaged = await workspace.examineThoroughly(studyId);
   const allRuns = workspace.runs(studyId);
   const runs = allRuns.filter(({ result }) => result !== null);
-  if (runs.length === 0) throw new InputError("nothing-to-export", `No run of ${studyId} has finished yet.`);
-  await makeFolder(folder);
+  if (runs.length === 0) throw nothingToExport(workspace, studyId);
 
   // An arm may change the systems or the population, so the tables hold what any arm has.
   const headers = Array.from(opened(workspace, runs), ({ header }) => header);
@@ -182,40 +190,46 @@ export async function exportStudy(
     .filter(({ name }) => !isWithheld || AGGREGATE_TABLES.includes(name))
     .flatMap((table) => (headers.every((header) => isCompact(header.study)) ? forACrowd(table) : table));
 
-  const files: string[] = [];
-  for (const table of [...tables, codebookOf(exported, tables, format)])
-    files.push(await writeTable(table, () => opened(workspace, runs), folder, format));
-  if (hasTrips) files.push(await writeLines(opened(workspace, runs), folder));
-  await writeFile(join(folder, "study.json"), `${JSON.stringify(study, null, 2)}\n`);
+  const files = await replaceFiles(folder, async (partial) => {
+    const names: string[] = [];
+    for (const table of [...tables, codebookOf(exported, tables, format)])
+      names.push(await writeTable(table, () => opened(workspace, runs), partial, format));
+    if (hasTrips) names.push(await writeLines(opened(workspace, runs), partial));
+    await writeFile(join(partial, "study.json"), `${JSON.stringify(study, null, 2)}\n`);
+    return [...names, "study.json"];
+  });
   return {
     folder,
-    files: [...files, "study.json"],
+    files,
     runs: runs.length,
-    unfinishedRuns: allRuns.length - runs.length,
+    unfinishedRuns: allRuns.length - runs.length - damaged.length,
+    warnings: damageWarnings(workspace, studyId),
   };
 }
+
+const ONE_RUN = { runs: 1, unfinishedRuns: 0, warnings: [] as string[] };
 
 /** Writes one run's trips so far, as CSV and as GeoJSON. */
 export async function exportTrips(workspace: Workspace, runId: string, folder: string, format: TableFormat) {
   workspace.begunRunPath(runId);
   const run = () => opened(workspace, [workspace.run(runId)]);
-  await makeFolder(folder);
-  return {
-    folder,
-    files: [await writeTable(TRIPS_TABLE, run, folder, format), await writeLines(run(), folder)],
-    runs: 1,
-    unfinishedRuns: 0,
-  };
+  const files = await replaceFiles(folder, async (partial) => [
+    await writeTable(TRIPS_TABLE, run, partial, format),
+    await writeLines(run(), partial),
+  ]);
+  return { folder, files, ...ONE_RUN };
 }
 
 /** Writes one run's network as far as the run has got, as GraphML and as Gephi's tables. */
 export async function exportNetwork(run: OpenRun, folder: string) {
   run.requireIndividuals();
-  await makeFolder(folder);
   const network = networkAt(run);
-  for (const [name, write] of Object.entries(NETWORK_FILES))
-    await writeFile(join(folder, name), write(run.stage.cast.people, network));
-  return { folder, files: Object.keys(NETWORK_FILES), runs: 1, unfinishedRuns: 0 };
+  const files = await replaceFiles(folder, async (partial) => {
+    for (const [name, write] of Object.entries(NETWORK_FILES))
+      await writeFile(join(partial, name), write(run.stage.cast.people, network));
+    return Object.keys(NETWORK_FILES);
+  });
+  return { folder, files, ...ONE_RUN };
 }
 
 /** One wave or round as the export has it, from every run that has begun. */

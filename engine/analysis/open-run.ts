@@ -140,6 +140,10 @@ export class RunShelf {
     this.#workspace = workspace;
   }
 
+  forget(): void {
+    this.#last = undefined;
+  }
+
   open(run: string): OpenRun {
     const file = new RunFile(this.#workspace.begunRunPath(run), { mustExist: true });
     if (this.#last?.run !== run) this.#last = { run, stage: Stage.read(file)! };

@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import { messageOf } from "../errors.ts";
+import { isDamage, messageOf } from "../errors.ts";
 import type { CityDescription } from "../inputs/city/city.ts";
 import type { Metric } from "../kernel/metric.ts";
 import type { AnswerQuality, Sample } from "../store/history-view.ts";
@@ -86,6 +86,10 @@ export class Results {
     this.#nameOf = nameOf;
   }
 
+  forget(): void {
+    this.#finished.readings.clear();
+  }
+
   #read(run: StoredRun): Reading {
     if (this.#finished.study !== run.study) this.#finished = { study: run.study, readings: new Map() };
     const kept = this.#finished.readings.get(run.id);
@@ -148,6 +152,7 @@ export class Results {
 
   /** `withTouched` also counts the runs in which the user intervened by hand. */
   of(studyId: string, withTouched = false) {
+    this.#workspace.examine(studyId);
     const study = this.#workspace.study(studyId).document;
     const everyRun = this.#workspace.runs(studyId);
     const allRuns = withTouched ? everyRun : untouched(everyRun);
@@ -156,6 +161,7 @@ export class Results {
       try {
         return [this.#read(run)];
       } catch (error) {
+        if (isDamage(error)) this.#workspace.damage.examine(run.id, "thorough");
         problems.push(`${messageOf(error)} It is left out of the charts over time.`);
         return [];
       }

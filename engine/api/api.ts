@@ -6,6 +6,7 @@ import { bundleHandlers } from "./bundle-handlers.ts";
 import { clusterHandlers } from "./cluster-handlers.ts";
 import { connectionHandlers } from "./connection-handlers.ts";
 import { crowdHandlers } from "./crowd-handlers.ts";
+import { explainDamage } from "./damage.ts";
 import { designHandlers } from "./design-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { fieldworkHandlers } from "./fieldwork-handlers.ts";
@@ -19,6 +20,7 @@ import { planningHandlers } from "./planning-handlers.ts";
 import { promptHandlers } from "./prompt-handlers.ts";
 import { serverHandlers } from "./server-handlers.ts";
 import { socialHandlers } from "./social-handlers.ts";
+import { storageHandlers } from "./storage-handlers.ts";
 import { studyHandlers } from "./study-handlers.ts";
 import { trustHandlers } from "./trust-handlers.ts";
 
@@ -32,6 +34,7 @@ const pageHandlers = {
   ...promptHandlers,
   ...trustHandlers,
   ...studyHandlers,
+  ...storageHandlers,
   ...bundleHandlers,
   ...agentHandlers,
   ...fieldworkHandlers,
@@ -68,7 +71,11 @@ async function dispatch(table: Record<string, Handler>, context: Call, name: unk
     const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
     throw new InputError("bad-call", problems.join("; "));
   }
-  return table[name]!.handle(context, parsed.data);
+  try {
+    return await table[name]!.handle(context, parsed.data);
+  } catch (error) {
+    return explainDamage(context.engine, parsed.data, error);
+  }
 }
 
 export type Api = <Name extends CallName>(

@@ -31,11 +31,13 @@ export const hostHandlers = {
     async ({ engine: { workspace, queue, modelName, results } }, { study }) => {
       await queue.ended(study);
       const stored = workspace.study(study);
+      const damaged = workspace.examine(study);
       const { status, cause, runs, backing, quota } = describeStudy(workspace, stored, undefined);
       return {
         study,
         status,
         cause,
+        damaged,
         runs,
         backing,
         quota,

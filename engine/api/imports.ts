@@ -55,7 +55,12 @@ export class Imports {
     upload.bytes += part.length;
     if (upload.bytes > LARGEST_MAP_BYTES)
       throw new InputError("bad-file", `A file may have at most ${LARGEST_MAP_BYTES / 1e9} GB.`);
-    appendFileSync(upload.path, part);
+    try {
+      appendFileSync(upload.path, part);
+    } catch (error) {
+      this.#forgetUploads([{ path: upload.path, name: key }]);
+      throw error;
+    }
     return key;
   }
 

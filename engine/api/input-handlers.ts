@@ -7,9 +7,7 @@ import { shippedFile } from "../inputs/city/shipped.ts";
 import { givenMapping } from "../inputs/people/mapping.ts";
 import { checkStudy } from "../study/check.ts";
 import { sampleSummary } from "../study/sample-summary.ts";
-import { resolveArm } from "../study/arms.ts";
-import { cityOf, networkOf } from "../study/declarations.ts";
-import type { Engine } from "./engine.ts";
+import { requireUnneeded } from "../study/needs.ts";
 import { handler, identifier } from "./handler.ts";
 
 export const title = z.string().trim().min(1, "must not be empty").max(100);
@@ -17,20 +15,6 @@ export const box = z.tuple([z.number(), z.number(), z.number(), z.number()]);
 export const countProperty = z.string().trim().max(200).optional();
 export const sheet = z.string().min(1, "must not be empty").max(200);
 const uploaded = z.strictObject({ upload: identifier, name: z.string().max(300) });
-
-/** Runs that have begun hold their own copies. Those still to come would fail. */
-function requireUnneeded({ workspace }: Engine, id: string): void {
-  const waiting = workspace.studies().find(({ state, document }) => {
-    const arms = document.arms.map((arm) => resolveArm(document, arm.id));
-    const isNamed = arms.some((arm) => [arm.population.source, cityOf(arm), networkOf(arm)].includes(id));
-    return isNamed && (state === "active" || state === "paused");
-  });
-  if (waiting === undefined) return;
-  throw new InputError(
-    "input-in-use",
-    `The unfinished study “${waiting.document.title}” needs it. Finish or cancel that first.`,
-  );
-}
 
 export const inputHandlers = {
   inputs: handler({}, ({ engine: { catalogue } }) => ({
@@ -42,9 +26,10 @@ export const inputHandlers = {
       .map((each) => ({ ...each, isShipped: isShipped("population", each.id) })),
   })),
 
-  removeInput: handler({ id: identifier }, ({ engine }, { id }) => {
-    requireUnneeded(engine, id);
-    engine.workspace.inputs.remove(id);
+  removeInput: handler({ id: identifier }, async ({ engine: { workspace } }, { id }) => {
+    requireUnneeded(workspace, id, "input-in-use");
+    workspace.reserve.spendOn(() => workspace.inputs.remove(id));
+    await workspace.diskUse.giveBack();
   }),
 
   upload: handler({ upload: identifier.optional(), base64: z.string() }, ({ engine }, { upload, base64 }) =>

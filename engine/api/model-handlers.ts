@@ -5,6 +5,7 @@ import { mostCalls, SIZES } from "../fitness/probe.ts";
 import { detectDevice, fitOn } from "../minds/llama/device.ts";
 import { tuningFor, tuningInWords } from "../minds/llama/tuning.ts";
 import { isHubReference } from "../minds/models/downloads.ts";
+import { requireUnneeded } from "../study/needs.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 
@@ -68,6 +69,7 @@ export const modelHandlers = {
 
   removeModel: handler({ reference }, async ({ engine }, input) => {
     requireListed(engine, input.reference);
+    if (isHubReference(input.reference)) requireUnneeded(engine.workspace, input.reference, "model-in-use");
     const inSlot = [engine.slot.current?.reference, engine.checks.progress?.reference];
     if (inSlot.includes(input.reference)) await engine.slot.release();
     await engine.library.remove(input.reference);

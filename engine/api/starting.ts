@@ -25,6 +25,11 @@ export function checkIn({ catalogue, workspace, servers }: Engine, document: unk
   };
 }
 
+export async function requireModels({ models }: Engine, study: Study): Promise<void> {
+  for (const reference of modelsOf(study)) await models.check(reference);
+  for (const reference of embeddersOf(study)) await models.check(reference, "embedder");
+}
+
 /** Returns the study's id once it is in the queue. */
 export async function startStudy(
   engine: Engine,
@@ -33,8 +38,7 @@ export async function startStudy(
 ): Promise<string> {
   const { study, issues } = checkIn(engine, document);
   if (study === null || issues.length > 0) throw invalidStudy(issues);
-  for (const reference of modelsOf(study)) await engine.models.check(reference);
-  for (const reference of embeddersOf(study)) await engine.models.check(reference, "embedder");
+  await requireModels(engine, study);
   const address = await reachQueue(engine, queue);
   const shared = study.branch && { seed: engine.workspace.run(study.branch.run).seed };
   const id = engine.workspace.addStudy(

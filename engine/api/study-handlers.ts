@@ -8,6 +8,7 @@ import { callsWithin } from "../study/quota.ts";
 import { studySchema } from "../study/schema.ts";
 import { describeStudy } from "../study/status.ts";
 import { queue as queueUrl, reachQueue } from "./cluster-handlers.ts";
+import { resetDamaged } from "./damage.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier } from "./handler.ts";
 import { startStudy } from "./starting.ts";
@@ -65,10 +66,13 @@ export const studyHandlers = {
     });
   }),
 
-  status: handler({ study }, ({ engine: { workspace, queue, cluster } }, input) => ({
-    ...describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
-    queue: cluster.addressOf(input.study),
-  })),
+  status: handler({ study }, ({ engine: { workspace, queue, cluster } }, input) => {
+    workspace.examine(input.study);
+    return {
+      ...describeStudy(workspace, workspace.study(input.study), queue.sittingOf(input.study)),
+      queue: cluster.addressOf(input.study),
+    };
+  }),
 
   results: handler({ study, withTouched: z.boolean().default(false) }, ({ engine }, input) =>
     engine.results.of(input.study, input.withTouched),
@@ -93,11 +97,18 @@ export const studyHandlers = {
 
   cancelStudy: handler({ study }, ({ engine }, input) => cancel(engine, input.study)),
 
+  resetDamaged: handler({ study }, ({ engine }, input) => resetDamaged(engine, input.study)),
+
   deleteStudy: handler({ study }, async ({ engine }, input) => {
-    requireNoWaitingBranch(engine.workspace, input.study);
+    const { workspace, queue, fieldwork } = engine;
+    requireNoWaitingBranch(workspace, input.study);
+    queue.sittingOf(input.study)?.stop("cancelled");
+    await Promise.allSettled([queue.ended(input.study), fieldwork.stopAll(input.study)]);
+    // The files go first, since on a full disk the rest needs their room.
+    queue.whileIdle(input.study, () => workspace.deleteRunFiles(input.study));
     await cancel(engine, input.study);
-    await engine.fieldwork.stopAll(input.study);
-    engine.workspace.deleteStudy(input.study);
+    workspace.deleteStudy(input.study);
+    await workspace.diskUse.giveBack();
   }),
 
   /** Takes effect when the study resumes. `entry` is as on a timeline, without its id and times. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../errors.ts";
+import { isDiskFull, messageOf } from "../errors.ts";
 import { requireSize, type InputFile } from "../inputs/files.ts";
 import { isWithheld } from "../store/run-file.ts";
 import { inScratch } from "../store/scratch.ts";
@@ -61,6 +61,7 @@ function withBundle<Result>(
     try {
       return await work(await readBundle(file.path, folder), folder);
     } catch (error) {
+      if (isDiskFull(error)) throw error;
       throw badBundle(
         file.name,
         messageOf(error).replace(/^End of central directory.*/s, "it is not a zip, or is cut short"),

@@ -1,6 +1,6 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { opened } from "../analysis/export.ts";
+import { damageWarnings, opened } from "../analysis/export.ts";
 import { InputError } from "../errors.ts";
 import { isShipped } from "../inputs/catalogue.ts";
 import { assetPath, VERSION } from "../installation.ts";
@@ -56,6 +56,7 @@ export async function writeBundle(means: ReportMeans, id: string, file: string, 
       (input) =>
         `The ${input.kind} ${input.id} was removed from the workspace, and is not in the bundle. The runs replay without it, but no comparison with people can be made.`,
     );
+  warnings.push(...damageWarnings(workspace, id));
   const shared = withoutMicrodata ? namelessAnswers() : <Recorded>(recorded: Recorded) => recorded;
   const record = {
     id,

@@ -1,8 +1,7 @@
 import { armColour } from "../analysis/colours.ts";
-import { opened } from "../analysis/export.ts";
+import { nothingToExport, opened } from "../analysis/export.ts";
 import type { ModelNamer } from "../analysis/effects.ts";
 import { Results } from "../analysis/results.ts";
-import { InputError } from "../errors.ts";
 import type { Means } from "../fieldwork/means.ts";
 import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
@@ -39,7 +38,7 @@ export function recordOf(means: ReportMeans, id: string, withoutMicrodata: boole
   const study = withoutPaths(document);
   const runs = means.workspace.runs(id);
   const finished = finishedRuns(means, runs);
-  if (finished.length === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);
+  if (finished.length === 0) throw nothingToExport(means.workspace, id);
   const nameOf = (model: string) => means.modelName(withoutPaths({ model }).model);
   const results = { ...new Results(means.workspace, nameOf).of(id), study };
   const arms = results.arms.map((arm, index) => ({

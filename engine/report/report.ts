@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { damageWarnings } from "../analysis/export.ts";
 import { VERSION } from "../installation.ts";
 import { replaceFile } from "../store/scratch.ts";
 import type { Block } from "./blocks.ts";
@@ -22,6 +23,7 @@ const DETAILS: Section[] = [methods, odd, prompts, runs, sources];
 
 /** The same record gives the same page on any computer. */
 export async function reportOf(means: ReportMeans, study: string, withoutMicrodata = false): Promise<string> {
+  await means.workspace.examineThoroughly(study);
   const comparison = await withPeople(means, study, withoutMicrodata);
   const record = recordOf(means, study, withoutMicrodata);
   return htmlOf({
@@ -34,9 +36,12 @@ export async function reportOf(means: ReportMeans, study: string, withoutMicroda
 export async function writeReport(means: ReportMeans, study: string, file: string) {
   const html = await reportOf(means, study);
   await replaceFile(file, (path) => writeFile(path, html));
-  const unfinished = means.workspace.runs(study).filter(({ result }) => result === null).length;
+  const unfinished = means.workspace.runs(study).filter(({ result, damage }) => !result && !damage).length;
   return {
     file,
-    warnings: unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : [],
+    warnings: [
+      ...(unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : []),
+      ...damageWarnings(means.workspace, study),
+    ],
   };
 }

@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import Database from "better-sqlite3";
-import { InputError, messageOf, PopulaceError } from "../errors.ts";
+import { DAMAGED_FILE, InputError, isDamage, isDiskFull, messageOf, PopulaceError } from "../errors.ts";
 
 export type Connection = Database.Database;
 
@@ -9,11 +10,15 @@ export interface Format {
   applicationId: number;
   /** Migration n takes a file from version n to n + 1. A released migration is never edited. */
   migrations: string[];
+  /** Whether rows get deleted, so that a new file should be able to give their room back. */
+  shrinks?: boolean;
 }
 
-function migrate(database: Connection, format: Format): void {
+function migrate(database: Connection, format: Format, mayBeNew: boolean): void {
   const read = (pragma: string) => database.pragma(pragma, { simple: true }) as number;
   const isNew = read("schema_version") === 0;
+  if (isNew && !mayBeNew)
+    throw new PopulaceError(DAMAGED_FILE, `The ${format.name} ${database.name} is empty.`);
   if (!isNew && read("application_id") !== format.applicationId) {
     throw new InputError("wrong-format", `${database.name} is not a Populace ${format.name}.`);
   }
@@ -22,6 +27,7 @@ function migrate(database: Connection, format: Format): void {
   }
   if (read("user_version") === format.migrations.length) return;
 
+  if (isNew && format.shrinks) database.pragma("auto_vacuum = INCREMENTAL");
   database.pragma("journal_mode = WAL");
   const upgrade = database.transaction(() => {
     // Read again under the lock, as another process may have got here first.
@@ -37,15 +43,15 @@ export function openDatabase(path: string, format: Format, options?: Database.Op
   let database: Connection | undefined;
   try {
     database = new Database(path, options);
-    migrate(database, format);
+    migrate(database, format, !options?.fileMustExist);
     database.pragma("synchronous = NORMAL");
     database.pragma("foreign_keys = ON");
     return database;
   } catch (error) {
     database?.close();
-    if (error instanceof PopulaceError) throw error;
+    if (error instanceof PopulaceError || isDiskFull(error)) throw error;
     throw new PopulaceError(
-      "unreadable-file",
+      isDamage(error) || (options?.fileMustExist && !existsSync(path)) ? DAMAGED_FILE : "unreadable-file",
       `The ${format.name} ${path} cannot be opened: ${messageOf(error)}.`,
     );
   }

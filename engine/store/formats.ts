@@ -3,6 +3,7 @@ import type { Format } from "./database.ts";
 export const WORKSPACE_FORMAT: Format = {
   name: "workspace",
   applicationId: 0x506f7057,
+  shrinks: true,
   migrations: [
     `CREATE TABLE studies (
        id TEXT PRIMARY KEY,

@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
 import Database from "better-sqlite3";
 
 export interface Lock {
   release(): void;
 }
+
+const isBusy = (error: unknown) => error instanceof Database.SqliteError && error.code === "SQLITE_BUSY";
 
 /**
  * Takes a lock between processes, or returns nothing if it is held. The operating system frees it
@@ -16,13 +19,23 @@ export function tryLock(path: string, waitMilliseconds = 0): Lock | undefined {
     return { release: () => void database.close() };
   } catch (error) {
     database.close();
-    if (error instanceof Database.SqliteError && error.code === "SQLITE_BUSY") return undefined;
+    if (isBusy(error)) return undefined;
     throw error;
   }
 }
 
+/** It only reads, so that two who look at once do not take each other for a holder. */
 export function isLocked(path: string): boolean {
-  const lock = tryLock(path);
-  lock?.release();
-  return lock === undefined;
+  let database: Database.Database | undefined;
+  try {
+    database = new Database(path, { readonly: true, timeout: 0 });
+    database.pragma("schema_version");
+    return false;
+  } catch (error) {
+    if (isBusy(error)) return true;
+    if (existsSync(path)) throw error;
+    return false;
+  } finally {
+    database?.close();
+  }
 }

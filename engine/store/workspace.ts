@@ -1,21 +1,27 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError, messageOf, type Failure } from "../errors.ts";
+import { setImmediate } from "node:timers/promises";
+import { InputError, isDiskFull, messageOf, PopulaceError, type Failure } from "../errors.ts";
 import type { Usage } from "../minds/language-model.ts";
 import type { PlannedRun } from "../study/arms.ts";
 import type { RunProgress, RunResult } from "../study/run.ts";
 import { studySchema, type Study } from "../study/schema.ts";
-import { commitDurably, openDatabase, type Connection } from "./database.ts";
+import { commitDurably, type Connection } from "./database.ts";
+import { DiskUse } from "./disk-use.ts";
 import { Drafts } from "./drafts.ts";
-import { WORKSPACE_FORMAT } from "./formats.ts";
 import { InputRecords } from "./input-records.ts";
 import { isLocked, tryLock, type Lock } from "./lock.ts";
 import { ModelRecords } from "./model-records.ts";
+import { Reserve } from "./reserve.ts";
 import { Rounds } from "./rounds.ts";
+import { RunDamage } from "./run-damage.ts";
+import { RunFolder } from "./run-folder.ts";
+import { ScratchFolder } from "./scratch-folder.ts";
 import { ServerRecords } from "./server-records.ts";
 import { Settings } from "./settings.ts";
 import { Transcripts } from "./transcripts.ts";
+import { openWorkspaceFile } from "./workspace-file.ts";
 
 /** `active` means that nobody stopped it: it is running if its lock is held, and else was interrupted. */
 export type StudyState = "active" | "paused" | "cancelled" | "done";
@@ -42,6 +48,8 @@ export interface StoredRun extends PlannedRun {
   study: string;
   progress: RunProgress | null;
   result: RunResult | null;
+  /** What is wrong with its file. It then has no progress or result, and so counts nowhere. */
+  damage?: string;
 }
 
 /** `path` is its file, if it has begun. */
@@ -84,6 +92,15 @@ export function idFor(title: string, otherwise: string): string {
   return [...words, randomId()].join("-");
 }
 
+function makeFolder(workspace: string, name = ""): void {
+  try {
+    mkdirSync(join(workspace, name), { recursive: true });
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    throw new InputError("bad-workspace", `${workspace} cannot be used as a workspace: ${messageOf(error)}`);
+  }
+}
+
 /** A folder with `workspace.sqlite`, and a file under `runs` for each run. */
 export class Workspace {
   readonly folder: string;
@@ -94,20 +111,22 @@ export class Workspace {
   readonly transcripts: Transcripts;
   readonly rounds: Rounds;
   readonly drafts: Drafts;
+  readonly runFolder: RunFolder;
+  readonly damage = new RunDamage((run) => this.runPath(run));
+  readonly scratch: ScratchFolder;
+  readonly reserve: Reserve;
+  readonly diskUse: DiskUse;
   readonly #database: Connection;
-  #scratch: { folder: string; lock: Lock | undefined } | undefined;
 
   constructor(folder: string) {
     this.folder = resolve(folder);
-    try {
-      for (const name of ["runs", "scratch"]) mkdirSync(join(this.folder, name), { recursive: true });
-    } catch (error) {
-      throw new InputError(
-        "bad-workspace",
-        `${this.folder} cannot be used as a workspace: ${messageOf(error)}`,
-      );
-    }
-    this.#database = openDatabase(join(this.folder, "workspace.sqlite"), WORKSPACE_FORMAT);
+    this.runFolder = new RunFolder(join(this.folder, "runs"));
+    this.scratch = new ScratchFolder(join(this.folder, "scratch"));
+    this.reserve = new Reserve(this.folder);
+    makeFolder(this.folder);
+    this.#database = this.reserve.spendOn(() => openWorkspaceFile(this.folder));
+    for (const name of ["runs", "scratch"]) makeFolder(this.folder, name);
+    this.diskUse = new DiskUse(this, this.#database);
     this.settings = new Settings(this.#database);
     this.inputs = new InputRecords(this.#database);
     this.models = new ModelRecords(this.#database, this.settings);
@@ -184,14 +203,16 @@ export class Workspace {
 
   setState(id: string, state: StudyState, cause: Failure | null = null): void {
     const update = this.#database.prepare("UPDATE studies SET state = ?, cause = ? WHERE id = ?");
-    commitDurably(this.#database, () => update.run(state, cause && JSON.stringify(cause), id));
+    this.reserve.spendOn(() =>
+      commitDurably(this.#database, () => update.run(state, cause && JSON.stringify(cause), id)),
+    );
   }
 
   /** Only what no run depends on can change once a study has begun. */
   amend(id: string, changes: Partial<Pick<Study, "title" | "budget" | "quota">>): void {
-    const document = JSON.stringify({ ...this.study(id).document, ...changes });
+    const amended = () => JSON.stringify({ ...this.study(id).document, ...changes });
     const update = this.#database.prepare("UPDATE studies SET document = ? WHERE id = ?");
-    commitDurably(this.#database, () => update.run(document, id));
+    commitDurably(this.#database, () => update.run(amended(), id));
   }
 
   setSpent(id: string, spent: Spent): void {
@@ -199,23 +220,71 @@ export class Workspace {
   }
 
   deleteStudy(id: string): void {
-    const files = this.runs(id).flatMap((run) =>
-      ["", "-wal", "-shm"].map((ending) => this.runPath(run.id) + ending),
-    );
-    this.#database.prepare("DELETE FROM studies WHERE id = ?").run(id);
-    for (const file of [...files, this.#lockPath(id)]) rmSync(file, { force: true });
+    this.deleteRunFiles(id);
+    this.reserve.spendOn(() => this.#database.prepare("DELETE FROM studies WHERE id = ?").run(id));
+    rmSync(this.runFolder.lockPathOf(id), { force: true });
+  }
+
+  /** This writes nothing, so it works on a full disk. */
+  deleteRunFiles(study: string): void {
+    for (const { id } of this.recordedRuns(study)) this.runFolder.remove(id);
+  }
+
+  /** In the order in which they are run, and whatever has become of their files. */
+  recordedRuns(study: string): StoredRun[] {
+    const sql = `${SELECT_RUNS} WHERE study = ? ORDER BY position`;
+    return this.#database.prepare<[string], RunRow>(sql).all(study).map(toRun);
+  }
+
+  #lessDamage(run: StoredRun): StoredRun {
+    const damage = (run.result ?? run.progress) ? this.damage.of(run.id) : undefined;
+    return damage === undefined ? run : { ...run, progress: null, result: null, damage };
   }
 
   /** In the order in which they are run. */
   runs(study: string): StoredRun[] {
-    const sql = `${SELECT_RUNS} WHERE study = ? ORDER BY position`;
-    return this.#database.prepare<[string], RunRow>(sql).all(study).map(toRun);
+    return this.recordedRuns(study).map((run) => this.#lessDamage(run));
   }
 
   run(id: string): StoredRun {
     const row = this.#database.prepare<[string], RunRow>(`${SELECT_RUNS} WHERE id = ?`).get(id);
     if (row === undefined) throw new InputError("no-such-run", `There is no run ${id} in ${this.folder}.`);
-    return toRun(row);
+    return this.#lessDamage(toRun(row));
+  }
+
+  #begunRuns(study: string): string[] {
+    const sql =
+      "SELECT id FROM runs WHERE study = ? AND coalesce(result, progress) IS NOT NULL ORDER BY position";
+    return this.#database.prepare<[string], string>(sql).pluck().all(study);
+  }
+
+  /** Finds the runs whose files are missing or do not open. Returns all that are known to be damaged. */
+  examine(study: string): { run: string; problem: string }[] {
+    return this.#begunRuns(study).flatMap((run) => {
+      const problem = this.damage.examine(run, "brief");
+      return problem === undefined ? [] : { run, problem };
+    });
+  }
+
+  /** Also finds damage inside the files. */
+  async examineThoroughly(study: string) {
+    for (const run of this.#begunRuns(study)) {
+      this.damage.examine(run, "thorough");
+      await setImmediate();
+    }
+    return this.examine(study);
+  }
+
+  /** Makes runs as if they had not begun, and leaves their study paused. */
+  resetRuns(study: string, runs: string[]): void {
+    const reset = this.#database.prepare("UPDATE runs SET progress = NULL, result = NULL WHERE id = ?");
+    const pause = this.#database.prepare("UPDATE studies SET state = 'paused', cause = NULL WHERE id = ?");
+    for (const run of runs) this.runFolder.setAside(run);
+    commitDurably(this.#database, () => {
+      for (const run of runs) reset.run(run);
+      pause.run(study);
+    });
+    for (const run of runs) this.damage.forget(run);
   }
 
   setProgress(run: string, progress: RunProgress): void {
@@ -229,48 +298,34 @@ export class Workspace {
   }
 
   runPath(run: string): string {
-    return join(this.folder, "runs", `${run}.sqlite`);
+    return this.runFolder.pathOf(run);
   }
 
   begunRunPath(run: string): string {
-    const { progress, result } = this.run(run);
-    if (progress === null && result === null)
+    const { progress, result, damage } = this.run(run);
+    if (progress === null && result === null && damage === undefined)
       throw new InputError("run-not-begun", `The run ${run} has not begun.`);
+    const problem = this.damage.examine(run, "brief");
+    if (problem !== undefined) throw new PopulaceError("damaged-run", problem);
     return this.runPath(run);
   }
 
-  #lockPath(study: string): string {
-    return join(this.folder, "runs", `${study}.lock`);
-  }
-
   lockStudy(id: string): Lock | undefined {
-    return tryLock(this.#lockPath(id), LOCK_WAIT_MILLISECONDS);
+    return tryLock(this.runFolder.lockPathOf(id), LOCK_WAIT_MILLISECONDS);
   }
 
   isStudyLocked(id: string): boolean {
-    return isLocked(this.#lockPath(id));
+    return isLocked(this.runFolder.lockPathOf(id));
   }
 
-  /** A folder for this process's temporary files. Those of processes that have died are cleared here. */
+  /** A folder for this process's temporary files. */
   scratchFolder(): string {
-    if (this.#scratch !== undefined) return this.#scratch.folder;
-    const parent = join(this.folder, "scratch");
-    for (const name of readdirSync(parent)) {
-      const lockPath = join(parent, name, "lock");
-      if (existsSync(lockPath) && !isLocked(lockPath))
-        rmSync(join(parent, name), { recursive: true, force: true });
-    }
-    const folder = join(parent, randomId());
-    mkdirSync(folder);
-    this.#scratch = { folder, lock: tryLock(join(folder, "lock"), LOCK_WAIT_MILLISECONDS) };
-    return folder;
+    return this.scratch.own();
   }
 
   close(): void {
     this.servers.close();
     this.#database.close();
-    if (this.#scratch === undefined) return;
-    this.#scratch.lock?.release();
-    rmSync(this.#scratch.folder, { recursive: true, force: true });
+    this.scratch.close();
   }
 }

@@ -7,6 +7,8 @@ import { SpendingCap, usedUp } from "./spending-cap.ts";
 
 export const SECONDS_A_MINUTE = 60;
 const CHECK_EVERY_MILLISECONDS = 200;
+/** A longer gap between two checks means that the computer slept, which spends nothing. */
+const LONGEST_GAP_MILLISECONDS = 2000;
 const NEVER_MADE = [CANNOT_WEIGH, "budget-spent"];
 
 /** Counts what one sitting spends, on top of the earlier ones. A quota of calls takes the place of the clock. */
@@ -16,6 +18,7 @@ export class Budget {
   readonly #limits: Study["budget"];
   readonly #spent: Spent;
   readonly #account: SpendingCap;
+  #tick = () => {};
 
   constructor(workspace: Workspace, study: string) {
     const { document, spent } = workspace.study(study);
@@ -27,15 +30,22 @@ export class Budget {
     this.#account = new SpendingCap(budget, spent);
   }
 
+  /** How long the study has been worked on, up to this moment. */
+  get seconds(): number {
+    this.#tick();
+    return this.#spent.seconds;
+  }
+
   /** Time counts while `isWorking`, until the result is disposed of. */
   startClock(isWorking: () => boolean, onUsedUp: (cause: Failure) => void): Disposable {
     const { minutes } = this.#limits;
     let last = performance.now();
     const tick = () => {
       const now = performance.now();
-      if (isWorking()) this.#spent.seconds += (now - last) / 1000;
+      if (isWorking()) this.#spent.seconds += Math.min(LONGEST_GAP_MILLISECONDS, now - last) / 1000;
       last = now;
     };
+    this.#tick = tick;
     const check = () => {
       tick();
       if (minutes > 0 && this.#spent.seconds >= minutes * SECONDS_A_MINUTE)

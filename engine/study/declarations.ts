@@ -78,7 +78,11 @@ const interventionForms = onFirstUse(() => {
   );
 });
 
-const forms = () => ({ general: generalFields(), systems: systemForms(), interventions: interventionForms() });
+const forms = () => ({
+  general: generalFields(),
+  systems: systemForms(),
+  interventions: interventionForms(),
+});
 
 /** All that the study form is generated from. */
 export function declarations() {
@@ -105,7 +109,9 @@ export function fieldsIn(study: Study): Field[] {
 }
 
 function namedBySystem(study: Study, wanted: Nameable): string | undefined {
-  const field = systemForms().flatMap(({ fields }) => fields).find(({ names }) => names === wanted);
+  const field = systemForms()
+    .flatMap(({ fields }) => fields)
+    .find(({ names }) => names === wanted);
   return (valueAt(study, field!.path) as string | undefined) || undefined;
 }
 

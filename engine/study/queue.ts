@@ -28,13 +28,11 @@ export class RunQueue {
 
   /** Starts or resumes a study, and returns at once. */
   enqueue(studyId: string, jobs?: number): void {
-    const { state } = this.#workspace.study(studyId);
-    if (state === "cancelled")
-      throw new InputError("study-cancelled", `${studyId} was cancelled, and cannot be resumed.`);
-    if (state === "done" || this.#queued.has(studyId)) return;
-
+    if (this.#queued.has(studyId) || !this.#isUnfinished(studyId)) return;
     const lock = this.#lock(studyId);
     try {
+      // Another process may have ended it while this one waited for the lock.
+      if (!this.#isUnfinished(studyId)) return lock.release();
       const sitting = new Sitting(this.#facilities, studyId, this.live);
       this.#workspace.setState(studyId, "active");
       const ended = this.#sit(studyId, sitting, jobs).finally(() => {
@@ -49,11 +47,18 @@ export class RunQueue {
     }
   }
 
+  #isUnfinished(studyId: string): boolean {
+    const { state } = this.#workspace.study(studyId);
+    if (state === "cancelled")
+      throw new InputError("study-cancelled", `${studyId} was cancelled, and cannot be resumed.`);
+    return state !== "done";
+  }
+
   async #sit(studyId: string, sitting: Sitting, jobs?: number): Promise<void> {
     const { line } = sitting;
     const ahead = line === null ? Promise.resolve() : this.#lineEnds[line];
     const worked = Promise.race([ahead, once(sitting.signal, "abort")]).then(() => sitting.work(jobs));
-    if (line !== null) this.#lineEnds[line] = Promise.all([ahead, worked]);
+    if (line !== null) this.#lineEnds[line] = Promise.allSettled([ahead, worked]);
     await worked;
     this.#workspace.setState(studyId, sitting.ending.state, sitting.ending.cause);
   }

@@ -68,7 +68,9 @@ export async function replayStudy(
   jobs = defaultJobs(),
   onProgress?: (done: number, total: number) => void,
 ) {
-  const finished = workspace.runs(workspace.study(studyId).id).filter(({ result }) => result !== null);
+  const finished = workspace
+    .recordedRuns(workspace.study(studyId).id)
+    .filter(({ result }) => result !== null);
   if (finished.length === 0)
     throw new InputError("nothing-to-replay", `No run of ${studyId} has finished yet.`);
   const replayed: Awaited<ReturnType<typeof replayOne>>[] = [];

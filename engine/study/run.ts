@@ -28,6 +28,8 @@ const CHECKPOINT_EVERY_MILLISECONDS = 500;
 const WORK_PER_CHECKPOINT_TIME = 4;
 /** A mixture mostly waits for answers, which the ledger keeps, so little is lost between its checkpoints. */
 const MIXED_WORK_PER_CHECKPOINT_TIME = 30;
+/** A computer that sleeps during a checkpoint makes that one seem to have taken hours. */
+const LONGEST_UNSAVED_MILLISECONDS = 15 * 60_000;
 const ALMOST_DONE = 0.99;
 
 export interface RunOrder extends Pick<RunHeader, "model" | "embedder"> {
@@ -209,7 +211,8 @@ export async function executeRun(order: RunOrder, context: RunContext): Promise<
     );
     backing = backingNow();
     const saved = performance.now();
-    nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, workPerSave * (saved - now));
+    const worthIt = Math.min(LONGEST_UNSAVED_MILLISECONDS, workPerSave * (saved - now));
+    nextCheckpointAt = saved + Math.max(CHECKPOINT_EVERY_MILLISECONDS, worthIt);
     report();
     doorway?.noteCommit();
     if (mustStop && !simulation.finished) return null;

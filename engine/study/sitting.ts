@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Cluster } from "../cluster/cluster.ts";
 import type { Dispatch } from "../cluster/dispatch.ts";
 import type { RunErrand } from "../cluster/spread-runs.ts";
-import { toFailure, type Failure } from "../errors.ts";
+import { DISK_FULL, isDamage, PopulaceError, toFailure, type Failure } from "../errors.ts";
 import { HARDWARE } from "../installation.ts";
 import { Catalogue } from "../inputs/catalogue.ts";
 import { totalDecisions } from "../kernel/question.ts";
@@ -49,6 +49,8 @@ export class Sitting {
   readonly #studyId: string;
   readonly #live: LiveRuns;
   readonly #runs: StoredRun[];
+  /** Of the runs that are left out, since their files cannot be used. */
+  readonly #damage: string[];
   readonly #arms: Map<string, Study>;
   readonly #budget: Budget;
   readonly #tutor: Tutor;
@@ -69,7 +71,8 @@ export class Sitting {
     this.#facilities = facilities;
     this.#studyId = studyId;
     this.#live = live;
-    this.#runs = workspace.runs(studyId);
+    this.#damage = workspace.examine(studyId).map(({ problem }) => problem);
+    this.#runs = workspace.runs(studyId).filter(({ damage }) => damage === undefined);
     this.#arms = new Map(document.arms.map(({ id }) => [id, resolveArm(document, id)]));
     this.#tutor = new Tutor(workspace, document, this.#runs);
     this.#budget = new Budget(workspace, studyId);
@@ -108,7 +111,10 @@ export class Sitting {
   /** What the study is once this sitting is over. If nobody stopped it, unfinished runs wait at the study's own pause. */
   get ending(): { state: StudyState; cause: Failure | null } {
     const isDone = this.#runs.every(({ result }) => result !== null);
-    return isDone ? { state: "done", cause: null } : (this.#stoppedAs ?? { state: "paused", cause: null });
+    if (!isDone) return this.#stoppedAs ?? { state: "paused", cause: null };
+    if (this.#damage.length === 0) return { state: "done", cause: null };
+    const message = `${this.#damage.join(" ")} All other runs have finished.`;
+    return { state: "paused", cause: { code: "damaged-run", message, badInput: false } };
   }
 
   isRunning(runId: string): boolean {
@@ -125,6 +131,10 @@ export class Sitting {
     this.#stop.abort();
   }
 
+  #fail(error: unknown): void {
+    this.stop("paused", toFailure(error));
+  }
+
   /** Any error pauses the study with its cause. Nothing falls back to rules. */
   async work(jobs?: number): Promise<void> {
     const { cluster } = this.#facilities;
@@ -133,6 +143,7 @@ export class Sitting {
         () => this.phase === "running" && !this.#dispatch?.isWaiting,
         (cause) => this.stop("paused", cause),
       );
+      this.#clearTheWay();
       await cluster.collectLeftovers(this.#studyId, this.#errandFor(this.#runs.filter(isUnfinished)));
       this.#dispatch = await cluster.dispatchFor(this.#studyId);
       const unfinished = this.#runs.filter(isUnfinished);
@@ -142,11 +153,26 @@ export class Sitting {
         else await this.#runOnModel(reference, runs, jobs);
       }
     } catch (error) {
-      this.stop("paused", toFailure(error));
+      this.#fail(error);
     } finally {
+      // Only now, or the runs that were still stopping would have used the room.
+      if (this.ending.cause?.code === DISK_FULL) this.#workspace.reserve.giveUp();
       await this.#dispatch?.close(this.ending.state);
       if (this.ending.state === "done") cluster.assign(this.#studyId, null);
     }
+  }
+
+  #clearTheWay(): void {
+    const { damage, runFolder, reserve } = this.#workspace;
+    for (const { id, progress, result } of this.#runs)
+      if (progress === null && result === null && damage.isFalseStart(id)) runFolder.remove(id);
+    reserve.hold();
+  }
+
+  /** Names the run where it has met damage in its own file, so that the next sitting goes on without it. */
+  #explained(error: unknown, { id }: StoredRun): unknown {
+    const problem = isDamage(error) ? this.#workspace.damage.examine(id, "thorough") : undefined;
+    return problem === undefined ? error : new PopulaceError("damaged-run", problem);
   }
 
   async #runUnderRules(runs: StoredRun[], jobs: number): Promise<void> {
@@ -201,14 +227,16 @@ export class Sitting {
         width: model.width,
         askedBy: (study) => this.#metered(model, study),
         signal: this.signal,
-        onProgress: () => this.#budget.save(),
+        onProgress: () => this.#save(),
       });
     }
     if (this.signal.aborted) return;
     const runOn = async (thread: RunThread, run: StoredRun) => {
       if (this.signal.aborted) return;
       this.#inHand.add(run.id);
-      await this.#runOne(thread, run, model).catch((error: unknown) => this.stop("paused", toFailure(error)));
+      await this.#runOne(thread, run, model).catch((error: unknown) =>
+        this.#fail(this.#explained(error, run)),
+      );
       this.#inHand.delete(run.id);
     };
     if (!runs.some(({ arm }) => fillsTheMachine(this.#arms.get(arm)!))) return onThreads(runs, jobs, runOn);
@@ -245,8 +273,8 @@ export class Sitting {
       embedder: embedder?.identity ?? null,
       surrogate: this.#tutor.surrogateOf(arm),
     };
-    const [started, earlier] = [performance.now(), run.progress?.seconds ?? 0];
-    const seconds = () => earlier + (performance.now() - started) / 1000;
+    const [started, earlier] = [this.#budget.seconds, run.progress?.seconds ?? 0];
+    const seconds = () => earlier + this.#budget.seconds - started;
     const ended = await thread.execute(order, {
       model: model && this.#metered(model, study),
       embedder,
@@ -254,14 +282,23 @@ export class Sitting {
       signal: this.signal,
       onProgress: (reported) => {
         const progress = { ...reported, seconds: seconds() };
-        workspace.setProgress(run.id, progress);
-        this.#budget.save();
+        this.#save(() => workspace.setProgress(run.id, progress));
         this.#advance(run, progress);
         live.noteProgress();
       },
     });
     const devices = model?.devices && { devices: [...model.devices] };
     if (ended !== null) this.#finish(run, { ...ended, seconds: seconds(), hardware: HARDWARE, ...devices });
+  }
+
+  /** Saves what has been spent, and more. A thread that reports its progress hears of no error, so one pauses the study here. */
+  #save(more?: () => void): void {
+    try {
+      more?.();
+      this.#budget.save();
+    } catch (error) {
+      this.#fail(error);
+    }
   }
 
   #finish(run: StoredRun, result: RunResult): void {
@@ -273,7 +310,7 @@ export class Sitting {
   #advance(run: StoredRun, progress: RunProgress): void {
     this.#count(run.progress, progress);
     run.progress = progress;
-    this.pace.note({ at: performance.now(), ...this.#total });
+    this.pace.note({ at: 1000 * this.#budget.seconds, ...this.#total });
   }
 
   #count(before: RunProgress | null, after: RunProgress | null): void {

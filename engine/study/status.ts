@@ -19,7 +19,11 @@ export function sumDecisions(runs: StoredRun[]): DecisionCounts {
 const shareOf = ({ result, progress }: Pick<StoredRun, "result" | "progress">) =>
   result === null ? (progress?.share ?? 0) : 1;
 
-function statusOf(workspace: Workspace, { id, state }: StoredStudy, sitting: Sitting | undefined): Status {
+export function statusOf(
+  workspace: Workspace,
+  { id, state }: StoredStudy,
+  sitting: Sitting | undefined,
+): Status {
   if (sitting !== undefined) return sitting.phase;
   if (state !== "active") return state;
   return workspace.isStudyLocked(id) ? "running" : "interrupted";
@@ -35,14 +39,14 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
     progress: run.progress ?? sitting?.progressElsewhere(run.id) ?? null,
   }));
   const isLive = ["loading", "running"].includes(status);
-  const runs = storedRuns.map(({ id, arm, replicate, seed, result, progress }) => {
+  const runs = storedRuns.map(({ id, arm, replicate, seed, result, progress, damage }) => {
     const unfinished = isLive ? (sitting?.isRunning(id) ? "running" : "queued") : status;
     return {
       id,
       arm,
       replicate,
       seed,
-      status: result === null ? unfinished : "done",
+      status: damage ? ("damaged" as const) : result === null ? unfinished : "done",
       share: shareOf({ result, progress }),
       digest: result?.digest ?? null,
       byHand: result?.byHand ?? 0,
@@ -56,6 +60,8 @@ export function describeStudy(workspace: Workspace, stored: StoredStudy, sitting
     createdAt: stored.createdAt,
     status,
     cause: stored.cause,
+    /** The runs that are left out of everything, as far as their files have been examined. */
+    damaged: storedRuns.flatMap(({ id, damage }) => (damage ? { run: id, problem: damage } : [])),
     budget: stored.document.budget,
     quota: stored.document.quota ?? null,
     spent: stored.spent,

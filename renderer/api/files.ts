@@ -61,7 +61,8 @@ export async function exportStudy(study: string, trips?: string, format: TableFo
   if (exported === null) return;
   const leftOut =
     exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
-  notify("success", `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`);
+  const said = `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`;
+  notify("success", [said, ...exported.warnings].join(" "));
 }
 
 /** A report or a bundle. Only the desktop can print a PDF. */

@@ -3,6 +3,7 @@ import LanIcon from "@mui/icons-material/LanOutlined";
 import MapIcon from "@mui/icons-material/MapOutlined";
 import MemoryIcon from "@mui/icons-material/Memory";
 import ScienceIcon from "@mui/icons-material/ScienceOutlined";
+import StorageIcon from "@mui/icons-material/Storage";
 import { Alert, Box, Button, ButtonBase, Stack, Typography } from "@mui/material";
 import type { ReactNode } from "react";
 import { Link, Outlet, useLocation, useRouteError } from "react-router";
@@ -77,6 +78,9 @@ export function Shell() {
         </RailLink>
         <RailLink to="/connections" label="Connect" isCurrent={pathname === "/connections"}>
           <LanIcon />
+        </RailLink>
+        <RailLink to="/storage" label="Storage" isCurrent={pathname === "/storage"}>
+          <StorageIcon />
         </RailLink>
       </Stack>
       <Box component="main" sx={{ flex: 1, minWidth: 0, display: "flex" }}>

@@ -9,6 +9,7 @@ const LOOKS = {
   paused: { label: "Paused", color: "warning" },
   interrupted: { label: "Interrupted", color: "warning" },
   cancelled: { label: "Cancelled", color: "default" },
+  damaged: { label: "Damaged", color: "error" },
   done: { label: "Done", color: "success" },
 } as const;
 

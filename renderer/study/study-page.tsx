@@ -9,6 +9,7 @@ import { Departures } from "../connections/departures.tsx";
 import { copyOf, useOpenDraft } from "../design/draft.ts";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
+import { DamageNotice } from "../storage/damage-notice.tsx";
 import { MembersTab } from "../systems/crowd/members-tab.tsx";
 import { SYSTEM_VIEWS, type StudyTab } from "../systems/views.ts";
 import { PeopleComparisonTab } from "../trust/people-tab.tsx";
@@ -112,6 +113,7 @@ function StudyScreen({ study }: { study: string }) {
         fillsWindow={hasClock}
       >
         <WithheldNotice study={study} />
+        <DamageNotice status={status} />
         {isUnfinished && !isCompact && <ProgressCard status={status} results={results} />}
         {isCompact && !isLive(status) && <Departures document={results.study} queue={status.queue} />}
         {isUnfinished && tab === "results" && !isLive(status) && (

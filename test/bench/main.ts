@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { newFolder } from "../support/files.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { withElectron } from "../support/with-electron.ts";
+import { benchApi } from "./api.ts";
 import { benchBridge } from "./bridge.ts";
 import { benchCluster } from "./cluster.ts";
 import { benchCity, benchCognition, benchEconomy, benchImport, benchRules } from "./commands.ts";
@@ -36,6 +37,7 @@ const BENCHMARKS: Record<string, () => boolean[] | Promise<boolean[]>> = {
     ...(await benchCrowd()),
     withElectron("the crowd in the window", [join(import.meta.dirname, "crowd-window.ts")]) === 0,
   ],
+  api: benchApi,
   billion: benchBillion,
   bridge: benchBridge,
   cluster: benchCluster,

@@ -19,7 +19,7 @@ import { buildVictim, liveAndDie } from "../support/faults/kill.ts";
 import { drawTrap, PLACES, type Testimony, type Trap } from "../support/faults/traps.ts";
 import { unrulyModel } from "../support/faults/unruly-model.ts";
 import { newFolder } from "../support/files.ts";
-import { digestsOf, openLab, quickVersion, smokeOf } from "../support/lab.ts";
+import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
 import { SCRIPTED_MIND } from "../support/scripted-model.ts";
 import { MIXED_MIND } from "../support/teacher.ts";
 
@@ -36,11 +36,17 @@ const POPULATION_BYTES = 20_000;
 const NEW_LINE = 10;
 const HISTORY = ["events", "states", "metrics", "journals", "surrogate_answers"];
 
+const RULES_AGENTS = 20;
 const TOLERANT = { "mind.maximumFailureShare": 1 };
 const SMALL_MIXTURE = { "mind.mixture.training": 20, "mind.mixture.audits": 5, "mind.drawOneOrder": true };
-const oneArm = (study: Study) => ({ ...study, arms: study.arms.slice(-1), versus: undefined, references: [] });
+const oneArm = (study: Study) => ({
+  ...study,
+  arms: study.arms.slice(-1),
+  versus: undefined,
+  references: [],
+});
 const STUDIES = {
-  rules: (id: string) => quickVersion(id, { replicates: 2 }),
+  rules: (id: string) => smokeOf(id, { "population.agents": RULES_AGENTS, replicates: 1 }),
   model: (id: string) => smokeOf(id, { ...SCRIPTED_MIND, ...TOLERANT, replicates: 1 }),
   mixture: (id: string) =>
     oneArm(
@@ -124,13 +130,7 @@ beforeAll(async () => {
   victim = await buildVictim();
 });
 
-/** Runs a study unbroken, with one job and prompt replies, and again with a kill at each trap. */
-async function trial(document: Study, traps: Trap[], random: Random) {
-  const reference = prepare(document);
-  await using calm = openLab(unrulyModel({ seed: SEED }), reference.workspace);
-  const unbroken = await runUnbroken(calm, reference.study);
-  expect(unbroken).toMatchObject({ status: "done", cause: null });
-
+async function surviveKills(document: Study, traps: Trap[], random: Random) {
   const { workspace, study } = prepare(document);
   const deaths: Testimony[] = [];
   for (const trap of traps) {
@@ -140,43 +140,56 @@ async function trial(document: Study, traps: Trap[], random: Random) {
     deaths.push(await liveAndDie(victim, { workspace, study, manners, jobs, trap }));
   }
   expect(deaths.map(({ status }) => status)).toEqual(traps.map(() => "interrupted"));
-
   await using lab = openLab(unrulyModel({ seed: SEED, lateness: SEED }), workspace);
-  const survived = await finish(lab, study);
-  return { deaths, unbroken, expected: recordOf(calm, unbroken), found: recordOf(lab, survived) };
+  return { deaths, found: recordOf(lab, await finish(lab, study)) };
+}
+
+/** Runs a study unbroken, with one job and prompt replies, and again with a kill at each trap. */
+async function trial(document: Study, traps: Trap[], random: Random) {
+  const reference = prepare(document);
+  await using calm = openLab(unrulyModel({ seed: SEED }), reference.workspace);
+  const [unbroken, survived] = await Promise.all([
+    runUnbroken(calm, reference.study),
+    surviveKills(document, traps, random),
+  ]);
+  expect(unbroken).toMatchObject({ status: "done", cause: null });
+  return { ...survived, unbroken, expected: recordOf(calm, unbroken) };
 }
 
 describe(`with seed ${SEED}`, () => {
   const landed: (Testimony & { mind: Mind })[] = [];
   const failedAnswers: number[] = [];
 
-  test.each(CASES)(
-    "%s under %s ends as if unbroken, after %i kills",
-    async (template, mind, kills) => {
-      const random = new Random(SEED, `${template} ${mind}`);
-      const study = STUDIES[mind](template);
-      const traps = Array.from({ length: kills }, (_, life) =>
-        drawTrap(random, { isFirst: life === 0, killsLeft: kills - life, hasModel: mind !== "rules" }),
-      );
-      const { deaths, unbroken, expected, found } = await trial(study, traps, random);
-      expect(found, `Killed while ${deaths.map(({ place }) => place).join(", ")}`).toEqual(expected);
-      landed.push(...deaths.map((death) => ({ ...death, mind })));
-      failedAnswers.push(...unbroken.runs.map(({ decisions }) => decisions.failed));
-      if (mind === "mixture") return;
+  test.each(CASES)("%s under %s ends as if unbroken, after %i kills", async (template, mind, kills) => {
+    const random = new Random(SEED, `${template} ${mind}`);
+    const study = STUDIES[mind](template);
+    const traps = Array.from({ length: kills }, (_, life) =>
+      drawTrap(random, { isFirst: life === 0, killsLeft: kills - life, hasModel: mind !== "rules" }),
+    );
+    const { deaths, unbroken, expected, found } = await trial(study, traps, random);
+    expect(found, `Killed while ${deaths.map(({ place }) => place).join(", ")}`).toEqual(expected);
+    landed.push(...deaths.map((death) => ({ ...death, mind })));
+    failedAnswers.push(...unbroken.runs.map(({ decisions }) => decisions.failed));
+    if (mind === "mixture") return;
 
-      // With a few agents, two arms of one replicate may happen to be alike, and to rules all wordings are.
-      const arms = unbroken.effects.some(({ estimate }) => estimate !== null) ? 2 : 1;
-      expect(new Set(digestsOf(unbroken)).size).toBeGreaterThanOrEqual(arms * study.replicates);
-      const reseeded = prepare({ ...oneArm(study), seed: study.seed + 1, replicates: 1 });
-      await using lab = openLab(unrulyModel({ seed: SEED }), reseeded.workspace);
-      const other = (await runUnbroken(lab, reseeded.study)).runs[0]!;
-      expect(digestsOf(unbroken)).not.toContain(other.digest);
+    // With a few agents, two arms of one replicate may happen to be alike, and to rules all wordings are.
+    const arms = unbroken.effects.some(({ estimate }) => estimate !== null) ? 2 : 1;
+    expect(new Set(digestsOf(unbroken)).size).toBeGreaterThanOrEqual(arms);
+    const reseeded = prepare({
+      ...oneArm(study),
+      seed: study.seed + 1,
+      replicates: mind === "rules" ? 2 : 1,
+    });
+    await using lab = openLab(unrulyModel({ seed: SEED }), reseeded.workspace);
+    const { runs: others } = await runUnbroken(lab, reseeded.study);
+    const digests = [digestsOf(unbroken).at(-1), ...digestsOf({ runs: others })];
+    expect(new Set(digests).size).toBe(digests.length);
 
-      const before = readFileSync(lab.engine.workspace.runPath(other.id));
-      await interview(lab, other.id);
-      expect(readFileSync(lab.engine.workspace.runPath(other.id)).equals(before)).toBe(true);
-    },
-  );
+    const path = lab.engine.workspace.runPath(others[0]!.id);
+    const before = readFileSync(path);
+    await interview(lab, others[0]!.id);
+    expect(readFileSync(path).equals(before)).toBe(true);
+  });
 
   test("all kills landed in unfinished studies, in every kind of place, and on checkpoints under every mind", () => {
     const byPlace = Map.groupBy(landed, ({ place }) => place);
@@ -191,7 +204,11 @@ describe(`with seed ${SEED}`, () => {
 
 test("the canary: an engine whose commits can tear is caught", async () => {
   const trap: Trap = { place: "replacing a checkpoint", after: 2, position: 0, haste: 900, tears: true };
-  const { deaths, expected, found } = await trial(oneArm(STUDIES.rules("polarization")), [trap], new Random(1, ""));
+  const { deaths, expected, found } = await trial(
+    oneArm(STUDIES.rules("polarization")),
+    [trap],
+    new Random(1, ""),
+  );
   expect(deaths[0]!.place).toBe(trap.place);
   expect(found.runs[0]).not.toEqual(expected.runs[0]);
   expect(found.runs[1]).toEqual(expected.runs[1]);

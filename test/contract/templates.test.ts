@@ -13,12 +13,20 @@ import type { Study } from "../../engine/study/schema.ts";
 import { runUnrecorded } from "../../engine/study/stage.ts";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
-import { historyOf, quickVersion, smokeOf, stageOf } from "../support/lab.ts";
+import { historyOf, smokeOf, stageOf } from "../support/lab.ts";
 import { STORM } from "../support/platform.ts";
 
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
 
+const MOST_AGENT_DAYS = 300;
 const MOST_RESTORES = 100;
+
+/** The template itself where that is quick, and else its smoke version with more agents. */
+function quickVersion(id: string, values: Record<string, unknown>): Study {
+  const study = readTemplate(id);
+  const isQuick = study.population.agents * study.durationDays <= MOST_AGENT_DAYS;
+  return isQuick ? withValues(study, values) : smokeOf(id, { "population.agents": 40, ...values });
+}
 
 /** Runs every arm under rules. Returns what was asked and recorded, having checked it against the declarations. */
 async function recordedBy(study: Study) {

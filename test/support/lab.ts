@@ -29,15 +29,6 @@ export function smokeOf(template: string, values: Record<string, unknown> = {}):
   return parseStudy(withValues(study, { ...study.smoke, ...values }));
 }
 
-const MOST_AGENT_DAYS = 300;
-
-/** The template itself where that is quick, and else its smoke version with more agents. */
-export function quickVersion(template: string, values: Record<string, unknown>): Study {
-  const study = readTemplate(template);
-  const isQuick = study.population.agents * study.durationDays <= MOST_AGENT_DAYS;
-  return isQuick ? withValues(study, values) : smokeOf(template, { "population.agents": 40, ...values });
-}
-
 /** The stage of the first replicate of an arm, or of the last arm. */
 export function stageOf(study: Study, arm = study.arms.at(-1)!.id, catalogue = SHIPPED_ONLY): Stage {
   const resolved = resolveArm(study, arm);

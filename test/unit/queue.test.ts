@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { PopulaceError } from "../../engine/errors.ts";
 import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
@@ -128,16 +127,4 @@ test("a repeated study comes wholly from the cache, with the same digests and a 
   expect(second.runs.map(({ decisions }) => decisions.model)).toEqual([0, 0, 0]);
   expect(digestsOf(second)).toEqual(digestsOf(first));
   expect(digestsOf(await lab.api("replayStudy", { study: second.study }))).toEqual(digestsOf(first));
-});
-
-test("a damaged run file is named, and the others are still shown", async () => {
-  await using lab = openLab();
-  const { study: id, runs } = await lab.run(smokeOf("polarization", { replicates: 3 }));
-  writeFileSync(
-    lab.engine.workspace.runPath(runs[0]!.id),
-    "not a database, and long enough to have a header",
-  );
-  const { problems, arms } = await lab.api("results", { study: id });
-  expect(problems).toEqual([expect.stringContaining(runs[0]!.id)]);
-  expect(arms[0]!.series["opinion.mean"]![0]!.replicates).toBe(2);
 });

@@ -151,6 +151,10 @@ export class MovementShelf {
     this.#workspace = workspace;
   }
 
+  forget(): void {
+    this.#kept.clear();
+  }
+
   of(run: string): Movements {
     const movements = this.#kept.get(run) ?? new Movements(this.#workspace.begunRunPath(run));
     this.#kept.delete(run);

@@ -6,6 +6,7 @@ import { addClusterCommands } from "./cluster-commands.ts";
 import { addInputCommands } from "./input-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { inSession, onInterrupt, printable, type Session } from "./session.ts";
+import { addStorageCommand } from "./storage-command.ts";
 import { addStudyCommands } from "./study-commands.ts";
 import { addWriteUpCommands } from "./write-up-commands.ts";
 
@@ -41,6 +42,7 @@ addStudyCommands(program);
 addWriteUpCommands(program);
 addInputCommands(program);
 addModelCommands(program);
+addStorageCommand(program);
 addClusterCommands(program);
 program
   .command("serve")

@@ -30,7 +30,7 @@ export interface JobsFlag {
 type QueueFlag = { queue?: string };
 type RunFlags = StudyFlags & ServerFlags & JobsFlag & QueueFlag & BridgeFlags;
 type BudgetFlags = { minutes?: number; calls?: number; tokens?: number; dollars?: number };
-type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & BudgetFlags & { here?: boolean };
+type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & BudgetFlags & { here?: boolean; damaged?: boolean };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
@@ -106,6 +106,8 @@ async function follow(session: Session, study: string, flags: BridgeFlags = {}):
   const { cause, ...ended } = { ...(await waitFor(session, study)), ...(await closeBridge(session, flags)) };
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N --tokens N --dollars N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
+  for (const { problem } of ended.damaged)
+    console.error(`Warning: ${problem} It is left out. To run it again: populace resume ${study} --damaged`);
   const deviations = ended.deviations.map(
     ({ path, was, now }) => `Deviation from the frozen design: ${path} was ${was}, and is ${now}.`,
   );
@@ -181,10 +183,12 @@ export function addStudyCommands(program: Command): void {
     .option("--dollars <n>", "first set the budget of cost on model servers, 0 for none", dollars)
     .addOption(jobsOption())
     .addOption(queueOption("go on with the workers of this queue (default: where it ran before)"))
+    .option("--damaged", "first start again the runs whose files are damaged or missing")
     .addOption(new Option("--here", "go on without the cluster").conflicts("queue"))
     .action((id: string | undefined, { jobs, queue, here, ...flags }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
+        if (flags.damaged) await session.api("resetDamaged", { study });
         const { budget, status, queue: earlier } = await session.api("status", { study });
         if ([flags.minutes, flags.calls, flags.tokens, flags.dollars].some((limit) => limit !== undefined))
           await session.api("setBudget", {

@@ -75,6 +75,7 @@ export function addWriteUpCommands(program: Command): void {
           const exported = await (network === undefined
             ? session.api("exportStudy", { study, folder: out, format })
             : session.api("exportNetwork", { study, run: network, folder: out }));
+          for (const warning of exported.warnings) console.error(printable(`Warning: ${warning}`));
           if (exported.unfinishedRuns > 0)
             console.error(`Warning: ${exported.unfinishedRuns} unfinished runs are left out.`);
           session.print({ json: exported, text: `Wrote ${exported.files.join(", ")} to ${out}` });

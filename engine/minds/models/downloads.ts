@@ -32,7 +32,7 @@ export class Downloads {
     this.#folder = folder;
   }
 
-  #folderOf(reference: string): string {
+  folderOf(reference: string): string {
     if (!HUB_REFERENCE.test(reference)) {
       throw new InputError(
         "bad-model-address",
@@ -43,7 +43,7 @@ export class Downloads {
   }
 
   #files(reference: string): string[] {
-    const folder = this.#folderOf(reference);
+    const folder = this.folderOf(reference);
     return existsSync(folder) ? readdirSync(folder).sort() : [];
   }
 
@@ -52,7 +52,7 @@ export class Downloads {
     const files = this.#files(reference);
     const model = files.find((file) => file.endsWith(".gguf"));
     if (model === undefined || files.some((file) => file.endsWith(PARTIAL))) return undefined;
-    return join(this.#folderOf(reference), model);
+    return join(this.folderOf(reference), model);
   }
 
   state(reference: string): DownloadState {
@@ -100,7 +100,7 @@ export class Downloads {
       });
       const preparing = createModelDownloader({
         modelUri: reference,
-        dirPath: this.#folderOf(reference),
+        dirPath: this.folderOf(reference),
         endpoints: { huggingFace: hub },
         deleteTempFileOnCancel: false,
         onProgress: ({ downloadedSize, totalSize }) => {
@@ -137,6 +137,6 @@ export class Downloads {
   async remove(reference: string): Promise<void> {
     await this.stop(reference);
     this.#attempts.delete(reference);
-    rmSync(this.#folderOf(reference), { recursive: true, force: true });
+    rmSync(this.folderOf(reference), { recursive: true, force: true });
   }
 }

@@ -138,12 +138,14 @@ function failures({ finished }: StudyRecord): string {
 
 function leftOut({ runs, finished }: StudyRecord): string {
   const touched = finished.filter(({ result }) => result.byHand > 0).map(({ id }) => id);
-  const unfinished = runs.filter(({ result }) => result === null).map(({ id }) => id);
+  const unfinished = runs.filter(({ result, damage }) => !result && !damage).map(({ id }) => id);
+  const damaged = runs.filter(({ damage }) => damage).map(({ id }) => id);
   return [
     touched.length > 0
       ? `Left out for an intervention by hand or from outside: ${named(touched)}.`
       : "No run was touched by hand.",
     unfinished.length > 0 ? `Left out as unfinished: ${named(unfinished)}.` : "Every planned run finished.",
+    ...(damaged.length > 0 ? [`Left out for a damaged or missing file: ${named(damaged)}.`] : []),
   ].join(" ");
 }
 

@@ -68,7 +68,11 @@ function waves(record: StudyRecord): Block[] {
 }
 
 function rounds({ id: study, means, armOf }: StudyRecord): Block[] {
-  return means.workspace.rounds.ofStudy(study, "survey").flatMap(({ id, order, mind }) =>
+  const { workspace } = means;
+  const readable = workspace.rounds
+    .ofStudy(study, "survey")
+    .filter(({ order }) => !workspace.run(order.run).damage);
+  return readable.flatMap(({ id, order, mind }) =>
     order.questionnaire.items.flatMap(asksOf).flatMap((ask) => {
       const query = { study, source: roundSource(id), key: ask.key, by: "", withTouched: false };
       const { labels, totals } = crossTab(means, query);

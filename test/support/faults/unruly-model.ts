@@ -57,6 +57,8 @@ export function unrulyModel({ seed, lateness, lost }: Manners): LoadedModel {
       return { probabilities: spoil?.(probabilities) ?? probabilities };
     },
     async write(request, options) {
+      // An interview with no answer is an error, and not a recorded failure.
+      if (options?.onText) return model.write(request, options);
       const text = await faultOf(request, BAD_TEXTS);
       return text === undefined ? model.write(request, options) : { text, truncated: false };
     },
