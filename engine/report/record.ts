@@ -1,8 +1,7 @@
 import { armColour } from "../analysis/colours.ts";
-import { opened } from "../analysis/export/export.ts";
+import { nothingToExport, opened } from "../analysis/export/export.ts";
 import type { ModelNamer } from "../analysis/effects.ts";
 import { Results } from "../analysis/results.ts";
-import { InputError } from "../errors.ts";
 import type { Facilities } from "../fieldwork/facilities.ts";
 import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
@@ -40,7 +39,7 @@ export function recordOf(facilities: ReportFacilities, id: string, withoutMicrod
   const study = withoutPaths(document);
   const runs = facilities.workspace.runs(id);
   const finished = finishedRuns(facilities, runs);
-  if (finished.length === 0) throw new InputError("nothing-to-export", `No run of ${id} has finished yet.`);
+  if (finished.length === 0) throw nothingToExport(facilities.workspace, id);
   const nameOf = (model: string) => facilities.modelName(withoutPaths({ model }).model);
   const results = { ...new Results(facilities.workspace, nameOf).of(id), study };
   const arms = results.arms.map((arm, index) => ({

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { damageWarnings } from "../analysis/export/export.ts";
 import { VERSION } from "../installation.ts";
 import { replaceFile } from "../store/scratch.ts";
 import type { Block } from "./blocks.ts";
@@ -26,6 +27,7 @@ export async function reportOf(
   study: string,
   withoutMicrodata = false,
 ): Promise<string> {
+  await facilities.workspace.examineThoroughly(study);
   const comparison = await withPeople(facilities, study, withoutMicrodata);
   const record = recordOf(facilities, study, withoutMicrodata);
   return htmlOf({
@@ -38,9 +40,14 @@ export async function reportOf(
 export async function writeReport(facilities: ReportFacilities, study: string, file: string) {
   const html = await reportOf(facilities, study);
   await replaceFile(file, (path) => writeFile(path, html));
-  const unfinished = facilities.workspace.runs(study).filter(({ result }) => result === null).length;
+  const unfinished = facilities.workspace
+    .runs(study)
+    .filter(({ result, damage }) => !result && !damage).length;
   return {
     file,
-    warnings: unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : [],
+    warnings: [
+      ...(unfinished > 0 ? [`The results leave out ${plural(unfinished, "unfinished run")}.`] : []),
+      ...damageWarnings(facilities.workspace, study),
+    ],
   };
 }

@@ -4,6 +4,7 @@ import { addClusterCommands } from "./cluster-commands.ts";
 import { addInputCommands } from "./input-commands.ts";
 import { addModelCommands } from "./model-commands.ts";
 import { addServeCommand } from "./serve-command.ts";
+import { addStorageCommand } from "./storage-command.ts";
 import { addStudyCommands } from "./study-commands.ts";
 import { addWriteUpCommands } from "./write-up-commands.ts";
 
@@ -21,5 +22,6 @@ addStudyCommands(program);
 addWriteUpCommands(program);
 addInputCommands(program);
 addModelCommands(program);
+addStorageCommand(program);
 addClusterCommands(program);
 addServeCommand(program);

@@ -69,7 +69,11 @@ function waves(record: StudyRecord): Block[] {
 }
 
 function rounds({ id: study, facilities, armOf }: StudyRecord): Block[] {
-  return facilities.workspace.rounds.ofStudy(study, "survey").flatMap(({ id, order, mind }) =>
+  const { workspace } = facilities;
+  const readable = workspace.rounds
+    .ofStudy(study, "survey")
+    .filter(({ order }) => !workspace.run(order.run).damage);
+  return readable.flatMap(({ id, order, mind }) =>
     order.questionnaire.items.flatMap(asksOf).flatMap((ask) => {
       const query = { study, source: roundSource(id), key: ask.key, by: "", withTouched: false };
       const { labels, totals } = crossTab(facilities, query);
