@@ -61,7 +61,7 @@ function people(arm: ReportedArm, catalogue: Catalogue): Sentence[] {
   );
   return [
     `Each run has ${plural(agents, "agent")}, who ${isCompact(study) ? `take turns at playing ${count(castSize(study))} drawn` : "play"} respondents of “${population.title}”.`,
-    fixed ? "They are the same in every replicate." : "They are drawn anew for each replicate.",
+    `The people are ${fixed ? "the same in every" : "drawn anew for each"} replicate.`,
     weighting(arm, population, catalogue),
     drawing.length > 0 && `${settingsInWords(drawing, study)}.`,
     characters.length > 0 && `The researcher added ${plural(characters.length, "written character")}.`,
