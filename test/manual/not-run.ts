@@ -6,7 +6,7 @@ const LEFT_OUT: [command: RegExp, reason: string][] = [
     /^(sudo|npm (ci|install|uninstall|pack)|git clone)\b/,
     "It installs software, from outside this computer.",
   ],
-  [/^npm run (-s )?(dist|package)\b/, "It builds a package, which takes minutes and has a test of its own."],
+  [/^npm run (-s )?dist\b/, "It builds a package, which takes minutes and has a test of its own."],
   [/^npm run (-s )?bench\b/, "A benchmark needs a quiet machine, and minutes."],
   [
     /^(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,

@@ -1,6 +1,6 @@
 import { startBroker } from "../support/broker.ts";
 import { startRedis } from "../support/cluster.ts";
-import { modelServer } from "../support/model-server.ts";
+import { modelServer, send, type Fault } from "../support/model-server.ts";
 import { freePort } from "../support/services.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 import { argumentsOf } from "./commands.ts";
@@ -41,9 +41,17 @@ function shrunk(command: string): string {
   return `${command.replace(/--agents (\w+)/, fewer)} --smoke --replicates 1`;
 }
 
+/** The mock's own chances are at times too small for an answer to count, which would pause a study. */
+const withEvenChances: Fault = (response, reply) => {
+  const candidates = reply.choices[0]!.logprobs?.content[0]!.top_logprobs ?? [];
+  for (const candidate of candidates) candidate.logprob = -Math.log(candidates.length);
+  send(response, 200, reply);
+};
+
 /** Starts servers on loopback, and makes a study and its bundle, for the commands that need one. */
 export async function startStandIns(terminal: Terminal, started: AsyncDisposableStack) {
-  const newServer = async (key?: string) => started.use(await modelServer({ key })).address;
+  const newServer = async (key?: string) =>
+    started.use(await modelServer({ key, fault: () => withEvenChances })).address;
   const [model, second, moving, moved] = [
     await newServer(),
     await newServer(),
