@@ -66,7 +66,7 @@ export class Engine {
     this.results = new Results(this.workspace, this.modelName);
     this.runs = new RunShelf(this.workspace);
     this.fieldwork = new Fieldwork(this.workspace.rounds);
-    this.movements = new MovementShelf(this.workspace);
+    this.movements = new MovementShelf(this.workspace, this.runs);
     this.catalogue = new Catalogue(this.workspace.inputs);
     this.mapDownloads = new MapDownloads(options.mapServers ?? defaultMapServers());
     this.imports = new Imports(this.workspace, this.mapDownloads);

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { cascadesIn } from "../analysis/social/cascades.ts";
 import { FEED_FILTERS, feedPage } from "../analysis/social/feed.ts";
+import { graphOf } from "../analysis/social/graph.ts";
 import { storiesIn } from "../analysis/social/journals.ts";
 import { NETWORK_FILES, type NetworkFile } from "../analysis/social/network-files.ts";
-import { graphOf, levelsAt, networkAt, structureOf } from "../analysis/social/network.ts";
+import { levelsAt, networkAt, structureOf } from "../analysis/social/network.ts";
+import { platformOf } from "../analysis/social/platform-record.ts";
 import { tiesOf } from "../analysis/social/ties.ts";
 import { identifier, ofRun, page, search, wholeNumber } from "./handler.ts";
 
@@ -26,8 +28,8 @@ export const socialHandlers = {
   /** For each story, everyone whom it reached, in order. */
   cascades: ofRun({}, (run) => {
     const { people } = run.stage.cast;
-    const cascades = cascadesIn(run.view);
-    const stories = storiesIn(run.view).map((story) => ({
+    const cascades = cascadesIn(platformOf(run));
+    const stories = storiesIn(platformOf(run)).map((story) => ({
       ...story,
       hearers: (cascades.get(story.story) ?? []).map((hearer) => ({
         ...hearer,

@@ -89,10 +89,20 @@ export class HistoryView {
 
   /** The events of one type at one instant. Events lie in the order of time, so this reads no others. */
   eventsAt<Data>({ id }: EventKind<Data>, time: number): RecordedEvent<Data>[] {
+    return this.eventsBetween(...this.#sequences(time - 1, time), [id]) as RecordedEvent<Data>[];
+  }
+
+  /** The events of these types after one place in the order of recording, and up to another. */
+  eventsBetween(after: number, through: number, types: string[]): RecordedEvent[] {
     const select = this.#database.prepare<unknown[], EventText>(
-      `${SELECT_EVENTS} WHERE sequence > ? AND sequence <= ? AND type = ? ORDER BY sequence`,
+      `${SELECT_EVENTS} WHERE sequence > ? AND sequence <= ? AND type IN (SELECT value FROM json_each(?))
+       ORDER BY sequence`,
     );
-    return select.all(...this.#sequences(time - 1, time), id).map(toEvent) as RecordedEvent<Data>[];
+    return select.all(after, through, JSON.stringify(types)).map(toEvent);
+  }
+
+  lastSequence(): number {
+    return this.#database.prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM events").pluck().get()!;
   }
 
   /** For each agent with events of a system after `since` and up to `time`: how many, and the last. */
@@ -123,10 +133,7 @@ export class HistoryView {
 
   /** The last event up to `since`, and the last up to `time`. */
   #sequences(since: number, time: number): [number, number] {
-    const total = this.#database
-      .prepare<[], number>("SELECT coalesce(max(sequence), 0) FROM events")
-      .pluck()
-      .get()!;
+    const total = this.lastSequence();
     const timeOf = this.#database
       .prepare<[number], number>("SELECT time FROM events WHERE sequence = ?")
       .pluck();
@@ -157,11 +164,15 @@ export class HistoryView {
   }
 
   /** A journal's rows up to a moment, an instant at a time. */
-  *pagesOf({ id }: Journal, until = Number.MAX_SAFE_INTEGER): Iterable<{ time: number; cells: Int32Array }> {
-    const select = this.#database.prepare<[string, number], { time: number; cells: Buffer }>(
-      "SELECT time, cells FROM journals WHERE journal = ? AND time <= ? ORDER BY time",
+  *pagesOf(
+    { id }: Journal,
+    until = Number.MAX_SAFE_INTEGER,
+    after = -1,
+  ): Iterable<{ time: number; cells: Int32Array }> {
+    const select = this.#database.prepare<[string, number, number], { time: number; cells: Buffer }>(
+      "SELECT time, cells FROM journals WHERE journal = ? AND time > ? AND time <= ? ORDER BY time",
     );
-    for (const { time, cells } of select.iterate(id, until))
+    for (const { time, cells } of select.iterate(id, after, until))
       yield { time, cells: new Int32Array(new Uint8Array(cells).buffer) };
   }
 

@@ -162,11 +162,15 @@ export class RunFile {
       ...(weight !== null && { weight }),
       ...(character !== null && { character: JSON.parse(character) as Person["character"] }),
     }));
+    const ties = this.#database
+      .prepare<[], [number, number, Tie["kind"], number]>("SELECT * FROM ties ORDER BY rowid")
+      .raw()
+      .all();
     return {
       people: new People(population.columns, members),
       network: new Network(
         rows.length,
-        this.#database.prepare<[], Tie>("SELECT * FROM ties ORDER BY rowid").iterate(),
+        ties.map(([a, b, kind, strength]) => ({ a, b, kind, strength })),
       ),
       packedMap: this.packedMap(),
     };

@@ -15,8 +15,8 @@ import { judge } from "./target.ts";
 
 const AGENTS = 10_000;
 const TARGET_MILLISECONDS = 100;
-const SECONDS_A_TAB = Number(process.env.SECONDS_A_TAB ?? 12);
-/** In milliseconds. The first four are the window's own, and the last two are a busy user's. */
+const SECONDS_A_TAB = 12;
+/** In milliseconds. All are the window's own, but for the frames of a playing map and a busy user's clicks. */
 const EVERY = { status: 700, views: 3000, map: 1000, log: 2000, frame: 50, click: 2000 };
 const PAGE = { offset: 0, limit: 20, search: "" };
 
@@ -61,7 +61,7 @@ function tabsOf(call: Call, study: string, run: string) {
     Network: [[EVERY.views, followGraph], cascades, ...panel(() => Promise.all([ties(), colour()]))],
     Cascade: [cascades, ...panel(ties)],
     Messages: [[EVERY.views, () => call("messages", { run, only: "all", ...PAGE })], ...panel(ties)],
-  } satisfies Record<string, Poll[]>;
+  } satisfies Record<string, [Poll, ...Poll[]]>;
 }
 
 const large = (template: string, values: object) =>
@@ -82,6 +82,15 @@ async function repeat([milliseconds, ask]: Poll, until: number): Promise<void> {
     await ask();
     await delay(Math.max(0, Math.min(milliseconds, until - performance.now())));
   }
+}
+
+/** A tab shows nothing to click on until its first call has been answered. */
+async function visit([[every, ask], ...others]: [Poll, ...Poll[]], until: number): Promise<void> {
+  await ask();
+  await Promise.all([
+    delay(every).then(() => repeat([every, ask], until)),
+    ...others.map((poll) => repeat(poll, until)),
+  ]);
 }
 
 /** Gives each call's time from sending to its answer. */
@@ -112,7 +121,7 @@ async function watch({ document, tabs }: (typeof STUDIES)[string]) {
     timed.length = 0;
     for (const tab of tabs) {
       const until = performance.now() + 1000 * SECONDS_A_TAB;
-      await Promise.all([[EVERY.status, status] as Poll, ...polls[tab]].map((poll) => repeat(poll, until)));
+      await Promise.all([repeat([EVERY.status, status], until), visit(polls[tab], until)]);
     }
     if ((await status()).status !== "running") throw new Error("The study ended before the watching did.");
     return timed;
@@ -125,7 +134,6 @@ async function watch({ document, tabs }: (typeof STUDIES)[string]) {
 export async function benchApi(): Promise<boolean[]> {
   const verdicts: boolean[] = [];
   for (const [title, study] of Object.entries(STUDIES)) {
-    if (process.env.ONLY && process.env.ONLY !== title) continue;
     const timed = await watch(study);
     const byName = Array.from(
       Map.groupBy(timed, ({ name }) => name),

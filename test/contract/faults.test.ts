@@ -34,7 +34,14 @@ const LOST_AMONG = 60;
 const TWO_JOBS_SHARE = 1 / 4;
 const POPULATION_BYTES = 20_000;
 const NEW_LINE = 10;
-const HISTORY = ["events", "states", "metrics", "journals", "surrogate_answers"];
+/** Each table with its order. Within an instant, the order of different journals means nothing. */
+const HISTORY = {
+  events: "sequence",
+  states: "1, 2, 3",
+  metrics: "1, 2",
+  journals: "time, journal",
+  surrogate_answers: "time",
+};
 
 const RULES_AGENTS = 20;
 const TOLERANT = { "mind.maximumFailureShare": 1 };
@@ -100,8 +107,10 @@ async function runUnbroken(lab: Lab, study: string) {
 function recordOf({ engine }: Lab, { status, cause, runs, effects }: Output<"awaitStudy">) {
   const recordedRuns = runs.map(({ id, digest, outcomes, decisions: { model, cache, ...others } }) => {
     const file = new Database(engine.workspace.runPath(id));
-    const rowsOf = (table: string) => JSON.stringify(file.prepare(`SELECT * FROM ${table}`).raw().all());
-    const history = Object.fromEntries(HISTORY.map((table) => [table, hash("sha256", rowsOf(table))]));
+    const history = Object.entries(HISTORY).map(([table, order]) => {
+      const rows = file.prepare(`SELECT * FROM ${table} ORDER BY ${order}`).raw().all();
+      return `${table} ${hash("sha256", JSON.stringify(rows))}`;
+    });
     const integrity = file.pragma("integrity_check", { simple: true });
     file.close();
     return { digest, outcomes, decisions: { answered: model + cache, ...others }, history, integrity };

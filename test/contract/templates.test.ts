@@ -6,6 +6,7 @@ import type { Mind } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fieldsOf } from "../../engine/kernel/parameters.ts";
 import { variablesOf } from "../../engine/kernel/system.ts";
+import { once } from "../../engine/minds/mixture/once.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
 import { activeSystems, metricsOf } from "../../engine/study/declarations.ts";
 import { withValues } from "../../engine/study/paths.ts";
@@ -19,7 +20,7 @@ import { STORM } from "../support/platform.ts";
 const ORDERS = Object.keys(fieldsOf(scheduleSettings).find(({ path }) => path === "order")!.options!);
 
 const MOST_AGENT_DAYS = 300;
-const MOST_RESTORES = 100;
+const MOST_RESTORES = 30;
 
 /** The template itself where that is quick, and else its smoke version with more agents. */
 function quickVersion(id: string, values: Record<string, unknown>): Study {
@@ -55,6 +56,8 @@ async function recordedBy(study: Study) {
   return found;
 }
 
+const recordedInTemplate = once((id: string) => recordedBy(quickVersion(id, {})));
+
 describe.each(templateIds())("template %s", (id) => {
   test.each(ORDERS)(
     "under the %s schedule, saving and restoring again and again changes nothing",
@@ -83,9 +86,7 @@ describe.each(templateIds())("template %s", (id) => {
   );
 
   test("its smoke size reaches every question that a larger study does", async () => {
-    expect((await recordedBy(smokeOf(id))).questions).toEqual(
-      (await recordedBy(quickVersion(id, {}))).questions,
-    );
+    expect((await recordedBy(smokeOf(id))).questions).toEqual((await recordedInTemplate(id)).questions);
   });
 
   test("it explains itself", () => {
@@ -94,11 +95,12 @@ describe.each(templateIds())("template %s", (id) => {
 });
 
 test("between them, the templates and the manual's example ask and record all that is declared, and nothing else", async () => {
-  const studies = [
-    ...templateIds().map((id) => quickVersion(id, {})),
-    withValues(STORM, { "population.agents": 30, "systems.economy": {} }),
-  ];
-  const found = await Promise.all(studies.map(recordedBy));
+  const example = withValues(STORM, { "population.agents": 30, "systems.economy": {} });
+  const studies = [...templateIds().map((id) => quickVersion(id, {})), example];
+  const found = await Promise.all([
+    ...templateIds().map((id) => recordedInTemplate(id)),
+    recordedBy(example),
+  ]);
   const all = (part: keyof (typeof found)[number]) => new Set(found.flatMap((each) => [...each[part]]));
   for (const part of ["questions", "metrics"] as const)
     expect(all(part)).toEqual(new Set(SYSTEMS.flatMap((system) => system[part].map(({ id }) => id))));

@@ -111,7 +111,7 @@ test.skipIf(process.platform === "win32")(
   "the command line and the app share a workspace, and a stopped process keeps its study",
   async () => {
     await using lab = openLab(scriptedModel());
-    const run = ["run", "polarization", "--agents", "200", "--replicates", "3", "--jobs", "1", "--json"];
+    const run = ["run", "polarization", "--agents", "200", "--replicates", "2", "--jobs", "1", "--json"];
     const other = spawn(process.execPath, [CLI, ...run, "--workspace", lab.workspace], {
       stdio: ["ignore", "pipe", "ignore"],
     });

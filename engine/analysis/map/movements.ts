@@ -8,7 +8,7 @@ import { firstWhere } from "../../kernel/search.ts";
 import type { DataOf } from "../../kernel/system.ts";
 import { RunFile } from "../../store/run-file.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { Stage } from "../../study/stage.ts";
+import type { Stage } from "../../study/stage.ts";
 import {
   began,
   departed,
@@ -19,6 +19,7 @@ import {
   type Mode,
 } from "../../systems/city/events.ts";
 import type { Activity } from "../../systems/city/life/activities.ts";
+import type { RunShelf } from "../open-run.ts";
 
 /** Reading this many takes a few milliseconds, after which frames get their turn. */
 const EVENTS_AT_A_TIME = 500;
@@ -64,10 +65,8 @@ export class Movements {
   #lastSequence = 0;
   #reading = Promise.resolve();
 
-  constructor(path: string) {
-    using file = new RunFile(path, { mustExist: true });
-    const stage = Stage.read(file);
-    if (stage?.map === undefined) throw new InputError("no-map", "This run has no map.");
+  constructor(path: string, stage: Stage) {
+    if (stage.map === undefined) throw new InputError("no-map", "This run has no map.");
     this.#path = path;
     this.stage = stage;
     this.map = stage.map;
@@ -145,10 +144,17 @@ export class Movements {
 /** The movements of the runs last looked at. */
 export class MovementShelf {
   readonly #workspace: Workspace;
+  readonly #runs: RunShelf;
   readonly #kept = new Map<string, Movements>();
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, runs: RunShelf) {
     this.#workspace = workspace;
+    this.#runs = runs;
+  }
+
+  #open(run: string): Movements {
+    using open = this.#runs.open(run);
+    return new Movements(this.#workspace.runPath(run), open.stage);
   }
 
   forget(): void {
@@ -156,7 +162,7 @@ export class MovementShelf {
   }
 
   of(run: string): Movements {
-    const movements = this.#kept.get(run) ?? new Movements(this.#workspace.begunRunPath(run));
+    const movements = this.#kept.get(run) ?? this.#open(run);
     this.#kept.delete(run);
     this.#kept.set(run, movements);
     if (this.#kept.size > RUNS_KEPT) this.#kept.delete(this.#kept.keys().next().value!);

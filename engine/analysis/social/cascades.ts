@@ -1,7 +1,7 @@
 import type { RecordedEvent } from "../../kernel/history.ts";
 import type { DataOf } from "../../kernel/system.ts";
-import type { HistoryView } from "../../store/history-view.ts";
 import { keptQuiet, passedOn, reached, refused } from "../../systems/social/events.ts";
+import type { History } from "./journals.ts";
 
 /** In the order in which one can give way to the next. */
 const FATES = ["heard", "keptQuiet", "passedOn", "refused"] as const;
@@ -12,7 +12,7 @@ const DECISIONS = new Map([
 ] as const);
 
 /** For each story, everyone whom it reached, in order: from whom, when and how, and what they did with it. */
-export function cascadesIn(view: HistoryView) {
+export function cascadesIn(view: History) {
   const events = view.eventsOfType<{ story: string; text?: string }>([reached.id, ...DECISIONS.keys()]);
   const hearerOf = ({ time, agent, other, data }: RecordedEvent<DataOf<typeof reached>>) => ({
     story: data.story,

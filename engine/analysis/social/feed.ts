@@ -1,6 +1,7 @@
 import { MEASURES, SUBJECTS, type Act } from "../../systems/social/journals.ts";
 import type { OpenRun } from "../open-run.ts";
 import { interactionsIn, messagesIn, storiesIn, wordingsIn, type RecordedMessage } from "./journals.ts";
+import { platformOf } from "./platform-record.ts";
 
 export const FEED_FILTERS = ["all", "stories", "public", "private", "flagged"] as const;
 
@@ -17,10 +18,11 @@ export interface FeedQuery {
 /** One page of a run's messages, newest first. The search looks at names, subjects, wordings and stories. */
 export function feedPage(run: OpenRun, { time, search, only, agent, offset, limit }: FeedQuery) {
   const { view, stage } = run;
+  const platform = platformOf(run);
   const { people } = stage.cast;
   const until = run.moment(time);
-  const [stories, wordings] = [storiesIn(view), wordingsIn(view, stage.header)];
-  const flags = only === "flagged" ? interactionsIn(view, { until, where: (act) => act === "flag" }) : [];
+  const [stories, wordings] = [storiesIn(platform), wordingsIn(platform, stage.header)];
+  const flags = only === "flagged" ? interactionsIn(platform, { until, where: (act) => act === "flag" }) : [];
   const flagged = new Set(Array.from(flags, ({ message }) => message));
 
   const sought = search.toLowerCase();
@@ -44,28 +46,29 @@ export function feedPage(run: OpenRun, { time, search, only, agent, offset, limi
       (story !== null && inStory[story]) ||
       has(wordings.get(id)));
 
-  const found: number[] = [];
-  for (const message of messagesIn(view, until)) if (isWanted(message)) found.push(message.id);
-  const tallies = new Map(
-    found
-      .slice(Math.max(0, found.length - offset - limit), Math.max(0, found.length - offset))
-      .map((id) => [id, new Map<Act, number>()]),
-  );
+  const { count, find } = platform.messagesUpTo(until);
+  const isEverything = agent === undefined && only === "all" && search === "";
+  const found = isEverything
+    ? undefined
+    : Array.from(messagesIn(platform, until).filter(isWanted), ({ id }) => id);
+  const total = found?.length ?? count;
+  const page = Array.from({ length: Math.max(0, Math.min(limit, total - offset)) }, (_, index) => {
+    const place = total - offset - index - 1;
+    return find(found?.[place] ?? place);
+  });
+
+  const tallies = new Map(page.map(({ id }) => [id, new Map<Act, number>()]));
   const [first, last] = [Math.min(...tallies.keys()), Math.max(...tallies.keys())];
   const where = (_act: Act, _agent: number, _other: number, id: number) =>
     first <= id && id <= last && tallies.has(id);
-  for (const { act, message } of interactionsIn(view, { until, where })) {
+  // Nothing is done to a message before it is written.
+  const after = (page.at(-1)?.time ?? until) - 1;
+  for (const { act, message } of interactionsIn(view, { after, until, where })) {
     const tally = tallies.get(message)!;
     tally.set(act, (tally.get(act) ?? 0) + 1);
   }
-
-  const page = messagesIn(view, until)
-    .filter(({ id }) => tallies.has(id))
-    .take(tallies.size)
-    .toArray()
-    .reverse();
   return {
-    total: found.length,
+    total,
     messages: page.map((message) => {
       const tally = tallies.get(message.id)!;
       return {

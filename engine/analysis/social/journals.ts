@@ -1,3 +1,4 @@
+import type { RecordedEvent } from "../../kernel/history.ts";
 import type { DataOf } from "../../kernel/system.ts";
 import type { HistoryView } from "../../store/history-view.ts";
 import type { RunHeader } from "../../store/run-file.ts";
@@ -13,16 +14,22 @@ import {
   type Act,
 } from "../../systems/social/journals.ts";
 
+/** A run's file, or what is kept of it in memory. */
+export type History = Pick<HistoryView, "pagesOf"> & {
+  eventsOfType<Data>(types: string[]): RecordedEvent<Data>[];
+};
+
 const orNull = (cell: number) => (cell === NONE ? null : cell);
 
 export interface InteractionFilter {
+  after?: number;
   until?: number;
   /** It sees each row before the row is unpacked. An absent party or message is negative. */
   where?: (act: Act, agent: number, other: number, message: number) => boolean;
 }
 
-export function* interactionsIn(view: HistoryView, { until, where }: InteractionFilter = {}) {
-  for (const { time, cells } of view.pagesOf(interactions, until)) {
+export function* interactionsIn(view: History, { after, until, where }: InteractionFilter = {}) {
+  for (const { time, cells } of view.pagesOf(interactions, until, after)) {
     for (let at = 0; at < cells.length; at += interactions.width) {
       const act = ACT_NAMES[cells[at]!]!;
       if (where && !where(act, cells[at + 1]!, cells[at + 2]!, cells[at + 3]!)) continue;
@@ -58,7 +65,7 @@ export function* messagesOnPage({ time, cells }: { time: number; cells: Int32Arr
   }
 }
 
-export function* messagesIn(view: HistoryView, until?: number) {
+export function* messagesIn(view: History, until?: number) {
   let id = 0;
   for (const page of view.pagesOf(messages, until)) {
     yield* messagesOnPage(page, id);
@@ -68,14 +75,14 @@ export function* messagesIn(view: HistoryView, until?: number) {
 
 export type RecordedMessage = ReturnType<typeof messagesIn> extends Generator<infer Each> ? Each : never;
 
-export function storiesIn(view: HistoryView) {
+export function storiesIn(view: History) {
   return view
     .eventsOfType<DataOf<typeof released>>([released.id])
     .map(({ time, data }) => ({ time, ...data }));
 }
 
 /** By message. Rules write none. */
-export function wordingsIn(view: HistoryView, { study }: RunHeader): Map<number, string> {
+export function wordingsIn(view: History, { study }: RunHeader): Map<number, string> {
   const written = study.mind.kind === "rules" ? [] : view.eventsOfType<DataOf<typeof wrote>>([wrote.id]);
   return new Map(written.map(({ data }) => [data.message, data.text]));
 }

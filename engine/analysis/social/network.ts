@@ -3,26 +3,23 @@ import { groupsBy, homophily, meanClustering, neighboursOf } from "../../kernel/
 import { Network, TIE_KINDS, type Tie } from "../../kernel/network.ts";
 import { faded } from "../../kernel/self/levels.ts";
 import { variablesOf } from "../../kernel/system.ts";
-import type { HistoryView } from "../../store/history-view.ts";
 import type { OpenRun } from "../open-run.ts";
-import { interactionsIn, type InteractionFilter } from "./journals.ts";
-
-/** Later than any run ends, and still a number in JSON. */
-const NEVER = Number.MAX_SAFE_INTEGER;
+import { interactionsIn, type History, type InteractionFilter } from "./journals.ts";
+import { platformOf } from "./platform-record.ts";
 
 type Change = ReturnType<typeof interactionsIn> extends Generator<infer Each> ? Each : never;
+type OnChange = (tie: Tie, change: Change) => void;
 
-/** Replays what the platform did to a network. `onChange` gets each tie that an act made, changed or ended. */
-export function networkAfter(
-  start: Network,
-  view: HistoryView,
-  { until, where = () => true }: InteractionFilter,
-  onChange?: (tie: Tie, change: Change) => void,
-): Network {
-  const network = new Network(start.size, start.ties);
-  const changes = interactionsIn(view, {
-    until,
-    where: (act, ...rest) => act !== "exposure" && where(act, ...rest),
+/** Does to a network what the platform did. `onChange` gets each tie that an act made, changed or ended. */
+export function applyChanges(
+  network: Network,
+  history: History,
+  { where = () => true, ...span }: InteractionFilter,
+  onChange?: OnChange,
+): void {
+  const changes = interactionsIn(history, {
+    ...span,
+    where: (act, agent, other, message) => act !== "exposure" && where(act, agent, other, message),
   });
   for (const change of changes) {
     const { act, agent, other, strength } = change;
@@ -35,39 +32,17 @@ export function networkAfter(
     else network.setStrength(tie!, strength!);
     for (const each of new Set([tie, reverse])) if (each) onChange?.(each, change);
   }
+}
+
+/** The same, to a copy. */
+export function networkAfter(start: Network, history: History, filter: InteractionFilter): Network {
+  const network = new Network(start.size, start.ties);
+  applyChanges(network, history, filter);
   return network;
 }
 
 export const networkAt = (run: OpenRun, until?: number) =>
-  networkAfter(run.stage.cast.network, run.view, { until });
-
-const isStructural = (act: string) => act === "follow" || act === "unfollow" || act === "cut";
-
-/** Every tie that the run has had, with the times between which it stood, and when each account was suspended. */
-export function graphOf(run: OpenRun) {
-  const { people, network: start } = run.stage.cast;
-  const [formed, ended] = [new Map<Tie, number>(), new Map<Tie, Change>()];
-  const last = networkAfter(start, run.view, { where: isStructural }, (tie, change) =>
-    change.act === "follow" ? formed.set(tie, change.time) : ended.set(tie, change),
-  );
-  const ties = [...last.ties, ...ended.keys()];
-  const suspendedAt = new Float64Array(people.size).fill(NEVER);
-  for (const { agent, time } of interactionsIn(run.view, { where: (act) => act === "suspend" }))
-    suspendedAt[agent] = time;
-  return {
-    latestTime: run.latestTime,
-    names: people.members.map(({ name }) => name),
-    /** The two ends of each tie in turn. */
-    ends: Uint32Array.from(ties.flatMap(({ a, b }) => [a, b])),
-    formedAt: Float64Array.from(ties, (tie) => formed.get(tie) ?? 0),
-    endedAt: Float64Array.from(ties, (tie) => ended.get(tie)?.time ?? NEVER),
-    wasCut: Uint8Array.from(ties, (tie) => Number(ended.get(tie)?.act === "cut")),
-    suspendedAt,
-    variables: variablesOf(run.systems).flatMap(({ variable: { id, title, range } }) =>
-      range ? [{ id, title, range }] : [],
-    ),
-  };
-}
+  networkAfter(run.stage.cast.network, platformOf(run), { until });
 
 /** Everyone's value of a variable at one moment. */
 export function levelsAt(run: OpenRun, id: string, asOf: number) {

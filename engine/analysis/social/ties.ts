@@ -1,7 +1,8 @@
 import { isMutual, Network, type Tie } from "../../kernel/network.ts";
 import type { OpenRun } from "../open-run.ts";
 import { interactionsIn } from "./journals.ts";
-import { networkAfter } from "./network.ts";
+import { applyChanges } from "./network.ts";
+import { platformOf } from "./platform-record.ts";
 
 const CHANGES_SHOWN = 30;
 
@@ -10,21 +11,16 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
   run.requireAgent(agent);
   const until = run.moment(asOf);
   const { people, network } = run.stage.cast;
-  const start = new Network(
-    network.size,
-    network.ties.values().filter(({ a, b }) => a === agent || b === agent),
-  );
+  const platform = platformOf(run);
+  const own: Tie[] = [];
+  for (const tie of network.ties) if (tie.a === agent || tie.b === agent) own.push(tie);
+  const now = new Network(network.size, own);
   const where = (_: string, one: number, other: number) => one === agent || other === agent;
   const histories = new Map<Tie, { time: number; act: string; isOwn: boolean; strength: number | null }[]>();
-  const now = networkAfter(
-    start,
-    run.view,
-    { until, where },
-    (tie, { time, act, agent: actor, strength }) => {
-      if (!histories.has(tie)) histories.set(tie, []);
-      histories.get(tie)!.push({ time, act, isOwn: actor === agent, strength });
-    },
-  );
+  applyChanges(now, platform, { until, where }, (tie, { time, act, agent: actor, strength }) => {
+    if (!histories.has(tie)) histories.set(tie, []);
+    histories.get(tie)!.push({ time, act, isOwn: actor === agent, strength });
+  });
   const ties = Array.from(new Set([...now.ties, ...histories.keys()]), (tie) => {
     const [other, history] = [tie.a === agent ? tie.b : tie.a, histories.get(tie) ?? []];
     const role = isMutual(tie) ? tie.kind : tie.a === agent ? ("followed" as const) : ("follower" as const);
@@ -32,13 +28,13 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
       agent: other,
       name: people.name(other),
       role,
-      atStart: history[0]?.act === "follow" ? null : start.tieOf(tie.a, tie.b)!.strength,
+      atStart: history[0]?.act === "follow" ? null : network.tieOf(tie.a, tie.b)!.strength,
       strength: now.ties.has(tie) ? tie.strength : null,
       changes: history.length,
       history: history.slice(-CHANGES_SHOWN),
     };
   });
-  const [suspension] = interactionsIn(run.view, {
+  const [suspension] = interactionsIn(platform, {
     until,
     where: (act, who) => act === "suspend" && who === agent,
   });

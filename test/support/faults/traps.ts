@@ -5,15 +5,15 @@ export const PLACES = {
   "making a run's file": { sql: /^(CREATE|ALTER) TABLE/, among: 4 },
   "storing its agents": { sql: /^INSERT INTO (header|map|agents)/, among: 3 },
   "reading it to resume": { sql: /^SELECT (document|source_id|entry|state|content) /, among: 5 },
-  "caching an answer": { sql: /INTO answer_cache/, among: 16 },
-  "entering an answer": { sql: /^INSERT INTO ledger/, among: 12 },
+  "caching an answer": { sql: /INTO answer_cache/, among: 12 },
+  "entering an answer": { sql: /^INSERT INTO ledger/, among: 8 },
   "inside a commit": {
     sql: /^(INSERT|REPLACE) INTO (events|states|metrics|journals|surrogate_answers)/,
-    among: 6,
+    among: 4,
   },
-  "replacing a checkpoint": { sql: /^(DELETE FROM|INSERT INTO) checkpoints/, among: 6 },
-  "ending a commit": { sql: /^COMMIT/, among: 5 },
-  "noting progress": { sql: /^UPDATE runs SET progress/, among: 3 },
+  "replacing a checkpoint": { sql: /^(DELETE FROM|INSERT INTO) checkpoints/, among: 4 },
+  "ending a commit": { sql: /^COMMIT/, among: 3 },
+  "noting progress": { sql: /^UPDATE runs SET progress/, among: 2 },
   "recording a finished run": { sql: /^UPDATE runs SET result/, among: 1 },
   "recording a finished study": { sql: /^UPDATE studies SET state/, among: 1 },
 };
@@ -45,15 +45,22 @@ export interface Testimony {
   place: Place;
 }
 
-const HASTE = { least: 300, most: 900 };
+const HASTE = { least: 700, most: 1500 };
 
 export function drawTrap(random: Random, life: { isFirst: boolean; killsLeft: number; hasModel: boolean }) {
+  const ofAnswers: Place[] = ["caching an answer", "entering an answer"];
   const barred: Place[] = [
+    ...ofAnswers,
+    // Traps that a short run does not reach end here often enough.
+    "recording a finished run",
     ...(life.isFirst ? (["reading it to resume"] as const) : []),
     ...(life.killsLeft > 1 ? (["recording a finished study"] as const) : []),
-    ...(life.hasModel ? [] : (["caching an answer", "entering an answer"] as const)),
   ];
-  const places = (Object.keys(PLACES) as Place[]).filter((place) => !barred.includes(place));
+  const places = [
+    ...(Object.keys(PLACES) as Place[]).filter((place) => !barred.includes(place)),
+    // A model's run spends most of its time on answers.
+    ...(life.hasModel ? [...ofAnswers, ...ofAnswers] : []),
+  ];
   const place = places[random.below(places.length)]!;
   return {
     place,

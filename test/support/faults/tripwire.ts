@@ -2,6 +2,7 @@
 import { writeSync } from "node:fs";
 import { flushCompileCache } from "node:module";
 import { basename } from "node:path";
+import { getCallSites } from "node:util";
 import { getEnvironmentData } from "node:worker_threads";
 import Database from "better-sqlite3";
 import { PLACES, type Place, type SetTrap, type Testimony } from "./traps.ts";
@@ -55,6 +56,10 @@ Database.prototype.exec = function (sql) {
   return exec.call(this, sql);
 };
 
-// Checkpoints fall by the clock. This one follows from the seed, and slows down, so that short and long runs all have a few.
+// Checkpoints fall by the clock. This one moves only when the run looks at it, so that they follow from the seed, and it
+// slows down, so that short and long runs all have a few.
 let readings = 0;
-performance.now = () => (trapNow()?.haste ?? 0) * Math.cbrt(++readings);
+performance.now = () => {
+  if (getCallSites(2)[1]?.functionName === "executeRun") readings += 1;
+  return (trapNow()?.haste ?? 0) * Math.cbrt(readings);
+};

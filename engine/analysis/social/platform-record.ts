@@ -1,0 +1,77 @@
+import type { RecordedEvent } from "../../kernel/history.ts";
+import type { Journal } from "../../kernel/journal.ts";
+import { firstWhere } from "../../kernel/search.ts";
+import type { HistoryView } from "../../store/history-view.ts";
+import type { Stage } from "../../study/stage.ts";
+import { ACT, interactions, messages, NONE } from "../../systems/social/journals.ts";
+import type { OpenRun } from "../open-run.ts";
+import { messagesOnPage, type History } from "./journals.ts";
+
+const STRENGTH_CELL = 5;
+const ALWAYS_KEPT = new Set([ACT.follow, ACT.unfollow, ACT.cut, ACT.suspend, ACT.flag]);
+
+interface Page {
+  time: number;
+  cells: Int32Array;
+}
+
+function lastingRowsOf({ time, cells }: Page): Page {
+  const kept = new Int32Array(cells.length);
+  let length = 0;
+  for (let at = 0; at < cells.length; at += interactions.width) {
+    const act = cells[at]!;
+    if (act === ACT.exposure || (cells[at + STRENGTH_CELL] === NONE && !ALWAYS_KEPT.has(act))) continue;
+    for (let cell = 0; cell < interactions.width; cell++) kept[length++] = cells[at + cell]!;
+  }
+  return { time, cells: kept.slice(0, length) };
+}
+
+/**
+ * What the window asks of a platform again and again, in memory, so that a live run's file is read only for what is new.
+ * Of the interactions it has those that change a tie or a standing, and so no exposures.
+ */
+class PlatformRecord implements History {
+  /** That of the call in hand. */
+  view!: HistoryView;
+  readonly #pages = new Map<Journal, Page[]>();
+  readonly #events = new Map<string, { read: number; events: RecordedEvent[] }>();
+
+  pagesOf(journal: Journal, until = Infinity, after = -1): Page[] {
+    const pages = this.#pages.get(journal) ?? this.#pages.set(journal, []).get(journal)!;
+    for (const page of this.view.pagesOf(journal, undefined, pages.at(-1)?.time))
+      pages.push(journal === interactions ? lastingRowsOf(page) : page);
+    const countUpTo = (time: number) => firstWhere(pages.length, (index) => pages[index]!.time > time);
+    return pages.slice(countUpTo(after), countUpTo(until));
+  }
+
+  eventsOfType<Data>(types: string[]): RecordedEvent<Data>[] {
+    const { read, events } = this.#events.get(types.join()) ?? { read: 0, events: [] };
+    const latest = this.view.lastSequence();
+    const all = events.concat(this.view.eventsBetween(read, latest, types));
+    this.#events.set(types.join(), { read: latest, events: all });
+    return all as RecordedEvent<Data>[];
+  }
+
+  /** How many messages there were by a moment, and a way to each by its id. */
+  messagesUpTo(until: number) {
+    const pages = this.pagesOf(messages, until);
+    const firstIds = [0];
+    for (const { cells } of pages) firstIds.push(firstIds.at(-1)! + cells.length / messages.width);
+    const find = (id: number) => {
+      const index = firstWhere(pages.length, (each) => firstIds[each + 1]! > id);
+      const [{ time, cells }, at] = [pages[index]!, (id - firstIds[index]!) * messages.width];
+      const [message] = messagesOnPage({ time, cells: cells.subarray(at, at + messages.width) }, id);
+      return message!;
+    };
+    return { count: firstIds.at(-1)!, find };
+  }
+}
+
+/** A record lasts as long as the shelf keeps its run's stage. */
+const records = new WeakMap<Stage, PlatformRecord>();
+
+export function platformOf({ stage, view }: OpenRun): PlatformRecord {
+  const record = records.get(stage) ?? records.set(stage, new PlatformRecord()).get(stage)!;
+  record.view = view;
+  return record;
+}
