@@ -10,6 +10,9 @@ import { statusOf } from "../study/status.ts";
 import type { Engine } from "./engine.ts";
 import { handler } from "./handler.ts";
 
+/** A database in use always has a few free pages. */
+const EVERYDAY_SLACK_BYTES = 100_000;
+
 const totalOf = (items: { bytes: number }[]) => sum(items.map(({ bytes }) => bytes));
 
 /** In any process. */
@@ -38,7 +41,8 @@ function storageOf({ workspace, queue, library }: Engine) {
       bytes: bytesAt(library.downloads.folderOf(reference)),
       neededBy: neededBy(reference),
     }));
-  const [cache, leftovers, { unusedBytes }] = [diskUse.ofCache(), diskUse.leftovers(), diskUse];
+  const [cache, leftovers] = [diskUse.ofCache(), diskUse.leftovers()];
+  const unusedBytes = diskUse.unusedBytes > EVERYDAY_SLACK_BYTES ? diskUse.unusedBytes : 0;
   const parts = {
     studies: totalOf(studies),
     inputs: totalOf(inputs),

@@ -13,6 +13,7 @@ test("a researcher runs a damaged run again, and cleans up", async () => {
   truncateSync(file, 20_000);
   await using desktop = await launch({ folder });
   const { page } = desktop;
+  await page.setViewportSize({ width: 1280, height: 720 });
 
   await page.getByRole("link", { name: "Polarization" }).click();
   const notice = page.getByRole("alert").filter({ hasText: `${runs[1].id} is damaged` });
