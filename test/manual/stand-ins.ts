@@ -68,6 +68,7 @@ export async function startStandIns(terminal: Terminal, started: AsyncDisposable
     JSON.parse(await terminal.run(`populace ${rest} --json 2>/dev/null`, "setup"));
   const reference = (await populace(`models --add ${moving}`)).servers[0].reference as string;
   const ready = await populace(`run polarization --smoke --model ${model}`);
+  const spare = await populace("run dictator --smoke");
   await populace(`bundle ${ready.study} --out study.zip`);
   await terminal.run("populace templates poll > study.json", "setup");
 
@@ -111,6 +112,7 @@ export async function startStandIns(terminal: Terminal, started: AsyncDisposable
     [/\bBUNDLE\b|(?<=open )FILE/g, "study.zip"],
     [/(?<=--out )(DIR|FILE)/g, "written-$1"],
     [/\bFORMAT\b/g, "parquet"],
+    [/(?<=--delete-study )STUDY/g, spare.study],
     [/\bSTUDY\b/g, printed.study ?? ready.study],
     [/(?<=interview RUN )(AGENT|\d+)/g, "0"],
     [/\bRUN\b/g, printed.run ?? ready.runs[0].id],
