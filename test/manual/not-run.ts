@@ -9,7 +9,7 @@ const LEFT_OUT: [command: RegExp, reason: string][] = [
   [/^npm run (-s )?dist\b/, "It builds a package, which takes minutes and has a test of its own."],
   [/^npm run (-s )?bench\b/, "A benchmark needs a quiet machine, and minutes."],
   [
-    /^(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,
+    /^(\w+=\S+ )*(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,
     "It is one of the project's checks.",
   ],
   [/^npm (start|run (-s )?(record|tour))\b/, "It opens the window, as the desktop tests do."],
