@@ -46,7 +46,9 @@ export class PrefixShelf {
       if (!this.hasRoom) return;
     }
     const path = join(this.#folder, String(this.#files++));
-    const { fileSize } = await sequence.saveStateToFile(path);
+    // On a full disk the prefix is simply read again. llama.cpp's own error would not say why the study stopped.
+    const { fileSize } = await sequence.saveStateToFile(path).catch(() => ({ fileSize: undefined }));
+    if (fileSize === undefined) return rmSync(path, { force: true });
     // Another lane may have shelved the same agent meanwhile.
     this.#discard(ownerKey(owner));
     this.#shelved.set(ownerKey(owner), { cohort: owner.cohort, path, bytes: fileSize });
