@@ -108,7 +108,7 @@ test("the methods say once what arms share, and name the arms that differ", asyn
   expect(text).toContain(
     "In “plain” and “larger”: Prompts were in English. In “french”: Prompts were in French.",
   );
-  expect(text).toMatch(/In “larger”: Each run has 8 agents.*? In every arm: They are drawn anew/);
+  expect(text).toMatch(/In “larger”: Each run has 8 agents.*? In every arm: The people are drawn anew/);
 });
 
 test("a report remarks on an interval that passes what a share can be, and only then", async () => {
