@@ -126,5 +126,5 @@ test("every setting, metric, action and event that a page names by its id exists
 test("the manual names every subcommand, flag, template and variable of the environment", () => {
   const variables = PRODUCT.match(/(?<=["'.])POPULACE_[A-Z_]+/g)!;
   const names = [...SUBCOMMANDS, ...CLI_FLAGS, ...templateIds(), ...variables];
-  expect(names.filter((name) => !new RegExp(`[\` ]${name}[\` =]`).test(WHOLE))).toEqual([]);
+  expect(names.filter((name) => !new RegExp(`[\` ]${name}[\` =\n]`).test(WHOLE))).toEqual([]);
 });

@@ -103,7 +103,7 @@ test("the methods say once what arms share, and name the arms that differ", asyn
   ];
   const { study } = await lab.run(smokeOf("polarization", { ...SCRIPTED_MIND, arms, references: [] }));
   const text = textOf(await reportOf(lab.engine, study));
-  for (const shared of ["Choices were read by", "by the language model", "are drawn anew"])
+  for (const shared of ["Choices were read by", "by the language model", "The people are drawn anew"])
     expect(text.split(shared)).toHaveLength(2);
   expect(text).toContain(
     "In “plain” and “larger”: Prompts were in English. In “french”: Prompts were in French.",
