@@ -28,6 +28,10 @@ const pages = [
     lazy: async () => ({ Component: (await import("./connections/connections-page.tsx")).ConnectionsPage }),
   },
   { path: "studies/:study", lazy: studyPage },
+  {
+    path: "storage",
+    lazy: async () => ({ Component: (await import("./storage/storage-page.tsx")).StoragePage }),
+  },
   { path: "about", lazy: async () => ({ Component: (await import("./about/about-page.tsx")).AboutPage }) },
   { path: "*", element: <Navigate to="/" replace /> },
 ];

@@ -57,7 +57,12 @@ export class Imports {
       this.#forgetUploads([{ ...upload, name: "" }]);
       throw new InputError("bad-file", `A file may have at most ${LARGEST_MAP_BYTES / 1e9} GB.`);
     }
-    appendFileSync(upload.path, part);
+    try {
+      appendFileSync(upload.path, part);
+    } catch (error) {
+      this.#forgetUploads([{ path: upload.path, name: key }]);
+      throw error;
+    }
     return key;
   }
 

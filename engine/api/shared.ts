@@ -1,7 +1,7 @@
 /** All of the engine that the renderer may import: the API's types, and a few pure functions. */
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
 export { armColour } from "../analysis/colours.ts";
-export { CSV_OPTIONS, type Cell } from "../analysis/csv.ts";
+export { CSV_OPTIONS, type Cell } from "../analysis/export/csv.ts";
 export { engineStopped, messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";
 export { COLUMN_KINDS, COLUMN_ROLES, COLUMN_USES, isTrait, KIND_OF_ROLE } from "../inputs/people/legend.ts";
 export type { ColumnMapping, Mapping } from "../inputs/people/mapping.ts";
@@ -20,4 +20,5 @@ export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 export { metricOf, partId, type Metric } from "../kernel/metric.ts";
 export { FORMS } from "../systems/social/journals.ts";
 export { backingInWords, count, dollars, money, plural, pValue, titleOf, usageInWords } from "../wording.ts";
+export { diskSize } from "../wording.ts";
 export { clockTime, dayAndTime, LAST_HOUR, MONTH } from "../kernel/calendar.ts";

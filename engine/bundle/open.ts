@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDiskFull } from "../errors.ts";
 import { causeOf, requireSize, type InputFile } from "../inputs/files.ts";
 import { isWithheld } from "../store/run-file.ts";
 import { inScratch } from "../store/scratch.ts";
@@ -60,6 +61,7 @@ function withBundle<Result>(
     try {
       return await work(await readBundle(file.path, folder), folder);
     } catch (error) {
+      if (isDiskFull(error)) throw error;
       throw badBundle(
         file.name,
         causeOf(error).replace(/^End of central directory.*/s, "it is not a zip, or is cut short"),

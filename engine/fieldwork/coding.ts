@@ -1,5 +1,4 @@
 import { z } from "zod";
-import wording from "../../assets/prompts/en.json" with { type: "json" };
 import { InputError } from "../errors.ts";
 import { OUTSIDER } from "../kernel/people.ts";
 import { noDecisions, type ChoiceQuestion } from "../kernel/question.ts";
@@ -7,18 +6,18 @@ import { lexicalRelevance } from "../kernel/self/relevance.ts";
 import { NO_LEDGER } from "../minds/ledger.ts";
 import { ModelMind } from "../minds/model-mind.ts";
 import { inParts, refuseTooMany, type Job, type Sheet } from "./job.ts";
-import { withModel, type Means } from "./means.ts";
+import { withModel, type Facilities } from "./facilities.ts";
 import { openAnswers } from "./open-answers.ts";
 import type { OpenAnswer, Order } from "./orders.ts";
 
 export const NO_THEME = "None of these";
 
-const whichTheme: ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]> = {
+/** Its prompt is part of the wording that all questions of an arm share. */
+const whichTheme: Omit<ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]>, "prompt"> = {
   id: "coding.theme",
   title: "Which theme?",
   form: "choice",
   features: z.object({ question: z.string(), text: z.string() }),
-  prompt: wording.coding,
   words: ({ question, text }) => ({ question, text }),
   options: (_, themes) => themes,
   ruleInWords: "Rules cannot read, so they cannot code.",
@@ -28,14 +27,18 @@ const whichTheme: ChoiceQuestion<Pick<OpenAnswer, "question" | "text">, string[]
 };
 
 /** Each answer gets the theme that the model finds likeliest, over all orders of the themes. */
-export function codingJob(means: Means, study: string, request: Omit<Order<"coding">, "kind">): Job {
-  const answers = openAnswers(means, study, request);
+export function codingJob(
+  facilities: Facilities,
+  study: string,
+  request: Omit<Order<"coding">, "kind">,
+): Job {
+  const answers = openAnswers(facilities, study, request);
   if (answers.length === 0)
     throw new InputError("nothing-to-code", "That question has no written answers. Rules write none.");
   const themes = [...request.themes, NO_THEME];
 
   const work = async (sheet: Sheet) => {
-    using open = means.runs.open(answers[0]!.run);
+    using open = facilities.runs.open(answers[0]!.run);
     const { header, narrator, cohort } = open.stage;
     const settings = {
       ...header.study.mind,
@@ -46,7 +49,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
       paraphrase: false,
     } as const;
     await withModel(
-      means,
+      facilities,
       { reference: request.model, study: header.study, signal: sheet.signal },
       (model) => {
         const parts = {
@@ -57,7 +60,8 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           relevance: lexicalRelevance,
           ledger: NO_LEDGER,
         };
-        const mind = new ModelMind({ ...parts, instructions: narrator.phrasing.shared.codingInstructions });
+        const { codingInstructions, coding: prompt } = narrator.phrasing.shared;
+        const mind = new ModelMind({ ...parts, instructions: codingInstructions });
         return inParts(answers, "model", sheet, async (part) => {
           const cases = part.map(({ question, text }, occurrence) => ({
             agent: OUTSIDER,
@@ -67,7 +71,7 @@ export function codingJob(means: Means, study: string, request: Omit<Order<"codi
           }));
           const selfOf = () => undefined as never;
           const replies = await mind.answer(
-            { question: whichTheme, parameters: themes, time: 0, cases, selfOf },
+            { question: { ...whichTheme, prompt }, parameters: themes, time: 0, cases, selfOf },
             noDecisions(),
           );
           const labels = part.map((answer, index) => {

@@ -4,6 +4,7 @@ import LanIcon from "@mui/icons-material/LanOutlined";
 import MapIcon from "@mui/icons-material/MapOutlined";
 import MemoryIcon from "@mui/icons-material/Memory";
 import ScienceIcon from "@mui/icons-material/ScienceOutlined";
+import StorageIcon from "@mui/icons-material/Storage";
 import { Alert, Box, Button, ButtonBase, Stack, Typography } from "@mui/material";
 import type { ReactNode } from "react";
 import { Link, Outlet, useLocation, useRouteError } from "react-router";
@@ -87,6 +88,9 @@ export function Shell() {
           <LanIcon />
         </RailLink>
         <Box sx={{ flex: 1 }} />
+        <RailLink to="/storage" label="Storage" isCurrent={pathname === "/storage"}>
+          <StorageIcon />
+        </RailLink>
         <RailLink to="/about" label="About" isCurrent={pathname === "/about"}>
           <InfoIcon />
         </RailLink>

@@ -12,7 +12,7 @@ import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./b
 import { queueOption } from "./cluster-commands.ts";
 import { composeStudy, type StudyFlags } from "./compose.ts";
 import { addGiven, addModel } from "./model-commands.ts";
-import { describeRuns, table } from "./report.ts";
+import { describeRuns } from "./run-summary.ts";
 import {
   A_MODEL,
   addServer,
@@ -21,7 +21,16 @@ import {
   withServerFlags,
   type ServerFlags,
 } from "./server-flags.ts";
-import { inSession, onInterrupt, printable, printerFor, showProgress, type Session } from "./session.ts";
+import {
+  inSession,
+  onInterrupt,
+  printable,
+  printerFor,
+  showProgress,
+  tell,
+  type Session,
+} from "./session.ts";
+import { table } from "./text-table.ts";
 
 export interface JobsFlag {
   jobs?: number;
@@ -30,7 +39,7 @@ export interface JobsFlag {
 type QueueFlag = { queue?: string };
 type RunFlags = StudyFlags & ServerFlags & JobsFlag & QueueFlag & BridgeFlags;
 type BudgetFlags = { minutes?: number; calls?: number; tokens?: number; dollars?: number };
-type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & BudgetFlags & { here?: boolean };
+type ResumeFlags = JobsFlag & QueueFlag & BridgeFlags & BudgetFlags & { here?: boolean; damaged?: boolean };
 
 /** A smaller study is not worth the second that an estimate takes. */
 const ESTIMATED_FROM_AGENTS = 50_000_000;
@@ -106,6 +115,8 @@ async function follow(session: Session, study: string, flags: BridgeFlags = {}):
   const { cause, ...ended } = { ...(await waitFor(session, study)), ...(await closeBridge(session, flags)) };
   const message = `${cause?.message ?? "The study was paused."} To resume: populace resume ${study}${cause?.code === "budget-spent" ? " --minutes N --calls N --tokens N --dollars N" : ""}`;
   const failure = ended.status === "done" ? undefined : { code: cause?.code ?? "paused", message };
+  for (const { problem } of ended.damaged)
+    tell(`Warning: ${problem} It is left out. To run it again: populace resume ${study} --damaged`);
   const deviations = ended.deviations.map(
     ({ path, was, now }) => `Deviation from the frozen design: ${path} was ${was}, and is ${now}.`,
   );
@@ -160,7 +171,7 @@ export function addStudyCommands(program: Command): void {
         const study = composeStudy(source, flags, catalogue);
         const document = await withModelsAdded(session, study, flags);
         const { warnings, issues } = await session.api("checkStudy", { document });
-        for (const warning of warnings) console.error(printable(`Warning: ${warning}`));
+        for (const warning of warnings) tell(`Warning: ${warning}`);
         const { jobs, queue } = flags;
         if (issues.length === 0) {
           await openBridge(session, flags);
@@ -181,10 +192,12 @@ export function addStudyCommands(program: Command): void {
     .option("--dollars <n>", "first set the budget of cost on model servers, 0 for none", dollars)
     .addOption(jobsOption())
     .addOption(queueOption("go on with the workers of this queue (default: where it ran before)"))
+    .option("--damaged", "first start again the runs whose files are damaged or missing")
     .addOption(new Option("--here", "go on without the cluster").conflicts("queue"))
     .action((id: string | undefined, { jobs, queue, here, ...flags }: ResumeFlags, command: Command) =>
       inSession(command, async (session) => {
         const study = id ?? (await studyToResume(session));
+        if (flags.damaged) await session.api("resetDamaged", { study });
         const { budget, status, queue: earlier } = await session.api("status", { study });
         if ([flags.minutes, flags.calls, flags.tokens, flags.dollars].some((limit) => limit !== undefined))
           await session.api("setBudget", {
@@ -222,8 +235,7 @@ export function addStudyCommands(program: Command): void {
           refuseStrayFlags(model, flags);
           const secondModel = model === undefined ? null : await addGiven(session, model, flags);
           const { variations } = await session.api("robustnessPlan", { study, secondModel });
-          for (const { title, leftOut } of variations)
-            if (leftOut) console.error(printable(`Left out: ${title}. ${leftOut}`));
+          for (const { title, leftOut } of variations) if (leftOut) tell(`Left out: ${title}. ${leftOut}`);
           const { document } = session.engine.workspace.study(study);
           await announce(session, { document, queue, models: secondModel === null ? [] : [secondModel] });
           await follow(session, await session.api("startRobustness", { study, secondModel, queue }));

@@ -1,11 +1,12 @@
 import { MAP_CREDIT } from "../../analysis/map/legend.ts";
+import { conditionTest } from "../../kernel/audience.ts";
 import { variablesOf } from "../../kernel/system.ts";
 import type { TimelineEntry } from "../../kernel/timeline.ts";
 import { activeSystems, networkOf } from "../../study/declarations.ts";
 import { INTERVENTIONS, outcomeSettings, type Study } from "../../study/schema.ts";
 import { count } from "../../wording.ts";
-import { valueAt } from "../../study/paths.ts";
 import { castSize, isCompact } from "../../study/size.ts";
+import { inReportOf } from "../in-report.ts";
 import { heading, list, paragraph, table, type Block } from "../blocks.ts";
 import { plural, joined, statedPercent } from "../numbers.ts";
 import { byArm, type StudyRecord } from "../record.ts";
@@ -15,7 +16,7 @@ import { exposure, schedule } from "./methods.ts";
 /** A table of survey columns would otherwise fill pages. */
 const MOST_TRAITS = 60;
 const SUMMARIES = outcomeSettings.shape.summary.meta()!.options as Record<string, string>;
-const TESTS = { equal: "is", unequal: "is not", atLeast: "is at least", atMost: "is at most" };
+const TESTS = conditionTest.meta()!.options as Record<string, string>;
 
 /** Each system that any arm has, with the first arm that has it, starting from the comparison arm. */
 function systemsOf({ base, arms }: StudyRecord) {
@@ -65,7 +66,7 @@ function entities(record: StudyRecord): Block[] {
       ...(isCompact(base.study)
         ? [
             `The entities are ${plural(base.agents, "agent")} and the ties between them.`,
-            `An agent has a stance, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
+            `An agent has ${inReportOf(base.study).agentState ?? "a state"}, and one of ${plural(castSize(base.study), "profile")} with a respondent's traits: ${joined(traits) || "none"}.`,
           ]
         : [
             `The entities are ${plural(base.agents, "agent")}, their households and the ties between them, and whatever the submodels add.`,
@@ -127,7 +128,7 @@ function processes(record: StudyRecord): Block[] {
 function concepts(record: StudyRecord): Block[] {
   const { arms, base, results, outcomes } = record;
   const questions = systemsOf(record).flatMap(({ system }) => system.questions);
-  const isCrowd = isCompact(base.study);
+  const { learning, collectives, observation } = inReportOf(base.study);
   const hasModel = arms.some(({ study }) => study.mind.kind !== "rules");
   return [
     heading(3, "Design concepts"),
@@ -153,10 +154,10 @@ function concepts(record: StudyRecord): Block[] {
       arms.some(({ mixture }) => mixture)
         ? "A mixture's surrogate is retrained during a run, to follow the model. The model itself is not trained."
         : "No mind is trained during a run.",
-      isCrowd
-        ? "Experience acts through an agent's stance alone."
-        : "Experience acts through an agent's state and memories.",
-      hasModel && !isCrowd && `A prompt holds at most ${base.study.mind.memories} recent memories.`,
+      learning ?? "Experience acts through an agent's state and memories.",
+      hasModel &&
+        !isCompact(base.study) &&
+        `A prompt holds at most ${base.study.mind.memories} recent memories.`,
     ),
     paragraph(
       "Sensing and interaction",
@@ -169,17 +170,11 @@ function concepts(record: StudyRecord): Block[] {
     ),
     paragraph(
       "Collectives",
-      isCrowd
-        ? "Agents are influencers or listeners, and form no other group."
-        : "Households are given at the start. Any other group is defined by its submodel.",
+      collectives ?? "Households are given at the start. Any other group is defined by its submodel.",
     ),
     paragraph(
       "Observation",
-      isCrowd
-        ? "No agent's history is stored, but that of any can be worked out again."
-        : valueAt(base.study, "systems.opinion.record") === "ends"
-          ? "Only the first and last view of each agent are recorded."
-          : "Events and changes of state are recorded for every agent.",
+      observation ?? "Events and changes of state are recorded for every agent.",
       `The submodels declare ${plural(results.metrics.length, "metric")} of the whole run. Measuring and asking change nothing in it.`,
     ),
   ];
