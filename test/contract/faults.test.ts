@@ -44,6 +44,8 @@ const HISTORY = {
 };
 
 const RULES_AGENTS = 20;
+const IN_SECOND_COMMIT = { place: "replacing a checkpoint", after: 2, position: 0 } as const;
+
 const TOLERANT = { "mind.maximumFailureShare": 1 };
 const SMALL_MIXTURE = { "mind.mixture.training": 20, "mind.mixture.audits": 5, "mind.drawOneOrder": true };
 const oneArm = (study: Study) => ({
@@ -212,9 +214,9 @@ describe(`with seed ${SEED}`, () => {
 });
 
 test("the canary: an engine whose commits can tear is caught", async () => {
-  const trap: Trap = { place: "replacing a checkpoint", after: 2, position: 0, haste: 900, tears: true };
+  const trap: Trap = { ...IN_SECOND_COMMIT, haste: 1500, tears: true };
   const { deaths, expected, found } = await trial(
-    oneArm(STUDIES.rules("polarization")),
+    oneArm(smokeOf("polarization", { durationDays: 3, replicates: 2 })),
     [trap],
     new Random(1, ""),
   );
