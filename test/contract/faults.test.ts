@@ -177,6 +177,8 @@ describe(`with seed ${SEED}`, () => {
     const traps = Array.from({ length: kills }, (_, life) =>
       drawTrap(random, { isFirst: life === 0, killsLeft: kills - life, hasModel: mind !== "rules" }),
     );
+    // There are few mixtures, and each should be taken up from a checkpoint, with what its surrogate has learnt.
+    if (mind === "mixture") Object.assign(traps[0]!, IN_SECOND_COMMIT);
     const { deaths, unbroken, expected, found } = await trial(study, traps, random);
     expect(found, `Killed while ${deaths.map(({ place }) => place).join(", ")}`).toEqual(expected);
     landed.push(...deaths.map((death) => ({ ...death, mind })));
