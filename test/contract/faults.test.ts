@@ -44,6 +44,8 @@ const HISTORY = {
 };
 
 const RULES_AGENTS = 20;
+const IN_SECOND_COMMIT = { place: "replacing a checkpoint", after: 2, position: 0 } as const;
+
 const TOLERANT = { "mind.maximumFailureShare": 1 };
 const SMALL_MIXTURE = { "mind.mixture.training": 20, "mind.mixture.audits": 5, "mind.drawOneOrder": true };
 const oneArm = (study: Study) => ({
@@ -175,6 +177,8 @@ describe(`with seed ${SEED}`, () => {
     const traps = Array.from({ length: kills }, (_, life) =>
       drawTrap(random, { isFirst: life === 0, killsLeft: kills - life, hasModel: mind !== "rules" }),
     );
+    // There are few mixtures, and each should be taken up from a checkpoint, with what its surrogate has learnt.
+    if (mind === "mixture") Object.assign(traps[0]!, IN_SECOND_COMMIT);
     const { deaths, unbroken, expected, found } = await trial(study, traps, random);
     expect(found, `Killed while ${deaths.map(({ place }) => place).join(", ")}`).toEqual(expected);
     landed.push(...deaths.map((death) => ({ ...death, mind })));
@@ -212,9 +216,9 @@ describe(`with seed ${SEED}`, () => {
 });
 
 test("the canary: an engine whose commits can tear is caught", async () => {
-  const trap: Trap = { place: "replacing a checkpoint", after: 2, position: 0, haste: 900, tears: true };
+  const trap: Trap = { ...IN_SECOND_COMMIT, haste: 1500, tears: true };
   const { deaths, expected, found } = await trial(
-    oneArm(STUDIES.rules("polarization")),
+    oneArm(smokeOf("polarization", { durationDays: 3, replicates: 2 })),
     [trap],
     new Random(1, ""),
   );
