@@ -8,7 +8,12 @@ export interface Metric {
   /** Metrics that are the parts of one whole name it here, and are charted together. */
   partOf?: string;
   /** Measured once for each part, such as each mode of travel. The parts are listed unless the study decides them. */
-  by?: { title: string; parts?: readonly string[] };
+  by?: {
+    title: string;
+    parts?: readonly string[];
+    /** What the parts are shares of, where they add up to one, for a chart's axis. */
+    whole?: string;
+  };
 }
 
 /** The name under which one part of a metric is recorded. */

@@ -1,6 +1,6 @@
 import CloseIcon from "@mui/icons-material/Close";
 import { Box, IconButton, Slider, Stack, Tab, Tabs, Typography } from "@mui/material";
-import { useState } from "react";
+import { useState, type KeyboardEvent } from "react";
 import type { Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { count, DAY, HOUR, moment } from "../app/format.ts";
@@ -13,6 +13,7 @@ import { Decisions } from "./decisions.tsx";
 import { Interview } from "./interview.tsx";
 import { Memories } from "./memories.tsx";
 import { Profile } from "./profile.tsx";
+import { usePanelFocus } from "./use-panel-focus.ts";
 
 export type AgentDetail = Output<"agent">;
 
@@ -30,7 +31,7 @@ interface Props {
 const TABS = ["Profile", "Memories", "Decisions", "Interview"];
 /** Its memories and decisions are worked out, and not stored. */
 const TABS_IN_A_CROWD = ["Profile", "Interview"];
-const WIDTH = 500;
+const WIDTH = "clamp(440px, 30vw, 580px)";
 
 export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose }: Props) {
   const [picked, setTab] = useState(decisionsAt === undefined ? undefined : "Decisions");
@@ -38,6 +39,14 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
   const [own, setOwn] = useState(decisionsAt);
   const asOf = useLaggingTime(clock) ?? own;
   const { data: detail, error } = useEngine("agent", { ...choice, time: asOf }, { version });
+  const heading = usePanelFocus(choice.agent);
+  const closeOnEscape = ({ key, target }: KeyboardEvent) => {
+    // In a field it would throw away what was typed.
+    const isTyping =
+      (target as Element).matches("textarea, input[type=search]") &&
+      (target as HTMLInputElement).value !== "";
+    if (key === "Escape" && !isTyping) onChoose(null);
+  };
   const close = (
     <IconButton aria-label="Close the agent's panel" size="small" onClick={() => onChoose(null)}>
       <CloseIcon />
@@ -56,10 +65,12 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
     <Stack
       component="aside"
       aria-label="Agent"
+      onKeyDown={closeOnEscape}
       sx={{ width: WIDTH, flexShrink: 0, bgcolor: "background.paper", borderLeft: 1, borderColor: "divider" }}
     >
       <Stack spacing={1} sx={{ px: 2.5, pt: 2.5 }}>
         <Heading
+          ref={heading}
           level="h2"
           title={detail?.name ?? "Agent"}
           subtitle={
@@ -93,6 +104,7 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
         )}
       </Stack>
       <Tabs
+        aria-label="Views of the agent"
         value={tab}
         onChange={(_, next: string) => setTab(next)}
         variant="fullWidth"
@@ -105,7 +117,14 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
       {!detail || error ? (
         <Waiting error={error} />
       ) : (
-        <Stack useFlexGap spacing={2} sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5 }}>
+        <Stack
+          role="tabpanel"
+          aria-label={tab}
+          tabIndex={0}
+          useFlexGap
+          spacing={2}
+          sx={{ flex: 1, minHeight: 0, overflowY: "auto", p: 2.5, outlineOffset: -2 }}
+        >
           {systemTabs.map(
             ({ title, View }) =>
               title === tab && <View key={title} choice={choice} detail={detail} onChoose={open} />,

@@ -13,6 +13,7 @@ import { Fragment } from "react";
 import { abilitiesInWords, type Output } from "../../engine/api/shared.ts";
 import { useEngine } from "../api/queries.ts";
 import { moment, percent } from "../app/format.ts";
+import { ShareBars } from "../charts/share-bars.tsx";
 import { Hint, Waiting } from "../widgets/layout.tsx";
 import { usePages } from "../widgets/pages.tsx";
 import { PromptText } from "../widgets/prompt-text.tsx";
@@ -32,37 +33,15 @@ function Probabilities({
   chances: readonly number[];
   drawn: string | null;
 }) {
-  const largest = Math.max(...chances);
+  const rows = options.map((name, index) => ({
+    name,
+    share: chances[index]!,
+    note: name === drawn ? "drawn" : undefined,
+  }));
   return (
-    <Box
-      role="group"
-      aria-label="Probabilities"
-      sx={{
-        display: "grid",
-        gridTemplateColumns: "auto 1fr auto",
-        columnGap: 1,
-        alignItems: "center",
-        typography: "caption",
-      }}
-    >
-      {options.map((option, index) => (
-        <Fragment key={option}>
-          <Box sx={{ textAlign: "right", fontWeight: option === drawn ? 700 : undefined }}>{option}</Box>
-          <Box
-            sx={{
-              height: 9,
-              borderRadius: 0.5,
-              bgcolor: option === drawn ? "primary.main" : "action.disabled",
-            }}
-            style={{ width: percent(chances[index]! / largest) }}
-          />
-          <Box sx={{ textAlign: "right", fontVariantNumeric: "tabular-nums" }}>
-            {option === drawn && "drawn · "}
-            {percent(chances[index]!, 1)}
-          </Box>
-        </Fragment>
-      ))}
-    </Box>
+    <div role="group" aria-label="Probabilities">
+      <ShareBars label="Chance of each answer" headings={["Answer", "Probability"]} rows={rows} />
+    </div>
   );
 }
 

@@ -17,7 +17,7 @@ export function DrawnOn({ memories }: { memories: Memories }) {
         Drew on {plural(memories.length, "memory", "memories")}
         {retrieved > 0 && `, ${retrieved} retrieved for the question`}
       </Box>
-      <Box component="ul" sx={{ m: 0, pl: 2.5, maxHeight: 240, overflowY: "auto" }}>
+      <Box component="ul" tabIndex={0} sx={{ m: 0, pl: 2.5, maxHeight: 240, overflowY: "auto" }}>
         {memories.map(({ text, scores }, index) => (
           <Box component="li" key={index} sx={{ mt: 0.5, color: scores ? "text.primary" : undefined }}>
             {text}

@@ -2,6 +2,7 @@ import { Line, LineChart } from "recharts";
 import { HOUR, measure, moment, momentIn } from "../app/format.ts";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "../charts/axes.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount, timeColumn } from "../charts/columns.tsx";
 import { DISTINCT } from "../map/colours.ts";
 import type { AgentDetail } from "./agent-panel.tsx";
 
@@ -46,6 +47,11 @@ export function VariableChart({ detail, title, variables, colour }: Props) {
       rows={variables.flatMap(({ id, curve, changes }) =>
         (curve ?? changes).map(({ time, value }) => ({ agent: detail.agent, time, variable: id, value })),
       )}
+      columns={[
+        { heading: "Variable", cell: ({ variable }) => variables.find(({ id }) => id === variable)!.title },
+        timeColumn(detail.latestTime),
+        amount("value", "Value", unit),
+      ]}
     >
       <LineChart responsive width="100%" height={isAlone ? 170 : 200} margin={MARGIN}>
         <Grid />

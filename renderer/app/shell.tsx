@@ -9,6 +9,7 @@ import { Link, Outlet, useLocation, useRouteError } from "react-router";
 import icon from "../../assets/icons/icon.svg";
 import { messageOf } from "../../engine/api/shared.ts";
 import { useDraft } from "../design/draft.ts";
+import { SkipLink } from "../widgets/skip-link.tsx";
 import { Notices } from "./notices.tsx";
 
 function RailLink({
@@ -49,8 +50,10 @@ export function Shell() {
   const hasDraft = useDraft() !== null;
   return (
     <Box sx={{ display: "flex", height: "100vh" }}>
+      <SkipLink />
       <Stack
         component="nav"
+        aria-label="Main"
         spacing={1}
         sx={{
           alignItems: "center",

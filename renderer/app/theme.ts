@@ -6,14 +6,34 @@ export { armColour } from "../../engine/api/shared.ts";
 
 export const useIsDark = () => useMediaQuery("(prefers-color-scheme: dark)", { noSsr: true });
 
+const RING = "2px solid var(--mui-palette-primary-main)";
+/** A canvas fills a box that clips its own ring, so the box shows it. */
+export const RING_AROUND_CANVAS = { "&:has(canvas:focus-visible)": { outline: RING, outlineOffset: 1 } };
+
 export const theme = createTheme({
   cssVariables: true,
+  focusVisible: true,
   motion: { reducedMotion: "system" },
   colorSchemes: {
     light: {
-      palette: { primary: { main: "#1f5673" }, background: { default: "#f5f6f8", paper: "#ffffff" } },
+      palette: {
+        primary: { main: "#1f5673" },
+        // MUI's own are too pale to read as text.
+        info: { main: "#0169a5" },
+        warning: { main: "#a84a00" },
+        error: { main: "#c62828" },
+        action: { active: "#000000a3" },
+        text: { secondary: "#000000a3" },
+        background: { default: "#f5f6f8", paper: "#ffffff" },
+      },
     },
-    dark: { palette: { primary: { main: "#8fc3de" }, background: { default: "#12161b", paper: "#1a2027" } } },
+    dark: {
+      palette: {
+        primary: { main: "#8fc3de" },
+        error: { main: "#f2867e" },
+        background: { default: "#12161b", paper: "#1a2027" },
+      },
+    },
   },
   shape: { borderRadius: 8 },
   typography: {
@@ -25,6 +45,12 @@ export const theme = createTheme({
     button: { textTransform: "none", fontWeight: 600 },
   },
   components: {
+    MuiCssBaseline: {
+      styleOverrides: {
+        ":focus-visible": { outline: RING },
+        '[tabindex="-1"]:is(h1, h2, main, section)': { outline: "none" },
+      },
+    },
     MuiButton: {
       defaultProps: { disableElevation: true },
       styleOverrides: { root: { whiteSpace: "nowrap", flexShrink: 0 } },

@@ -2,14 +2,16 @@ import { ToggleButton } from "@mui/material";
 import { useState } from "react";
 import { Area, ComposedChart, Line } from "recharts";
 import { metricOf } from "../../engine/api/shared.ts";
-import { measure, momentIn } from "../app/format.ts";
+import { difference, measure, momentIn } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
-import { armLegend, chartables, chartEnd, provenance, type Results } from "../study/results.ts";
+import { armLegend, chartables, chartEnd, partName, provenance, type Results } from "../study/results.ts";
 import { Select } from "../widgets/select.tsx";
 import { ChartTooltip, Grid, MARGIN, roundsOf, TimeAxis, ValueAxis } from "./axes.tsx";
+import { amount, armColumn, change, limits, timeColumn } from "./columns.tsx";
 import { useContrasts } from "./contrasts.ts";
 import { clickable, useDrill } from "./drill.ts";
 import { ChartCard } from "./chart-card.tsx";
+import { useTimelineMarks } from "./timeline-marks.tsx";
 
 const BOUNDS: Record<string, [number, number]> = { "0 to 1": [0, 1], correlation: [-1, 1] };
 const SHARE_STEPS = [0.04, 0.1, 0.2, 0.4, 0.6, 0.8, 1];
@@ -36,7 +38,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
   const contrasts = useContrasts(results, [id], wantsContrast);
   const metric = metricOf(results.metrics, id)!;
   const options = chartables(results);
-  const { title } = options.find((each) => each.id === id) ?? metric;
+
   const series = results.arms.map(
     (arm) => (contrasts ? contrasts.arms.find((each) => each.id === arm.id) : arm)?.series[id] ?? [],
   );
@@ -68,6 +70,14 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
   const isSigned =
     contrasts !== undefined || metric.unit === "correlation" || rows.some(({ mean }) => mean! < 0);
   const [floor, ceiling] = (!contrasts && BOUNDS[metric.unit]) || [isSigned ? -Infinity : 0, Infinity];
+  const marks = useTimelineMarks(results, end);
+  const name = metric.title;
+  const subject = metric.by ? `: ${partName(results, id)}` : "";
+  const roundOrMoment = roundSeconds
+    ? { heading: "Round", cell: ({ time }: { time: number }) => time / roundSeconds }
+    : timeColumn(end);
+  const value = contrasts ? change("mean", "Difference", metric.unit) : amount("mean", "Mean", metric.unit);
+
   const contrastToggle = canContrast && results.arms.length > 1 && (
     <ToggleButton
       size="small"
@@ -83,9 +93,12 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
     <Select
       label="Metric"
       value={id}
-      options={options.map((each) => [each.id, each.title])}
+      options={options.map((each) => [
+        each.id,
+        each.metric.by ? `${each.metric.title}: ${partName(results, each.id)}` : each.title,
+      ])}
       onChange={setId}
-      sx={{ width: 190 }}
+      sx={{ width: 170 }}
     />
   );
 
@@ -93,12 +106,18 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
     <ChartCard
       title={
         contrasts
-          ? `${title}, minus ${contrasts.title}`
-          : `${title} ${roundSeconds ? "by round" : "over time"}`
+          ? `${name}, minus ${contrasts.title}${subject}`
+          : `${name} ${roundSeconds ? "by round" : "over time"}${subject}`
       }
-      caption={`${metric.description} Lines are ${contrasts ? "mean differences within pairs of" : "means over"} replicates, with 95% bands.${covering} ${provenance(results)}`}
+      caption={`${metric.description} Lines are ${contrasts ? "mean differences within pairs of" : "means over"} replicates, with 95% bands.${covering}${marks.caption} ${provenance(results)}`}
       legend={armLegend(results).filter((_, index) => !contrasts || series[index]!.length > 0)}
       rows={rows}
+      columns={[
+        armColumn(results),
+        roundOrMoment,
+        { ...value, open: ({ arm, time }) => drill({ metric: id, arm, time }) },
+        limits(metric.unit, contrasts ? difference : measure),
+      ]}
       controls={choice}
       mode={contrastToggle}
     >
@@ -113,7 +132,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
         <Grid />
         <TimeAxis end={end} unit={roundSeconds ? roundsOf(roundSeconds) : undefined} />
         <ValueAxis
-          title={contrasts ? "Difference" : isShare ? "Share" : metric.title}
+          title={contrasts ? "Difference" : name}
           unit={metric.unit}
           range={
             isShare && !isSigned
@@ -121,6 +140,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
               : undefined
           }
         />
+        {marks.lines}
         <ChartTooltip
           formatter={(value) => measure(Number(value), metric.unit)}
           labelFormatter={(time) =>

@@ -2,6 +2,8 @@ import { partId, type Metric } from "../../engine/api/shared.ts";
 import { ArmBars } from "./arm-bars.tsx";
 import { ChartCard } from "./chart-card.tsx";
 import { armLegend, partsOf, provenance, type Results } from "../study/results.ts";
+import { amount, armColumn, limits, publishedColumns, words } from "./columns.tsx";
+import { useDrill } from "./drill.ts";
 import { publishedFor } from "./references.ts";
 
 interface Props {
@@ -17,6 +19,7 @@ interface Props {
 
 /** The last value of each part of a metric, by arm, beside any published figures. */
 export function PartsChart({ results, metric, only, skipsEmpty, note }: Props) {
+  const drill = useDrill();
   const parts = partsOf(results, metric).filter(
     (part) =>
       part.startsWith(only?.prefix ?? "") &&
@@ -47,6 +50,12 @@ export function PartsChart({ results, metric, only, skipsEmpty, note }: Props) {
       };
     }),
   );
+  const pointAt = (part: number, arm: number) => ({
+    metric: partId(metric.id, parts[part]!),
+    arm: results.arms[arm]!.id,
+  });
+  const { title: across, whole } = metric.by!;
+  const up = whole === undefined ? metric.title.split(" by ")[0]! : `Share of ${whole}`;
   const hasSurvey = results.study.references.some(({ figures }) => "city.modeShare" in figures);
   const hasIntervals = rows.some(({ low }) => typeof low === "number");
 
@@ -64,20 +73,24 @@ export function PartsChart({ results, metric, only, skipsEmpty, note }: Props) {
         .join(" ")}
       legend={[...armLegend(results), ...(published ? [published.legend] : [])]}
       rows={rows}
+      columns={[
+        words("part", across),
+        armColumn(results),
+        {
+          ...amount("mean", up, metric.unit),
+          open: (_, row) => drill(pointAt(Math.floor(row / results.arms.length), row % results.arms.length)),
+        },
+        limits(metric.unit),
+        ...publishedColumns(rows, metric.unit),
+      ]}
     >
       <ArmBars
         categories={data}
         series={armLegend(results)}
         published={published?.legend}
-        titles={{
-          across: metric.by!.title,
-          up: metric.unit === "share" ? "Share" : metric.title.split(" by ")[0]!,
-        }}
+        titles={{ across, up }}
         unit={metric.unit}
-        pointAt={(part, arm) => ({
-          metric: partId(metric.id, parts[part]!),
-          arm: results.arms[arm]!.id,
-        })}
+        pointAt={pointAt}
       />
     </ChartCard>
   );

@@ -24,6 +24,7 @@ export function ConnectionsPage() {
       maxWidth={WIDTH}
     >
       <Tabs
+        aria-label="Kinds of connection"
         value={shown.id}
         onChange={(_event, tab: string) => setSearch({ tab }, { replace: true })}
         sx={{ borderBottom: 1, borderColor: "divider" }}

@@ -1,8 +1,12 @@
 import { Link } from "@mui/material";
 import { Row, Section } from "../widgets/layout.tsx";
 
-function scrollTo(title: string): void {
-  document.querySelector(`section[aria-label="${CSS.escape(title)}"]`)?.scrollIntoView({ block: "start" });
+function goTo(title: string): void {
+  const section = document.querySelector<HTMLElement>(`section[aria-label="${CSS.escape(title)}"]`);
+  if (section === null) return;
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+  section.scrollIntoView({ block: "start" });
 }
 
 /** Jumps to the sections of a long form. */
@@ -11,7 +15,7 @@ export function Contents({ titles }: { titles: string[] }) {
     <Section title="On this page">
       <Row wrap>
         {titles.map((title) => (
-          <Link key={title} component="button" variant="body2" sx={{ mr: 1 }} onClick={() => scrollTo(title)}>
+          <Link key={title} component="button" variant="body2" sx={{ mr: 1 }} onClick={() => goTo(title)}>
             {title}
           </Link>
         ))}

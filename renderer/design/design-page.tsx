@@ -10,6 +10,7 @@ import { byGroup, FieldGrid, mindsIn } from "./field-grid.tsx";
 import { FormContext, useStudyForm } from "./form-context.ts";
 import { FreezeSection } from "./freeze-section.tsx";
 import { GuideEditor } from "./guide-editor.tsx";
+import { GuideButton } from "./guide.tsx";
 import { HeldOutColumns } from "./held-out.tsx";
 import { LaunchPanel } from "./launch-panel.tsx";
 import { OutcomesEditor } from "./outcomes-editor.tsx";
@@ -62,10 +63,29 @@ function StudyForm({ study }: { study: Study }) {
   const titles = [...leading, ...systems, ...following].map(({ title }) => title);
   return (
     <FormContext value={form}>
-      <Page title={branch ? "Set up a branch" : "Set up a study"}>
+      <Page title={branch ? "Set up a branch" : "Set up a study"} actions={<GuideButton study={study} />}>
         <Box
           sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 290px", gap: 2, alignItems: "start" }}
         >
+          {/* It comes first for the keyboard, which would otherwise have the whole form to cross. */}
+          <Stack
+            spacing={2}
+            sx={{ order: 1, position: "sticky", top: 16, maxHeight: "calc(100vh - 32px)", overflowY: "auto" }}
+          >
+            <LaunchPanel />
+            <Contents
+              titles={[
+                ...titles,
+                ...(hasTimeline ? ["Timeline"] : []),
+                "Arms",
+                "Outcomes",
+                "Pilot",
+                budget.title,
+                "Frozen design",
+                "About this study",
+              ]}
+            />
+          </Stack>
           <Stack spacing={2}>
             {branch && (
               <Alert severity="info">
@@ -86,23 +106,6 @@ function StudyForm({ study }: { study: Study }) {
             {budget.element}
             <FreezeSection />
             <GuideEditor />
-          </Stack>
-          <Stack
-            spacing={2}
-            sx={{ position: "sticky", top: 16, maxHeight: "calc(100vh - 32px)", overflowY: "auto" }}
-          >
-            <LaunchPanel />
-            <Contents
-              titles={[
-                ...titles,
-                ...(hasTimeline ? ["Timeline"] : []),
-                "Arms",
-                "Outcomes",
-                "Pilot",
-                budget.title,
-                "Frozen design",
-              ]}
-            />
           </Stack>
         </Box>
       </Page>

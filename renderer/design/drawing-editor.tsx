@@ -1,7 +1,7 @@
 import { PathLayer, ScatterplotLayer } from "@deck.gl/layers";
 import AddIcon from "@mui/icons-material/Add";
 import { Alert, Box, Button, Paper, Stack, TextField } from "@mui/material";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import {
   declaredFields,
   valueAt,
@@ -97,9 +97,18 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
   const [sketch, setSketch] = useState<{ index: number; corners: LonLat[] }>();
   const active = sketch && inputs[sketch.index]!;
 
+  const opener = useRef<Element>(null);
+  const begin = (index: number) => {
+    opener.current = document.activeElement;
+    setSketch({ index, corners: [] });
+  };
+  const end = () => {
+    setSketch(undefined);
+    if (opener.current instanceof HTMLElement) opener.current.focus();
+  };
   const finish = (shape: { at: LonLat } | { outline: LonLat[] }) => {
     active!.onChange([...shapesOf(active!), { name: unusedName(active!), ...shape }]);
-    setSketch(undefined);
+    end();
   };
   const click = (exact: LonLat) => {
     const at = exact.map((degrees) => Number(degrees.toFixed(6))) as LonLat;
@@ -128,7 +137,7 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
 
   return (
     <Box
-      onKeyDown={({ key }) => key === "Escape" && setSketch(undefined)}
+      onKeyDown={({ key }) => key === "Escape" && sketch && end()}
       sx={{ display: "grid", gridTemplateColumns: "minmax(0, 1fr) 220px", gap: 2 }}
     >
       <Box sx={{ height: 420, display: "flex" }}>
@@ -137,17 +146,18 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
             label="Drawing map"
             basemap={basemap}
             layers={layers}
-            cursor={sketch && "crosshair"}
+            isAiming={sketch !== undefined}
             onClick={click}
           >
             {active && (
               <Paper
                 variant="outlined"
-                sx={{ position: "absolute", zIndex: 2, top: 8, left: 8, py: 0.5, px: 1 }}
+                sx={{ position: "absolute", zIndex: 2, top: 8, left: 8, right: 48, py: 0.5, px: 1 }}
               >
                 <Row>
                   <Hint>
-                    {active.field.draws === "areas" ? "Click each corner in turn." : "Click where it is."}
+                    {active.field.draws === "areas" ? "Click each corner in turn." : "Click where it is."} Or
+                    move the map with the arrow keys, and press Enter at the cross.
                   </Hint>
                   {active.field.draws === "areas" && (
                     <Button
@@ -159,7 +169,7 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
                       Finish
                     </Button>
                   )}
-                  <Button size="small" onClick={() => setSketch(undefined)}>
+                  <Button size="small" onClick={end}>
                     Cancel
                   </Button>
                 </Row>
@@ -176,7 +186,7 @@ export default function DrawingEditor({ inputs }: { inputs: DrawnInput[] }) {
             key={input.field.path}
             input={input}
             colour={drawingColour(index)}
-            onAdd={() => setSketch({ index, corners: [] })}
+            onAdd={() => begin(index)}
           />
         ))}
       </Stack>

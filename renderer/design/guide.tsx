@@ -1,4 +1,6 @@
-import { Box, Typography } from "@mui/material";
+import GuideIcon from "@mui/icons-material/MenuBookOutlined";
+import { Box, Button, Dialog, DialogActions, DialogContent, DialogTitle, Typography } from "@mui/material";
+import { useState, type ReactNode } from "react";
 import type { Study } from "../../engine/api/shared.ts";
 import { Columns, Section } from "../widgets/layout.tsx";
 
@@ -36,5 +38,35 @@ export function Guide({ guide, description }: Pick<Study, "guide" | "description
     <Section title="About this study" subtitle={description}>
       <GuideNotes guide={guide} />
     </Section>
+  );
+}
+
+/** Opens a study's notes over whatever is on screen. `action` stands beside Close. */
+export function GuideButton({
+  study: { title, description, guide },
+  action,
+}: {
+  study: Study;
+  action?: ReactNode;
+}) {
+  const [isOpen, setOpen] = useState(false);
+  if (partsOf(guide).length === 0) return null;
+  return (
+    <>
+      <Button startIcon={<GuideIcon />} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        Guide
+      </Button>
+      <Dialog open={isOpen} onClose={() => setOpen(false)} maxWidth="md" fullWidth>
+        <DialogTitle>{title}</DialogTitle>
+        <DialogContent tabIndex={0}>
+          <Typography sx={{ mb: 2 }}>{description}</Typography>
+          <GuideNotes guide={guide} />
+        </DialogContent>
+        <DialogActions>
+          <Button onClick={() => setOpen(false)}>Close</Button>
+          {action}
+        </DialogActions>
+      </Dialog>
+    </>
   );
 }

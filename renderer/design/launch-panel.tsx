@@ -19,6 +19,9 @@ const ISSUES_SHOWN = 4;
 function reveal(path: string): void {
   const inputs = [...document.querySelectorAll<HTMLElement>("[data-path]")];
   const nearest = inputs.findLast(({ dataset }) => `${path}.`.startsWith(`${dataset.path}.`));
+  nearest
+    ?.querySelector<HTMLElement>("[role=combobox], input, textarea, button")
+    ?.focus({ preventScroll: true });
   nearest?.scrollIntoView({ block: "center", behavior: "smooth" });
 }
 

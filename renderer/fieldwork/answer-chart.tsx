@@ -3,6 +3,8 @@ import type { Output } from "../../engine/api/shared.ts";
 import { count, moment } from "../app/format.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount, armColumn, limits, words } from "../charts/columns.tsx";
+import { useDrill } from "../charts/drill.ts";
 import { armLegend, type Results } from "../study/results.ts";
 
 export type CrossTab = Output<"crossTab">;
@@ -37,6 +39,7 @@ export function AnswerChart({
   table: { labels, totals, wordings, isStated, metrics },
   mind,
 }: Props) {
+  const drill = useDrill();
   if (totals.length === 0) return <Alert severity="info">Nobody has answered “{title}” yet.</Alert>;
   const armOf = (id: string) => results.arms.find((arm) => arm.id === id)!;
   const series = totals.map(({ arm }) => armLegend(results)[results.arms.indexOf(armOf(arm))]!);
@@ -56,12 +59,28 @@ export function AnswerChart({
     isNoise && "These are random draws with equal chances.",
     totals.some(({ replicates }) => replicates > 1) && "Whiskers are 95% intervals over replicates.",
   ];
+  const pointAt = (label: number, row: number) => {
+    const { arm, time } = totals[row]!;
+    const metric = metrics[arm]![label];
+    return metric ? { metric, arm, time } : undefined;
+  };
+  const open = (_: unknown, row: number) => {
+    const point = pointAt(row % labels.length, Math.floor(row / labels.length));
+    if (point) drill(point);
+  };
+  const isMeasured = Object.values(metrics).some((ids) => ids.some(Boolean));
   return (
     <ChartCard
       title={title}
       caption={caption.filter(Boolean).join(" ")}
       legend={series}
       rows={tidyRows(title, labels, totals)}
+      columns={[
+        armColumn(results),
+        words("answer", "Answer"),
+        { ...amount("share", "Share of answers", "share"), open: isMeasured ? open : undefined },
+        limits("share"),
+      ]}
     >
       {isNoise && (
         <Alert severity="warning" sx={{ mb: 1 }}>
@@ -73,11 +92,7 @@ export function AnswerChart({
         series={series}
         titles={{ across: "Answer", up: "Share of answers" }}
         unit="share"
-        pointAt={(label, row) => {
-          const { arm, time } = totals[row]!;
-          const metric = metrics[arm]![label];
-          return metric ? { metric, arm, time } : undefined;
-        }}
+        pointAt={pointAt}
       />
     </ChartCard>
   );

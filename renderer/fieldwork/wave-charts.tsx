@@ -43,7 +43,7 @@ function SharesFromMetrics({ results }: { results: Results }) {
         <PartsChart
           key={prefix}
           results={results}
-          metric={{ ...first!.metric, by: { title: "Answer" } }}
+          metric={{ ...first!.metric, by: { title: "Answer", whole: "answers" } }}
           only={{ prefix, title: first!.title.slice(0, first!.title.lastIndexOf(" › ")) }}
         />
       ))}

@@ -75,7 +75,7 @@ export function DraftList() {
             {["Your drafts", "Design", "Changed"].map((title) => (
               <TableCell key={title}>{title}</TableCell>
             ))}
-            <TableCell aria-label="Actions" />
+            <TableCell align="right">Actions</TableCell>
           </TableRow>
         </TableHead>
         <TableBody>

@@ -1,20 +1,20 @@
 import AddIcon from "@mui/icons-material/Add";
 import FolderOpenIcon from "@mui/icons-material/FolderOpen";
-import { Button, Card, Stack, Typography } from "@mui/material";
+import { Button, Typography } from "@mui/material";
 import { useMutation } from "@tanstack/react-query";
-import { PopulaceError, withValues, type Study } from "../../engine/api/shared.ts";
+import { PopulaceError, type Study } from "../../engine/api/shared.ts";
 import { call } from "../api/connection.ts";
 import { useAction, useEngine } from "../api/queries.ts";
 import { base64Of } from "../api/upload.ts";
-import { plural, span } from "../app/format.ts";
 import { useOpenDraft } from "../design/draft.ts";
 import { useModels } from "../models/model-chooser.tsx";
-import { WelcomePage } from "../models/models-page.tsx";
 import { FileButton } from "../widgets/file-button.tsx";
-import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { Page, Waiting } from "../widgets/layout.tsx";
 import { DraftList } from "./draft-list.tsx";
 import { OpenBundle } from "./open-bundle.tsx";
 import { StudyList } from "./study-list.tsx";
+import { onModel, TemplateGallery } from "./template-gallery.tsx";
+import { WelcomePage } from "./welcome-page.tsx";
 
 /** Above the engine's own limit, which gives the precise message, and below what a channel can carry. */
 const LARGEST_UPLOAD_BYTES = 10_000_000;
@@ -38,9 +38,6 @@ function OpenStudyFile() {
   );
 }
 
-const onModel = (study: Study, model: string | null, kind = "model") =>
-  model === null ? study : withValues(study, { "mind.kind": kind, "mind.model": model });
-
 function BlankStudy({ model }: { model: string | null }) {
   const openDraft = useOpenDraft();
   const blank = useAction("blankStudy");
@@ -52,43 +49,13 @@ function BlankStudy({ model }: { model: string | null }) {
   );
 }
 
-function TemplateCard({
-  study,
-  model,
-  modelKind,
-}: {
-  study: Study;
-  model: string | null;
-  modelKind: string;
-}) {
-  const openDraft = useOpenDraft();
-  const setUp = () => openDraft(onModel(study, model, modelKind));
-  return (
-    <Card component="section" aria-label={study.title} sx={{ p: 2.5 }}>
-      <Stack spacing={1.25}>
-        <Typography variant="h3">{study.title}</Typography>
-        <Typography variant="body2">{study.description}</Typography>
-        <Row>
-          <Button variant="contained" onClick={setUp}>
-            Set up
-          </Button>
-          <Hint>
-            {plural(study.population.agents, "agent")} · {plural(study.arms.length, "arm")} ·{" "}
-            {span(study.durationDays)}
-          </Hint>
-        </Row>
-      </Stack>
-    </Card>
-  );
-}
-
 export function HomePage() {
   const models = useModels();
   const templates = useEngine("templates", {});
   const studies = useEngine("studies", {});
   if (!models.data || !templates.data || !studies.data)
     return <Waiting error={models.error ?? templates.error ?? studies.error} />;
-  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage actions={<OpenBundle />} />;
+  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage templates={templates.data} />;
   return (
     <Page
       title="Studies"
@@ -103,11 +70,7 @@ export function HomePage() {
       <StudyList />
       <DraftList />
       <Typography variant="h2">Start from a template</Typography>
-      <Columns minWidth={440}>
-        {templates.data.map(({ id, study, modelKind }) => (
-          <TemplateCard key={id} study={study} modelKind={modelKind} model={models.data.preferred} />
-        ))}
-      </Columns>
+      <TemplateGallery templates={templates.data} model={models.data.preferred} />
     </Page>
   );
 }

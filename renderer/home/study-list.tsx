@@ -29,7 +29,7 @@ export function StudyList() {
             {["Your studies", "Status", "Decisions by", "Size", "Started"].map((title) => (
               <TableCell key={title}>{title}</TableCell>
             ))}
-            <TableCell aria-label="Actions" />
+            <TableCell align="right">Actions</TableCell>
           </TableRow>
         </TableHead>
         <TableBody>

@@ -1,12 +1,13 @@
 import type { LayersList, PickingInfo } from "@deck.gl/core";
 import { MapLibreOverlay } from "@deck.gl/maplibre";
+import AddIcon from "@mui/icons-material/Add";
 import { Alert, Box, LinearProgress, Typography } from "@mui/material";
 import { Map as MapLibre, NavigationControl, ScaleControl, setWorkerUrl } from "maplibre-gl";
 import "maplibre-gl/dist/maplibre-gl.css";
 import workerUrl from "maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url";
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { MAP_CREDIT, messageOf, type LonLat } from "../../engine/api/shared.ts";
-import { useIsDark } from "../app/theme.ts";
+import { RING_AROUND_CANVAS, useIsDark } from "../app/theme.ts";
 import { styleOf, type Basemap } from "./basemap-style.ts";
 import type { Camera } from "./camera.ts";
 import { PICKING_RADIUS, tooltipOf } from "./picking.ts";
@@ -20,7 +21,8 @@ interface Props {
   showsBuses?: boolean;
   /** Maps with the same camera move together. */
   camera?: Camera;
-  cursor?: string;
+  /** The user is to pick a point: by a click, or by moving the map under a cross and pressing Enter. */
+  isAiming?: boolean;
   /** Plain text for whatever is under the pointer. */
   describe?: (picked: PickingInfo) => string | undefined;
   onClick?: (at: LonLat, picked: PickingInfo | null) => void;
@@ -50,7 +52,7 @@ export function MapCanvas({
   layers,
   showsBuses = false,
   camera,
-  cursor,
+  isAiming = false,
   describe,
   onClick,
   children,
@@ -88,15 +90,25 @@ export function MapCanvas({
   useEffect(() => {
     const getTooltip = (picked: PickingInfo) => tooltipOf(picked.picked ? describe?.(picked) : undefined);
     const onHover = ({ picked }: PickingInfo) =>
-      map?.getCanvas().style.setProperty("cursor", cursor ?? (picked ? "pointer" : ""));
+      map?.getCanvas().style.setProperty("cursor", isAiming ? "crosshair" : picked ? "pointer" : "");
     overlay?.setProps({ layers, getTooltip, onHover });
-  }, [map, overlay, layers, describe, cursor]);
+  }, [map, overlay, layers, describe, isAiming]);
+  useEffect(() => {
+    if (isAiming) map?.getCanvas().focus();
+  }, [map, isAiming]);
+  const pickCentre = (event: KeyboardEvent) => {
+    if (!isAiming || event.key !== "Enter" || event.target !== map?.getCanvas()) return;
+    // Or it would also press whatever takes the focus next.
+    event.preventDefault();
+    onClick?.(map.getCenter().toArray(), null);
+  };
 
   return (
     <Box
       role="group"
       aria-label={label}
       aria-busy={!isDrawn}
+      onKeyDown={pickCentre}
       sx={{
         position: "relative",
         flex: 1,
@@ -105,6 +117,7 @@ export function MapCanvas({
         borderColor: "divider",
         borderRadius: 1,
         overflow: "hidden",
+        ...RING_AROUND_CANVAS,
       }}
     >
       <div ref={container} style={{ position: "absolute", inset: 0 }} />
@@ -115,6 +128,12 @@ export function MapCanvas({
         <LinearProgress
           aria-label="Drawing the map"
           sx={{ position: "absolute", zIndex: 3, inset: "0 0 auto" }}
+        />
+      )}
+      {isAiming && (
+        <AddIcon
+          sx={{ position: "absolute", zIndex: 2, inset: 0, m: "auto", pointerEvents: "none" }}
+          fontSize="large"
         />
       )}
       {children}

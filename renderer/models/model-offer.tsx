@@ -37,7 +37,7 @@ export function ModelOffer({ isMissing, need }: { isMissing: boolean; need: stri
         onClose={() => setOpen(false)}
         maxWidth="md"
         fullWidth
-        aria-label="Get a model"
+        slotProps={{ paper: { "aria-label": "Get a model" } }}
       >
         <DialogContent>
           <ModelChooser />

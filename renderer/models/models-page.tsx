@@ -1,12 +1,11 @@
 import { Button } from "@mui/material";
-import type { ReactNode } from "react";
 import { useAction } from "../api/queries.ts";
 import { Page, Section } from "../widgets/layout.tsx";
 import { DeviceSummary, EmbedderChooser, ModelChooser, ServerChooser, useModels } from "./model-chooser.tsx";
 
 const WIDTH = 920;
 
-function RulesChoice({ label }: { label: string }) {
+function RulesChoice() {
   const prefer = useAction("preferModel");
   return (
     <Section
@@ -14,7 +13,7 @@ function RulesChoice({ label }: { label: string }) {
       subtitle="Simple stated rules can make the decisions. Studies take seconds, but agents write nothing, and interviews need a model."
       actions={
         <Button variant="contained" onClick={() => prefer.mutate({ reference: null })}>
-          {label}
+          Use rules for new studies
         </Button>
       }
     />
@@ -35,23 +34,7 @@ export function ModelsPage() {
       <ModelChooser />
       {!hasServer && <ServerChooser />}
       <EmbedderChooser />
-      {preferred && <RulesChoice label="Use rules for new studies" />}
-    </Page>
-  );
-}
-
-export function WelcomePage({ actions }: { actions: ReactNode }) {
-  return (
-    <Page
-      title="Welcome to Populace"
-      actions={actions}
-      subtitle="Run experiments on a society of agents who play real survey respondents. First, choose what makes their decisions."
-      maxWidth={WIDTH}
-    >
-      <DeviceSummary />
-      <RulesChoice label="Try with rules" />
-      <ModelChooser />
-      <ServerChooser />
+      {preferred && <RulesChoice />}
     </Page>
   );
 }

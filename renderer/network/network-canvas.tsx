@@ -2,6 +2,7 @@ import { Deck, OrthographicView, type LayersList, type PickingInfo } from "@deck
 import CenterIcon from "@mui/icons-material/CenterFocusStrong";
 import { Alert, Box, IconButton } from "@mui/material";
 import { useEffect, useRef, useState, type ReactNode } from "react";
+import { RING_AROUND_CANVAS } from "../app/theme.ts";
 import { PICKING_RADIUS, tooltipOf } from "../map/picking.ts";
 
 const MARGIN_PIXELS = 20;
@@ -72,6 +73,7 @@ export function NetworkCanvas({ layers, isBusy, isSmooth, describe, onChoose, ch
         borderColor: "divider",
         borderRadius: 1,
         overflow: "hidden",
+        ...RING_AROUND_CANVAS,
         bgcolor: "background.paper",
       }}
     >

@@ -15,6 +15,7 @@ import type { SystemTabProps } from "../systems/views.ts";
 import { ExportMenu } from "../widgets/export-menu.tsx";
 import { Hint, Legend, Row, Waiting } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
+import { TableToggle } from "../widgets/table-toggle.tsx";
 import { colouringsOf, useColouring } from "./colouring.ts";
 import { LINE_COLOURS } from "./layers.ts";
 import { NetworkView, RECENT_HOURS } from "./network-view.tsx";
@@ -51,6 +52,7 @@ interface DrawingProps extends SystemTabProps {
 function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoose }: DrawingProps) {
   const area = useRef<HTMLDivElement>(null);
   const [picked, setPicked] = useState<string>();
+  const [isTable, setTable] = useState(false);
   const stories = useStories(run, results, version).stories;
   const options = colouringsOf(graph, stories);
   const by = options.find(([id]) => id === picked)?.[0] ?? options[0]?.[0] ?? "";
@@ -87,6 +89,7 @@ function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoos
           sx={{ minWidth: 200, maxWidth: 340 }}
         />
         <Box sx={{ flex: 1 }} />
+        <TableToggle isOn={isTable} onChange={setTable} />
         <ExportMenu
           items={{
             "Drawing as PNG": () =>
@@ -98,7 +101,7 @@ function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoos
       <NetworkView
         key={run.id}
         ref={area}
-        {...{ graph, time, colouring }}
+        {...{ graph, time, colouring, isTable }}
         run={run.id}
         chosen={chosen?.run === run.id ? chosen.agent : undefined}
         onChoose={(agent) => onChoose({ run: run.id, agent })}
@@ -119,7 +122,9 @@ function Drawing({ run, graph, pickers, results, clock, version, chosen, onChoos
           {colouring.title}
         </Typography>
       </Legend>
-      <Hint>Click an agent to open them. Drag to move, and scroll to zoom. {caption}</Hint>
+      <Hint>
+        Click an agent to open them, or find them under Table. Drag to move, and scroll to zoom. {caption}
+      </Hint>
     </>
   );
 }

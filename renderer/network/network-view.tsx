@@ -2,6 +2,7 @@ import { Box, Typography } from "@mui/material";
 import { useMemo, type Ref } from "react";
 import { count, HOUR, moment, plural } from "../app/format.ts";
 import { GREY, rgba } from "../map/colours.ts";
+import { TableOverCanvas } from "../widgets/canvas-table.tsx";
 import { Waiting } from "../widgets/layout.tsx";
 import { Overlay } from "../widgets/overlay.tsx";
 import type { Colouring } from "./colouring.ts";
@@ -15,6 +16,7 @@ import {
   type Pair,
 } from "./layers.ts";
 import { NetworkCanvas } from "./network-canvas.tsx";
+import { NetworkTable } from "./network-table.tsx";
 import { useLayout, type Graph } from "./use-layout.ts";
 
 export const RECENT_HOURS = 3;
@@ -26,6 +28,7 @@ interface Props {
   time: number;
   colouring: Colouring;
   chosen: number | undefined;
+  isTable: boolean;
   onChoose: (agent: number) => void;
   ref: Ref<HTMLDivElement>;
 }
@@ -48,7 +51,7 @@ function useTies(graph: Graph, time: number) {
 }
 
 /** One run's network at one moment. */
-export function NetworkView({ run, graph, time, colouring, chosen, onChoose, ref }: Props) {
+export function NetworkView({ run, graph, time, colouring, chosen, isTable, onChoose, ref }: Props) {
   const layout = useLayout(run, graph);
   const ties = useTies(graph, time);
   const { positions, isFinal = false } = layout instanceof Error ? {} : (layout ?? {});
@@ -105,21 +108,25 @@ export function NetworkView({ run, graph, time, colouring, chosen, onChoose, ref
   ];
   return (
     <Box ref={ref} sx={{ flex: 1, minHeight: 340, display: "flex" }}>
-      <NetworkCanvas
-        layers={layers}
-        isBusy={!isFinal}
-        isSmooth={!isDense}
-        describe={(node) =>
-          `${graph.names[node]}\n${colouring.title}: ${legend[classOf(node)]!.label}${suspended.includes(node) ? "\nSuspended" : ""}`
-        }
-        onChoose={onChoose}
+      <TableOverCanvas
+        table={isTable && <NetworkTable {...{ graph, time, colouring, onChoose }} ties={ties.standing} />}
       >
-        <Overlay time={time} notes={notes}>
-          <Typography variant="body2" sx={{ fontWeight: 600, fontVariantNumeric: "tabular-nums" }}>
-            {moment(time)}
-          </Typography>
-        </Overlay>
-      </NetworkCanvas>
+        <NetworkCanvas
+          layers={layers}
+          isBusy={!isFinal}
+          isSmooth={!isDense}
+          describe={(node) =>
+            `${graph.names[node]}\n${colouring.title}: ${legend[classOf(node)]!.label}${suspended.includes(node) ? "\nSuspended" : ""}`
+          }
+          onChoose={onChoose}
+        >
+          <Overlay time={time} notes={notes}>
+            <Typography variant="body2" sx={{ fontWeight: 600, fontVariantNumeric: "tabular-nums" }}>
+              {moment(time)}
+            </Typography>
+          </Overlay>
+        </NetworkCanvas>
+      </TableOverCanvas>
     </Box>
   );
 }

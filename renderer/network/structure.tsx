@@ -2,6 +2,7 @@ import { useEngine } from "../api/queries.ts";
 import { capitalized, count, measure } from "../app/format.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { whole, words } from "../charts/columns.tsx";
 import { Columns, Section, Waiting } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 
@@ -43,6 +44,7 @@ export function Structure({ run, at, colour, version }: Props) {
         caption={`How many others each agent is tied to, in either direction, ${at === "start" ? "at the start" : "at the run's latest moment"}.`}
         legend={[]}
         rows={degrees}
+        columns={[words("degree", "Others tied to"), whole("agents", "Agents")]}
       >
         <ArmBars
           categories={binned(degrees)}

@@ -137,6 +137,11 @@ export function AgentsTab({ status, results, chosen, onChoose, version }: Props)
           onSortModelChange={setSort}
           rowSelectionModel={{ type: "include", ids: new Set(chosen?.run === run.id ? [chosen.agent] : []) }}
           onRowClick={({ id }) => onChoose({ run: run.id, agent: Number(id) })}
+          onCellKeyDown={({ id }, event) => {
+            if (event.key !== "Enter") return;
+            event.preventDefault();
+            onChoose({ run: run.id, agent: Number(id) });
+          }}
           sx={{ "& .MuiDataGrid-row": { cursor: "pointer" } }}
         />
       ) : (

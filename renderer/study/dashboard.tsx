@@ -72,8 +72,7 @@ export const Dashboard = memo(function Dashboard({ results }: { results: Results
       ))}
       {hasAgents && (
         <Hint>
-          Click a point or a bar in a chart, or a mean in the table, to see the agents and decisions behind
-          it.
+          Click a point or a bar in a chart, or a mean in a table, to see the agents and decisions behind it.
         </Hint>
       )}
       {leadsWithEffects && effects}

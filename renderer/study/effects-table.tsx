@@ -1,21 +1,18 @@
 import DownloadIcon from "@mui/icons-material/Download";
-import {
-  Button,
-  Link,
-  Table,
-  TableBody,
-  TableCell,
-  TableContainer,
-  TableHead,
-  TableRow,
-} from "@mui/material";
+import { Button, Link, Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
 import { difference, interval, measure, pValue, signed, withUnit } from "../app/format.ts";
 import { useDrill } from "../charts/drill.ts";
 import { Hint, Section } from "../widgets/layout.tsx";
+import { Scroller } from "../widgets/scroller.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { isSignificant, provenance, type Results } from "./results.ts";
+
+/** As beside the agent's panel. */
+const SNUG_WHERE_NARROW = {
+  "@container (max-width: 1000px)": { "& th, & tbody tr td": { px: 0.75, whiteSpace: "normal" } },
+};
 
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
@@ -57,7 +54,7 @@ function OutcomeRows({
           <Link
             component="button"
             underline="hover"
-            sx={{ font: "inherit" }}
+            sx={{ font: "inherit", textAlign: "inherit" }}
             onClick={() => drill({ metric: outcome.metric, arm: arm.id, outcome: outcome.id })}
           >
             {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
@@ -121,8 +118,8 @@ export function EffectsTable({ results }: { results: Results }) {
         )
       }
     >
-      <TableContainer>
-        <Table aria-label="Effects">
+      <Scroller label="Effects">
+        <Table aria-label="Effects" sx={SNUG_WHERE_NARROW}>
           <TableHead>
             <TableRow>
               <TableCell>Outcome</TableCell>
@@ -152,7 +149,7 @@ export function EffectsTable({ results }: { results: Results }) {
             ))}
           </TableBody>
         </Table>
-      </TableContainer>
+      </Scroller>
       <Hint>
         {[
           provenance(results),

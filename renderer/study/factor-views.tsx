@@ -1,8 +1,10 @@
 import { useState } from "react";
-import { interval, pValue, signed } from "../app/format.ts";
+import { capitalized, interval, pValue, signed } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount, armColumn, limits, words } from "../charts/columns.tsx";
+import { useDrill } from "../charts/drill.ts";
 import { Section } from "../widgets/layout.tsx";
 import { PlainTable } from "../widgets/plain-table.tsx";
 import { Select } from "../widgets/select.tsx";
@@ -48,6 +50,7 @@ export function FactorEffects({ results }: { results: Results }) {
 /** Where a factor's levels are numbers: an outcome at each of them, for each combination of the other factors. */
 export function SweepChart({ results }: { results: Results }) {
   const { arms, outcomes } = results.study;
+  const drill = useDrill();
   const [picked, setPicked] = useState(outcomes[0]?.id);
   const levelsOf = (factor: string) => [...new Set(arms.map(({ factors }) => factors[factor]))];
   const swept = Object.keys(arms[0]!.factors).find(
@@ -79,6 +82,12 @@ export function SweepChart({ results }: { results: Results }) {
         outcome: picked,
         ...meanIn(id),
       }))}
+      columns={[
+        armColumn(results),
+        words("level", capitalized(swept)),
+        { ...amount("estimate", "Mean", unit), open: ({ arm }) => drill({ metric, outcome: picked, arm }) },
+        limits(unit),
+      ]}
       controls={
         <Select
           label="Outcome"

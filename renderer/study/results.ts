@@ -86,6 +86,15 @@ export function chartables(results: Results) {
     .filter(({ id, title }) => title !== undefined && arms.some(({ series }) => series[id]?.length));
 }
 
+/** The words for one part of a metric. A part that is an entry of the timeline, such as a story, goes by that entry's title. */
+export function partName({ metrics, titles, study }: Results, id: string): string {
+  const metric = metricOf(metrics, id)!;
+  const part = id.slice(partId(metric.id, "").length);
+  const title = study.timeline.find((entry) => entry.id === part)?.settings.title;
+  if (typeof title === "string" && title !== "") return title;
+  return titles[id]?.slice(`${metric.title}: `.length) ?? part;
+}
+
 export function runName({ runs }: Status, { arms }: Results, id: string): string {
   const run = runs.find((each) => each.id === id)!;
   return `${arms.find((arm) => arm.id === run.arm)!.title}, replicate ${run.replicate}`;

@@ -7,6 +7,7 @@ import { createStore } from "../app/store.ts";
 import { DrillContext, type Point } from "../charts/drill.ts";
 import { Departures } from "../connections/departures.tsx";
 import { copyOf, useOpenDraft } from "../design/draft.ts";
+import { GuideButton } from "../design/guide.tsx";
 import { InterviewsTab } from "../fieldwork/interviews-tab.tsx";
 import { SurveysTab } from "../fieldwork/surveys-tab.tsx";
 import { MembersTab } from "../systems/crowd/members-tab.tsx";
@@ -82,6 +83,7 @@ function StudyScreen({ study }: { study: string }) {
   const actions = (
     <>
       {isCompact && <RunControls status={status} results={results} />}
+      <GuideButton study={results.study} />
       {!isCompact && !isWithheld && <BranchButton status={status} results={results} />}
       <Button onClick={() => openDraft(copyOf(results.study))}>Edit a copy</Button>
       <StudyExport status={status} />
@@ -118,6 +120,7 @@ function StudyScreen({ study }: { study: string }) {
           <HandLog status={status} results={results} />
         )}
         <Tabs
+          aria-label="Views of the study"
           value={tab}
           variant="scrollable"
           onChange={(_, next: typeof tab) => setTab(next)}

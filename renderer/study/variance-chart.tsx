@@ -2,8 +2,9 @@ import { Bar, BarChart, LabelList, XAxis, YAxis } from "recharts";
 import { capitalized, percent } from "../app/format.ts";
 import { AXIS, ChartTooltip, MARGIN, TEXT } from "../charts/axes.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount } from "../charts/columns.tsx";
 import { DISTINCT } from "../map/colours.ts";
-import { provenance, type Results } from "./results.ts";
+import { outcomeOf, provenance, type Results } from "./results.ts";
 
 const ROW_HEIGHT = 40;
 const AXIS_HEIGHT = 56;
@@ -41,6 +42,11 @@ export function VarianceChart({ results }: { results: Results }) {
         share,
         replicates,
       }))}
+      columns={[
+        { heading: "Outcome", cell: ({ outcome }) => outcomeOf(results, outcome).title },
+        { heading: "Source", cell: ({ source }) => capitalized(source) },
+        amount("share", "Share of variance", "share"),
+      ]}
     >
       <BarChart
         responsive

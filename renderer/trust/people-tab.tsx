@@ -4,10 +4,11 @@ import { useState } from "react";
 import type { Output } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
 import { useEngine } from "../api/queries.ts";
-import { plural } from "../app/format.ts";
+import { interval, measure, plural } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount, words } from "../charts/columns.tsx";
 import type { Results, Status } from "../study/results.ts";
 import { Hint, Section, Waiting } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
@@ -89,6 +90,17 @@ function Question({ results, asked: { arm, wave, question }, version }: Props) {
         caption={`${plural(overall.answers, "answer")} by ${mind}, beside those of ${plural(overall.respondents, "person", "people")} in ${data.column}${data.isWeighted ? ", weighted" : ""}. Whiskers are 95% intervals, from the sample for people and from replicates for agents.`}
         legend={SERIES}
         rows={tidy(labels, overall)}
+        columns={[
+          words("answer", "Answer"),
+          amount("people", "People", "share"),
+          {
+            heading: "95% interval",
+            isNumber: true,
+            cell: (row) => interval({ low: row.people_low, high: row.people_high }, "share", measure),
+          },
+          amount("agents", "Agents", "share"),
+          amount("regression", "Regression", "share"),
+        ]}
       >
         <ArmBars
           isWide

@@ -1,11 +1,13 @@
-import { Box, LinearProgress, Typography } from "@mui/material";
-import { Fragment, useState } from "react";
-import { percent } from "../app/format.ts";
+import { Typography } from "@mui/material";
+import { useState } from "react";
+import { difference } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { change, limits, words } from "../charts/columns.tsx";
 import { Forest } from "../charts/forest.tsx";
+import { ShareBars } from "../charts/share-bars.tsx";
 import { outcomeOf, type Results } from "../study/results.ts";
-import { Hint, Section } from "../widgets/layout.tsx";
+import { Section } from "../widgets/layout.tsx";
 import { Select } from "../widgets/select.tsx";
 
 const COLOURS: Record<string, string> = { original: "currentColor", placebo: armColour(0) };
@@ -35,6 +37,12 @@ export function RobustnessView({ results }: { results: Results }) {
         caption={`${contrast}, with 95% intervals. An effect holds where its interval excludes zero on the same side. The placebo is the control against itself, with other luck, and raises a false alarm one time in twenty. ${results.intervalMeaning} ${leftOut}`}
         legend={[]}
         rows={rows.map((row) => ({ outcome, contrast, ...row }))}
+        columns={[
+          words("title", "Variation"),
+          change("estimate", "Effect", unit),
+          limits(unit, difference),
+          words("verdict", "Verdict"),
+        ]}
         controls={choice}
       >
         <Typography variant="h3" component="p" role="status">
@@ -57,27 +65,11 @@ export function RobustnessView({ results }: { results: Results }) {
           title="Variance by source"
           subtitle="Each source's share of how far the single pairs of runs lie from the effect as designed. Replicate is what one seed shares over all variations, and chance is the rest."
         >
-          <Box
-            sx={{
-              display: "grid",
-              gridTemplateColumns: "170px minmax(0, 480px) 60px",
-              gap: 1,
-              alignItems: "center",
-            }}
-          >
-            {variance.map(({ source, share }) => (
-              <Fragment key={source}>
-                <Typography variant="body2">{source}</Typography>
-                <LinearProgress
-                  aria-label={source}
-                  variant="determinate"
-                  value={100 * share}
-                  sx={{ height: 12, bgcolor: "action.hover" }}
-                />
-                <Hint>{percent(share, 1)}</Hint>
-              </Fragment>
-            ))}
-          </Box>
+          <ShareBars
+            label="Variance by source"
+            headings={["Source", "Share of variance"]}
+            rows={variance.map(({ source, share }) => ({ name: source, share }))}
+          />
         </Section>
       )}
     </>

@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { useEngine } from "../api/queries.ts";
-import { count, plural } from "../app/format.ts";
+import { count, difference, plural } from "../app/format.ts";
 import { ArmBars } from "../charts/arm-bars.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
+import { amount, armColumn, change, limits, whole, words } from "../charts/columns.tsx";
 import { Forest } from "../charts/forest.tsx";
 import { armLegend, provenance, type Results, type Status } from "../study/results.ts";
 import { Hint, Row, Waiting } from "../widgets/layout.tsx";
@@ -51,6 +52,12 @@ function Subgroups({ results, what, trait, version }: Props) {
             ...effect,
             agents_per_run: agentsPerRun,
           }))}
+          columns={[
+            words("group", trait.title),
+            change("estimate", "Effect", what.unit),
+            limits(what.unit, difference),
+            whole("agents_per_run", "Agents a run"),
+          ]}
           controls={
             treated.length > 1 && (
               <Select
@@ -80,6 +87,12 @@ function Subgroups({ results, what, trait, version }: Props) {
         caption={`Whiskers are 95% intervals over replicates. ${caption}`}
         legend={legend}
         rows={data.rows.map(({ arm: id, group, mean }) => ({ ...labelled, arm: id, group, ...mean }))}
+        columns={[
+          words("group", trait.title),
+          armColumn(results),
+          amount("estimate", "Mean", what.unit),
+          limits(what.unit),
+        ]}
       >
         <ArmBars
           isWide

@@ -1,5 +1,5 @@
 import { Alert, Box, Button, Dialog, DialogActions, DialogContent, DialogTitle, Stack } from "@mui/material";
-import type { ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { Hint } from "./layout.tsx";
 
 interface Props {
@@ -15,7 +15,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Only Cancel closes it, since a stray click or key would lose what was typed. */
+/** Escape closes it until something has been typed. Then only Cancel does, since a stray key would lose that. */
 export function FormDialog({
   title,
   explanation,
@@ -27,8 +27,17 @@ export function FormDialog({
   onClose,
   children,
 }: Props) {
+  const isTypedIn = useRef(false);
   return (
-    <Dialog open maxWidth="md" fullWidth>
+    <Dialog
+      open
+      maxWidth="md"
+      fullWidth
+      onInput={() => (isTypedIn.current = true)}
+      onClose={(_, reason) =>
+        reason === "escapeKeyDown" && !isTypedIn.current && !state.isPending && onClose()
+      }
+    >
       <DialogTitle>{title}</DialogTitle>
       <DialogContent>
         <Stack spacing={2}>

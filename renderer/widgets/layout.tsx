@@ -1,5 +1,5 @@
 import { Alert, Box, Card, CircularProgress, Stack, Typography } from "@mui/material";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode, type Ref } from "react";
 
 interface Titled {
   title: ReactNode;
@@ -24,18 +24,41 @@ export function Row({ children, wrap = false }: { children: ReactNode; wrap?: bo
   );
 }
 
-export function Heading({ level, title, subtitle, actions }: Titled & { level: "h1" | "h2" | "h3" }) {
+interface HeadingProps extends Titled {
+  level: "h1" | "h2" | "h3";
+  /** Lets the focus be moved to the title. */
+  ref?: Ref<HTMLHeadingElement>;
+}
+
+export function Heading({ level, title, subtitle, actions, ref }: HeadingProps) {
   return (
     <Box sx={{ display: "flex", alignItems: "start", columnGap: 2, rowGap: 1, flexWrap: "wrap" }}>
-      <Stack spacing={0.5} sx={{ flex: "1 1 180px", minWidth: 0 }}>
-        <Typography variant={level} sx={{ overflowWrap: "anywhere" }}>
+      <Stack spacing={0.5} sx={{ flex: "1 1 200px", minWidth: 0 }}>
+        <Typography
+          ref={ref}
+          tabIndex={ref ? -1 : undefined}
+          variant={level}
+          sx={{ overflowWrap: "anywhere" }}
+        >
           {title}
         </Typography>
         {subtitle && <Hint>{subtitle}</Hint>}
       </Stack>
-      {actions && <Row>{actions}</Row>}
+      {actions && <Row wrap>{actions}</Row>}
     </Box>
   );
+}
+
+let hasShownAPage = false;
+
+/** The keyboard goes on from a new page's title. At launch it starts from the top of the window. */
+function useFocusOnArrival() {
+  const title = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (hasShownAPage && !document.activeElement?.closest("[role=dialog]")) title.current!.focus();
+    hasShownAPage = true;
+  }, []);
+  return title;
 }
 
 /** A screen that scrolls on its own. Its contents can respond to its width with container queries. */
@@ -45,6 +68,7 @@ export function Page({
   fillsWindow,
   ...heading
 }: Titled & { maxWidth?: number; fillsWindow?: boolean }) {
+  const title = useFocusOnArrival();
   return (
     <Box sx={{ flex: 1, minWidth: 0, overflowY: "auto" }}>
       <Stack
@@ -57,7 +81,7 @@ export function Page({
           ...(fillsWindow && { maxWidth: "none", minHeight: "100%", pb: 1.5 }),
         }}
       >
-        <Heading level="h1" {...heading} />
+        <Heading ref={title} level="h1" {...heading} />
         {children}
       </Stack>
     </Box>
@@ -67,7 +91,11 @@ export function Page({
 export function Section({ children, ...heading }: Titled) {
   const label = typeof heading.title === "string" ? heading.title : undefined;
   return (
-    <Card component="section" aria-label={label} sx={{ p: 2.5, minWidth: 0, flexShrink: 0 }}>
+    <Card
+      component="section"
+      aria-label={label}
+      sx={{ p: 2.5, scrollMarginTop: 16, minWidth: 0, flexShrink: 0 }}
+    >
       <Stack spacing={2}>
         <Heading level="h2" {...heading} />
         {children}

@@ -1,5 +1,6 @@
-import { Table, TableBody, TableCell, TableContainer, TableHead, TableRow } from "@mui/material";
+import { Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
 import type { ReactNode } from "react";
+import { Scroller } from "./scroller.tsx";
 
 interface Props {
   label: string;
@@ -17,7 +18,7 @@ export function PlainTable({ label, headings, wordColumns, rows }: Props) {
       </TableCell>
     ));
   return (
-    <TableContainer>
+    <Scroller label={label}>
       <Table aria-label={label}>
         <TableHead>
           <TableRow>{cells(headings)}</TableRow>
@@ -28,6 +29,6 @@ export function PlainTable({ label, headings, wordColumns, rows }: Props) {
           ))}
         </TableBody>
       </Table>
-    </TableContainer>
+    </Scroller>
   );
 }

@@ -24,7 +24,7 @@ export function RenameButton({ title, onRename }: { title: string; onRename: (ti
         </IconButton>
       </Tooltip>
       {typed !== undefined && (
-        <Dialog open onClose={close} maxWidth="sm" fullWidth disableRestoreFocus>
+        <Dialog open onClose={close} maxWidth="sm" fullWidth>
           <form
             onSubmit={(event) => {
               event.preventDefault();

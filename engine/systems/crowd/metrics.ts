@@ -51,7 +51,11 @@ const atDepth = metric(
   "Changes by depth",
   "share",
   "Of all changes so far, the share at each depth. At depth 1 the speaker had never changed their stance.",
-  { title: "Depth", parts: Array.from({ length: DEEPEST }, (_, index) => String(index + 1)) },
+  {
+    title: "Depth",
+    whole: "changes",
+    parts: Array.from({ length: DEEPEST }, (_, index) => String(index + 1)),
+  },
 );
 
 const TRAITS = (["education", "income"] as const).map((trait) => {

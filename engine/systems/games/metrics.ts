@@ -31,6 +31,7 @@ const sentShares = metric(
   "Of all first moves so far.",
   {
     title: "% of the stake",
+    whole: "first moves",
     parts: PERCENTS,
   },
 );
@@ -41,6 +42,7 @@ const returnedShares = metric(
   "Of all returns so far.",
   {
     title: "% of what arrived",
+    whole: "returns",
     parts: PERCENTS,
   },
 );

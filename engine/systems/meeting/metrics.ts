@@ -49,8 +49,12 @@ const right = metric(
   "share",
   "Groups that decided on the right answer, where there is one.",
 );
-const views = metric("views", "Views", "share", "Voters who favour each answer.", { title: "Answer" });
+const views = metric("views", "Views", "share", "Voters who favour each answer.", {
+  title: "Answer",
+  whole: "voters",
+});
 const speaking = metric("speaking", "Speaking shares", "share", "Each role's share of all remarks so far.", {
+  whole: "remarks",
   title: "Role",
 });
 

@@ -21,7 +21,11 @@ export function Checks({ overview: { notes, unit }, review, mapping, change }: P
   const total = review?.counts.badRows ?? 0;
   const { page, pager } = usePages(ROWS_ON_A_PAGE, String(total));
   return (
-    <Stack spacing={1} sx={{ flex: 1, minHeight: 0, overflowY: "auto", "& > *": { flexShrink: 0 } }}>
+    <Stack
+      tabIndex={0}
+      spacing={1}
+      sx={{ flex: 1, minHeight: 0, overflowY: "auto", "& > *": { flexShrink: 0 } }}
+    >
       {total === 0 ? (
         <Alert severity="success">No row is bad.</Alert>
       ) : (

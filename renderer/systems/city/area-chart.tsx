@@ -5,6 +5,7 @@ import { partId, type Metric } from "../../../engine/api/shared.ts";
 import { HOUR, moment, percent } from "../../app/format.ts";
 import { AXIS, MARGIN, TEXT, TimeAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, limits, timeColumn, words } from "../../charts/columns.tsx";
 import { chartEnd, partsOf, provenance, type Results } from "../../study/results.ts";
 import { Select } from "../../widgets/select.tsx";
 
@@ -72,6 +73,12 @@ export function AreaChart({ results, metric }: { results: Results; metric: Metri
       rows={all.flatMap(({ area, points }) =>
         points.map(({ estimate: mean, ...point }) => ({ arm: id, area, mean, ...point })),
       )}
+      columns={[
+        words("area", metric.by!.title),
+        timeColumn(end),
+        amount("mean", "Mean", metric.unit),
+        limits(metric.unit),
+      ]}
       controls={results.arms.length > 1 && choice}
     >
       <ComposedChart

@@ -3,6 +3,7 @@ import { DAY, measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, limits, publishedColumns, words } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 import { PUBLISHED_COLOUR, publishedFor } from "../../charts/references.ts";
@@ -37,15 +38,27 @@ export function VisitsChart({ results }: { results: Results }) {
     }),
   }));
   type Datum = (typeof data)[number];
+  const rows = data.flatMap(({ byArm, published: figure }) =>
+    byArm.map((row) => ({ ...row, published: figure })),
+  );
 
   return (
     <ChartCard
       title="Daily visits"
       caption={`Trips to places other than homes, as a share of the busiest day of any arm, with 95% intervals. ${provenance(results)} ${published?.words ?? ""}${isByRules ? " Under the default rules outings replace commutes, so days off show hardly any dip." : ""}`}
       legend={[...armLegend(results), ...(published ? [published.legend] : [])]}
-      rows={data.flatMap(({ byArm, published: figure }) =>
-        byArm.map((row) => ({ ...row, published: figure })),
-      )}
+      rows={rows}
+      columns={[
+        words("day", "Day"),
+        armColumn(results),
+        {
+          ...amount("visits", "Visits", "per agent"),
+          open: ({ arm, day }) => drill({ metric: METRIC, arm, time: day * DAY }),
+        },
+        amount("share", "Share of the busiest day", "share"),
+        limits("share"),
+        ...publishedColumns(rows, "share"),
+      ]}
     >
       <LineChart
         responsive

@@ -25,7 +25,7 @@ const ROW_HEIGHT = 22;
 const ROOM = { top: 8, right: 110, bottom: 4, left: 16 };
 const AXIS_HEIGHT = 60;
 
-export function fateOf({ cameAt, accepted, how }: Hearer): keyof typeof FATES {
+export function fateOf({ cameAt, accepted, how }: Omit<Hearer, "companions">): keyof typeof FATES {
   if (how === "goal" || how === "source") return "source";
   if (cameAt !== null) return "came";
   return accepted === null ? "knew" : accepted ? "accepted" : "declined";

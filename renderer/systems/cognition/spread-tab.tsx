@@ -1,11 +1,10 @@
 import { useState } from "react";
 import { useEngine } from "../../api/queries.ts";
-import { count, moment } from "../../app/format.ts";
+import { count } from "../../app/format.ts";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { timeColumn, words } from "../../charts/columns.tsx";
 import { RunPicker, useRunChoice } from "../../study/run-picker.tsx";
-import { Hint, Row, Section, Waiting } from "../../widgets/layout.tsx";
-import { NameLink } from "../../widgets/name-link.tsx";
-import { PlainTable } from "../../widgets/plain-table.tsx";
+import { Hint, Row, Waiting } from "../../widgets/layout.tsx";
 import { Select } from "../../widgets/select.tsx";
 import type { SystemTabProps } from "../views.ts";
 import { fateOf, FATES, HOW, InvitationTree } from "./invitation-tree.tsx";
@@ -60,12 +59,20 @@ export function SpreadTab({ status, results, chosen, onChoose, version }: System
         title={`Who told whom about ${title}`}
         caption={
           `It reached ${count(reached)} of ${count(data.agents)} agents${reached > hearers.length ? `, of whom these are the first ${hearers.length}` : ""}. ` +
-          `Each dot is the moment at which someone first knew, and its line leads back to whoever told them. ${arm.title}, replicate ${run.replicate}; decisions by ${arm.mind}.`
+          `Each dot is the moment at which someone first knew, and its line leads back to whoever told them. The table says where. ${arm.title}, replicate ${run.replicate}; decisions by ${arm.mind}.`
         }
         legend={Object.entries(FATES).flatMap(([fate, item]) =>
           fates.has(fate as keyof typeof FATES) ? item : [],
         )}
         rows={hearers.map((hearer) => ({ ...hearer, companions: hearer.companions.join("; ") }))}
+        columns={[
+          { ...words("name", "Agent"), open: ({ agent }) => open(agent) },
+          { heading: "From", cell: ({ from, how }) => names.get(from ?? -1) ?? HOW[how] },
+          timeColumn(data.latestTime),
+          { heading: "Where", cell: ({ place }) => (place === "home" ? "their own home" : (place ?? "–")) },
+          { heading: "Outcome", cell: (hearer) => FATES[fateOf(hearer)].label },
+          { heading: "Agreed to go with", cell: ({ companions }) => companions || "–" },
+        ]}
       >
         <InvitationTree
           hearers={hearers}
@@ -74,23 +81,6 @@ export function SpreadTab({ status, results, chosen, onChoose, version }: System
           onChoose={open}
         />
       </ChartCard>
-      <Section title="Each telling">
-        <PlainTable
-          label="Each telling"
-          headings={["Agent", "From", "When", "Where", "Outcome"]}
-          wordColumns={5}
-          rows={hearers.map((hearer) => [
-            <NameLink key="name" onClick={() => open(hearer.agent)}>
-              {hearer.name}
-            </NameLink>,
-            names.get(hearer.from ?? -1) ?? HOW[hearer.how],
-            moment(hearer.time),
-            hearer.place === "home" ? "their own home" : (hearer.place ?? "–"),
-            FATES[fateOf(hearer)].label +
-              (hearer.companions.length > 0 ? `; agreed to go with ${hearer.companions.join(" and ")}` : ""),
-          ])}
-        />
-      </Section>
     </>
   );
 }

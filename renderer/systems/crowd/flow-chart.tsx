@@ -2,11 +2,14 @@ import { metricOf, partId } from "../../../engine/api/shared.ts";
 import { capitalized } from "../../app/format.ts";
 import { ArmBars } from "../../charts/arm-bars.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, limits, words } from "../../charts/columns.tsx";
+import { useDrill } from "../../charts/drill.ts";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 import { STANCES } from "./stances.tsx";
 
 const FLOW = "crowd.flow";
 const PER_AGENTS = 100;
+const UNIT = `per ${PER_AGENTS} agents`;
 /** Each flow beside its opposite. */
 const FLOWS = [
   [0, 1],
@@ -20,6 +23,7 @@ const FLOWS = [
 const scaled = (value: number | null) => (value === null ? null : PER_AGENTS * value);
 
 export function FlowChart({ results }: { results: Results }) {
+  const drill = useDrill();
   const flows = FLOWS.map(([from, to]) => {
     const id = partId(FLOW, `${from} to ${to}`);
     const bars = results.arms.map(({ series }) => {
@@ -51,13 +55,23 @@ export function FlowChart({ results }: { results: Results }) {
           ...rest,
         })),
       )}
+      columns={[
+        words("from", "From"),
+        words("to", "To"),
+        armColumn(results),
+        {
+          ...amount("per_100_agents", "Changes", UNIT),
+          open: ({ from, to, arm }) => drill({ metric: partId(FLOW, `${from} to ${to}`), arm }),
+        },
+        limits(UNIT),
+      ]}
     >
       <ArmBars
         isWide
         categories={shown}
         series={armLegend(results)}
         titles={{ across: "Change of stance", up: "Changes" }}
-        unit={`per ${PER_AGENTS} agents`}
+        unit={UNIT}
         pointAt={(flow, arm) => ({ metric: shown[flow]!.id, arm: results.arms[arm]!.id })}
       />
     </ChartCard>

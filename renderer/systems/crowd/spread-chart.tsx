@@ -5,6 +5,7 @@ import { count } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, Grid, MARGIN, TEXT } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { armColumn, whole } from "../../charts/columns.tsx";
 import { GREY } from "../../map/colours.ts";
 import { finishedRunsOf, outcomeOf, provenance, type Results } from "../../study/results.ts";
 import { Section } from "../../widgets/layout.tsx";
@@ -15,6 +16,7 @@ const GUIDE = { label: "Falling with the square root of the size", colour: GREY,
 const ADVICE = "To compare sizes, add arms that differ only in the number of agents.";
 /** Keeps a point at a power of ten off the chart's edge. */
 const PADDING = 1.4;
+const DIGITS = 3;
 
 /** The powers of ten that enclose the values. */
 function decadesAround(values: number[]): number[] {
@@ -46,10 +48,12 @@ export function SpreadChart({ results }: { results: Results }) {
     );
 
   const { title, unit } = outcomeOf(results, outcome);
+  const deviationTitle = `Standard deviation (${unit === "share" ? "pp" : unit})`;
+  const inUnit = (deviation: number) => deviation * (unit === "share" ? 100 : 1);
   const indexOf = (arm: string) => results.arms.findIndex(({ id }) => id === arm);
   const points = varying
     .filter((point) => point.outcome === outcome)
-    .map((point) => ({ ...point, shown: point.deviation * (unit === "share" ? 100 : 1) }));
+    .map((point) => ({ ...point, shown: inUnit(point.deviation) }));
   const families = [...Map.groupBy(points, ({ family }) => family).values()].filter(
     ({ length }) => length > 1,
   );
@@ -77,6 +81,15 @@ export function SpreadChart({ results }: { results: Results }) {
         ...(guide.length > 0 ? [GUIDE] : []),
       ]}
       rows={all.filter((point) => point.outcome === outcome)}
+      columns={[
+        armColumn(results),
+        whole("agents", "Agents"),
+        {
+          heading: deviationTitle,
+          isNumber: true,
+          cell: ({ deviation }) => inUnit(deviation).toPrecision(DIGITS),
+        },
+      ]}
       controls={
         <Select
           label="Outcome"
@@ -107,7 +120,7 @@ export function SpreadChart({ results }: { results: Results }) {
           domain={[up[0]!, up.at(-1)!]}
           ticks={up}
           label={{
-            value: `Standard deviation (${unit === "share" ? "pp" : unit})`,
+            value: deviationTitle,
             angle: -90,
             position: "insideLeft",
             offset: 8,

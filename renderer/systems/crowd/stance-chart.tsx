@@ -5,6 +5,7 @@ import { partId } from "../../../engine/api/shared.ts";
 import { capitalized, DAY, measure } from "../../app/format.ts";
 import { ChartTooltip, Grid, MARGIN, roundsOf, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, limits, words } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
 import { chartEnd, provenance, settingsOf, type Results } from "../../study/results.ts";
 import { STANCE_COLOURS, STANCE_LEGEND, STANCES } from "./stances.tsx";
@@ -65,6 +66,17 @@ export function StanceChart({ results }: { results: Results }) {
       caption={`Toward ${[...statements].join(" or ")} Lines are shares of ${who}, as means over replicates with 95% bands. Where two are equal, one line covers the other. ${provenance(results)}`}
       legend={STANCE_LEGEND}
       rows={rows}
+      columns={[
+        armColumn(results),
+        words("round", "Round"),
+        words("stance", "Stance"),
+        {
+          ...amount("mean", "Mean", "share"),
+          open: ({ arm, round, stance }) =>
+            drill({ metric: partId(metric, stance!), arm, time: round * DAY }),
+        },
+        limits("share"),
+      ]}
       mode={
         <ToggleButtonGroup
           exclusive

@@ -6,6 +6,7 @@ import { useEngine } from "../../api/queries.ts";
 import { capitalized, count, DAY, percent, plural } from "../../app/format.ts";
 import { AXIS, Grid, MARGIN, roundsOf, TimeAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { words } from "../../charts/columns.tsx";
 import { Hint, Waiting } from "../../widgets/layout.tsx";
 import { NameLink } from "../../widgets/name-link.tsx";
 import { usePages } from "../../widgets/pages.tsx";
@@ -40,6 +41,7 @@ function StanceHistory({ story, detail }: { story: Told } & Pick<AgentTabProps, 
       caption={`${detail.name} had heard ${plural(total, "message")} by round ${rounds}, and ${changes === 0 ? "never changed stance" : `changed stance ${changes === 1 ? "once" : `${count(changes)} times`}`}. ${speakingInWords(story)}`}
       legend={[]}
       rows={stances.map((point) => ({ agent: detail.agent, ...point }))}
+      columns={[words("round", "From round"), words("stance", "Stance")]}
     >
       <LineChart responsive width="100%" height={140} data={points} margin={MARGIN}>
         <Grid />

@@ -1,10 +1,11 @@
 import { Line, LineChart, XAxis } from "recharts";
 import { partId, type Metric } from "../../../engine/api/shared.ts";
-import { measure, percent } from "../../app/format.ts";
+import { difference, measure, percent } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { ArmBars } from "../../charts/arm-bars.tsx";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, change, limits, words } from "../../charts/columns.tsx";
 import { useContrasts } from "../../charts/contrasts.ts";
 import { PartsChart } from "../../charts/parts-chart.tsx";
 import { PUBLISHED_COLOUR } from "../../charts/references.ts";
@@ -34,6 +35,11 @@ export function LorenzChart({ results, metric }: Props) {
       rows={data.flatMap(({ households, held }) =>
         results.arms.map(({ id }, index) => ({ arm: id, households, income: held[index] })),
       )}
+      columns={[
+        amount("households", "Poorest households", "share"),
+        armColumn(results),
+        amount("income", "Share of income", "share"),
+      ]}
     >
       <LineChart responsive width="100%" height={260} data={data} margin={{ ...MARGIN, right: 20 }}>
         <Grid />
@@ -103,6 +109,12 @@ export function GainsChart({ results, metric }: Props) {
           ...bar,
         })),
       )}
+      columns={[
+        words("decile", metric.by!.title),
+        armColumn(results),
+        change("estimate", "Gain", metric.unit),
+        limits(metric.unit, difference),
+      ]}
     >
       <ArmBars
         categories={categories}

@@ -4,6 +4,7 @@ import { count, measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, whole } from "../../charts/columns.tsx";
 import { shareRange } from "../../charts/metric-chart.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 
@@ -26,6 +27,12 @@ export function GrowthChart({ results, plays, title }: { results: Results; plays
       caption={`The mean among the first so many agents of each run. Whiskers reach one standard deviation between runs either way. With new partners, those agents also met the rest. ${provenance(results)}`}
       legend={armLegend(results)}
       rows={rows}
+      columns={[
+        armColumn(results),
+        whole("agents", "Agents"),
+        amount("estimate", title, "share"),
+        amount("spread", "Standard deviation", "share"),
+      ]}
     >
       <LineChart responsive width="100%" height={230} data={data} margin={MARGIN}>
         <Grid />

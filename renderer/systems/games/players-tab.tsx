@@ -4,6 +4,7 @@ import { useEngine } from "../../api/queries.ts";
 import { count, percent } from "../../app/format.ts";
 import { ArmBars } from "../../charts/arm-bars.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, limits, whole, words } from "../../charts/columns.tsx";
 import { ArmName } from "../../study/arm-name.tsx";
 import {
   armLegend,
@@ -56,6 +57,13 @@ function GroupChart({ results, plays, title, subject }: Props) {
       caption={caption.filter(Boolean).join(" ")}
       legend={armLegend(results)}
       rows={rows}
+      columns={[
+        words("group", subject),
+        armColumn(results),
+        amount("estimate", title, "share"),
+        limits("share"),
+        whole("moves", "Moves"),
+      ]}
     >
       <ArmBars
         categories={categories}

@@ -4,6 +4,7 @@ import { Area, AreaChart } from "recharts";
 import { measure, moment } from "../../app/format.ts";
 import { ChartTooltip, MARGIN, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, timeColumn } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
 import { chartEnd, provenance, type Results } from "../../study/results.ts";
 
@@ -28,7 +29,7 @@ export function DistributionChart({ results }: { results: Results }) {
       ? NEUTRAL_COLOUR
       : interpolatePuOr(0.5 + Math.sign(lean) * (0.1 + 0.38 * Math.abs(lean)));
   };
-  const words: Record<number, string> = {
+  const meanings: Record<number, string> = {
     0: ` completely ${lowLabel}`,
     [top / 2]: " undecided",
     [top]: ` completely ${highLabel}`,
@@ -45,10 +46,22 @@ export function DistributionChart({ results }: { results: Results }) {
     <ChartCard
       title={`Views on ${topic} over time`}
       caption={`The share of agents at each whole point of the scale, as a mean over replicates. Time 0 is the baseline. ${provenance(results)}`}
-      legend={points.map((_, point) => ({ label: `${point}${words[point] ?? ""}`, colour: colourOf(point) }))}
+      legend={points.map((_, point) => ({
+        label: `${point}${meanings[point] ?? ""}`,
+        colour: colourOf(point),
+      }))}
       rows={panels.flatMap(({ arm, data }) =>
         data.flatMap(({ time, shares }) => shares.map((share, view) => ({ arm: arm.id, time, view, share }))),
       )}
+      columns={[
+        armColumn(results),
+        timeColumn(chartEnd(results)),
+        { heading: "View", cell: ({ view }) => `${view}${meanings[view] ?? ""}` },
+        {
+          ...amount("share", "Share of agents", "share"),
+          open: ({ arm, time }) => drill({ metric: "opinion.mean", arm, time }),
+        },
+      ]}
     >
       <Box sx={{ display: "grid", gridTemplateColumns: "repeat(auto-fit, minmax(220px, 1fr))" }}>
         {panels.map(({ arm, data }) => (

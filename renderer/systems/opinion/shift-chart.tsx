@@ -3,6 +3,7 @@ import { measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, armColumn, limits, publishedColumns, words } from "../../charts/columns.tsx";
 import { useDrill } from "../../charts/drill.ts";
 import { shareRange } from "../../charts/metric-chart.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
@@ -103,6 +104,16 @@ export function ShiftChart({ results }: { results: Results }) {
       caption={`Means over replicates, with 95% intervals and the percentage under each bar. ${provenance(results)}${credit}`}
       legend={legend}
       rows={rows}
+      columns={[
+        words("shift", "Change"),
+        armColumn(results),
+        {
+          ...amount("mean", "Share of agents", "share"),
+          open: ({ arm, shift }) => drill({ metric: shifts.find(({ title }) => title === shift)!.id, arm }),
+        },
+        limits("share"),
+        ...publishedColumns(rows, "share"),
+      ]}
     >
       <BarChart
         responsive

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { FORMS } from "../../../engine/api/shared.ts";
 import { count, moment } from "../../app/format.ts";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { whole, words } from "../../charts/columns.tsx";
 import { RunPicker, useRunChoice } from "../../study/run-picker.tsx";
 import { Columns, Hint, Row, Section, Waiting } from "../../widgets/layout.tsx";
 import { NameLink } from "../../widgets/name-link.tsx";
@@ -66,6 +67,7 @@ export function CascadeTab({ status, results, chosen, onChoose, version }: Syste
   const { hearers = [] } = story ?? {};
   const open = (agent: number) => onChoose({ run: run.id, agent });
   const chain = chainTo(hearers, chosen?.run === run.id ? chosen.agent : undefined);
+  const names = new Map(hearers.map(({ agent, name }) => [agent, name]));
   const refusals = hearers.filter(({ fate }) => fate === "refused");
   const arm = results.arms.find(({ id }) => id === run.arm)!;
   const fates = new Set<string>(hearers.map((hearer) => fateOf(hearer)));
@@ -98,6 +100,14 @@ export function CascadeTab({ status, results, chosen, onChoose, version }: Syste
             }
             legend={Object.entries(FATES).flatMap(([fate, item]) => (fates.has(fate) ? item : []))}
             rows={hearers}
+            columns={[
+              { ...words("name", "Agent"), open: ({ agent }) => open(agent) },
+              { heading: "From", cell: ({ from }) => names.get(from ?? -1) ?? "–" },
+              { heading: "Heard", cell: ({ time }) => moment(time) },
+              { heading: "Then", cell: (hearer) => FATES[fateOf(hearer)].label },
+              whole("depth", "Tellings from a seed"),
+              whole("told", "First to tell"),
+            ]}
           >
             <CascadeTree
               hearers={hearers.slice(0, MOST_IN_THE_TREE)}
@@ -129,7 +139,7 @@ export function CascadeTab({ status, results, chosen, onChoose, version }: Syste
                 title="The model's refusals"
                 subtitle="These agents chose to pass it on, and the model would not write it. Nothing was sent."
                 hearers={refusals}
-                last={["It wrote", ({ words }) => `“${words}”`]}
+                last={["It wrote", (hearer) => `“${hearer.words}”`]}
                 onChoose={open}
               />
             )}

@@ -5,7 +5,7 @@ import { measure } from "../../app/format.ts";
 import { MetricChart } from "../../charts/metric-chart.tsx";
 import { PartsChart } from "../../charts/parts-chart.tsx";
 import { ArmName } from "../../study/arm-name.tsx";
-import { partsOf, provenance, type Results } from "../../study/results.ts";
+import { partName, partsOf, provenance, type Results } from "../../study/results.ts";
 import { Columns, Hint, Section } from "../../widgets/layout.tsx";
 import { PlainTable } from "../../widgets/plain-table.tsx";
 import { Select } from "../../widgets/select.tsx";
@@ -50,7 +50,7 @@ export function DiffusionView({ results }: { results: Results }) {
               <Select
                 label="Story"
                 value={story}
-                options={stories.map((each) => [each, each])}
+                options={stories.map((each) => [each, partName(results, partId(metric("reach").id, each))])}
                 onChange={setPicked}
                 sx={{ width: 190 }}
               />

@@ -34,9 +34,9 @@ const metric = (
 
 const ACTIVE = "Share of agents who were away from home at some time in the past hour";
 const ofTrips = (name: string, title: string, what: string, by: Metric["by"]) =>
-  metric(name, title, "share", `Share of all trips so far, ${what}.`, by);
+  metric(name, title, "share", `Share of all trips so far, ${what}.`, by && { ...by, whole: "trips" });
 const ofDays = (name: string, title: string, what: string, by: Metric["by"]) =>
-  metric(name, title, "share", `Share of all agents' days so far, ${what}.`, by);
+  metric(name, title, "share", `Share of all agents' days so far, ${what}.`, by && { ...by, whole: "days" });
 
 export const LIFE = {
   activity: metric("activity", "Activity level", "share", `${ACTIVE}.`),

@@ -15,6 +15,7 @@ import { Hint, Legend, Row, Waiting } from "../../../widgets/layout.tsx";
 import { Select } from "../../../widgets/select.tsx";
 import { storyOptions, useStories } from "../../social/stories.ts";
 import type { SystemTabProps } from "../../views.ts";
+import { TableToggle } from "../../../widgets/table-toggle.tsx";
 import { BY_MODE, BY_NEED, byAttribute, byExposure } from "./palettes.ts";
 import { RunMap } from "./run-map.tsx";
 import { colouringsOf, LAYER_TITLES, legendOf, type LayerName } from "./settings.ts";
@@ -58,6 +59,7 @@ export default function MapTab(props: SystemTabProps) {
   const [colourBy, setColourBy] = useState(":mode");
   const [shown, setShown] = useState<LayerName[]>(["agents"]);
   const [isFollowing, setFollowing] = useState(false);
+  const [isTable, setTable] = useState(false);
   const [camera] = useState(() => new Camera());
   const maps = useRef<HTMLDivElement>(null);
 
@@ -142,20 +144,22 @@ export default function MapTab(props: SystemTabProps) {
             onClick={follow}
           />
         )}
-        <Box sx={{ flex: 1 }} />
-        <ExportMenu
-          items={{
-            "Map as PNG": savePng,
-            "This run's trips as CSV and GeoJSON": () => exportStudy(status.id, run.id),
-          }}
-        />
+        <Box sx={{ ml: "auto", display: "flex", gap: 1 }}>
+          <TableToggle isOn={isTable} onChange={setTable} />
+          <ExportMenu
+            items={{
+              "Map as PNG": savePng,
+              "This run's trips as CSV and GeoJSON": () => exportStudy(status.id, run.id),
+            }}
+          />
+        </Box>
       </Row>
       <Box ref={maps} sx={{ flex: 1, minHeight: 340, display: "flex", gap: 1 }}>
         {panes.map(({ data, error, palette, of }, index) =>
           data ? (
             <RunMap
               key={index}
-              {...{ clock, camera, shown, palette }}
+              {...{ clock, camera, shown, palette, isTable }}
               run={data}
               arm={armOf(of)}
               chosen={panes.some((pane) => pane.of.id === chosen?.run) ? chosen?.agent : undefined}
@@ -183,7 +187,7 @@ export default function MapTab(props: SystemTabProps) {
           </Legend>
         ))}
       </Box>
-      <Hint>Click an agent to see their day and interview them. {caption}</Hint>
+      <Hint>Click an agent, or find them under Table, to see their day and interview them. {caption}</Hint>
     </Stack>
   );
 }

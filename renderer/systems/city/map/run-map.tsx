@@ -8,6 +8,7 @@ import type { Camera } from "../../../map/camera.ts";
 import { drawingLayers } from "../../../map/drawing-layers.ts";
 import { MapCanvas } from "../../../map/map-canvas.tsx";
 import { useLaggingTime, type Clock } from "../../../study/clock.ts";
+import { TableOverCanvas } from "../../../widgets/canvas-table.tsx";
 import { Row, Swatch, Waiting } from "../../../widgets/layout.tsx";
 import { Overlay } from "../../../widgets/overlay.tsx";
 import {
@@ -22,6 +23,7 @@ import {
   placeLayer,
   positionOf,
 } from "./layers.ts";
+import { MapTable } from "./map-table.tsx";
 import type { Palette } from "./palettes.ts";
 import type { LayerName, MapRun } from "./settings.ts";
 import { useFrame } from "./use-frame.ts";
@@ -37,11 +39,13 @@ interface Props {
   palette: Palette;
   chosen: number | undefined;
   isFollowing: boolean;
+  isTable: boolean;
   onChoose: (agent: number) => void;
 }
 
 /** One run at the clock's time. */
-export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFollowing, onChoose }: Props) {
+export function RunMap(props: Props) {
+  const { run, arm, clock, camera, shown, palette, chosen, isFollowing, isTable, onChoose } = props;
   const { run: id, latestTime } = run;
   const isDark = useIsDark();
   const time = useLaggingTime(clock)!;
@@ -99,23 +103,33 @@ export function RunMap({ run, arm, clock, camera, shown, palette, chosen, isFoll
       .slice(-1)
       .map((entry) => `${entry.title} (${moment(entry.time)})`),
   ];
+  const table = isTable && (
+    <MapTable
+      title={`${arm.title}, ${moment(frame.time)}`}
+      names={run.names}
+      places={basemap.places}
+      {...{ frame, flows, shown, palette, onChoose }}
+    />
+  );
   return (
-    <MapCanvas
-      label={`Map of ${arm.title}`}
-      basemap={basemap}
-      layers={layers}
-      camera={camera}
-      describe={(picked) => describe(picked, frame, run.names, palette)}
-      onClick={(_, picked) => picked?.layer?.id === AGENTS && onChoose(picked.index)}
-    >
-      <Overlay time={frame.time} notes={notes}>
-        <Row>
-          <Swatch colour={arm.colour} />
-          <Typography variant="body2" noWrap sx={{ fontVariantNumeric: "tabular-nums" }}>
-            <b>{arm.title}</b> · {frame.weekday.slice(0, 3)} · {moment(frame.time)}
-          </Typography>
-        </Row>
-      </Overlay>
-    </MapCanvas>
+    <TableOverCanvas table={table}>
+      <MapCanvas
+        label={`Map of ${arm.title}`}
+        basemap={basemap}
+        layers={layers}
+        camera={camera}
+        describe={(picked) => describe(picked, frame, run.names, palette)}
+        onClick={(_, picked) => picked?.layer?.id === AGENTS && onChoose(picked.index)}
+      >
+        <Overlay time={frame.time} notes={notes}>
+          <Row>
+            <Swatch colour={arm.colour} />
+            <Typography variant="body2" noWrap sx={{ fontVariantNumeric: "tabular-nums" }}>
+              <b>{arm.title}</b> · {frame.weekday.slice(0, 3)} · {moment(frame.time)}
+            </Typography>
+          </Row>
+        </Overlay>
+      </MapCanvas>
+    </TableOverCanvas>
   );
 }
