@@ -54,7 +54,8 @@ const digits = (value: number) =>
 /** A value in its unit. Shares show as percentages. */
 export function measure(value: number | null, unit: string): string {
   if (value === null) return "–";
-  return (unit === "share" ? percent(value, 1) : digits(value)).replace("-", "−");
+  const figure = unit === "share" ? percent(value, 1) : digits(value);
+  return figure.replace("-", /[1-9]/.test(figure) ? "−" : "");
 }
 
 /** A difference, with its sign. Differences of shares are in percentage points. */

@@ -56,6 +56,10 @@ export const theme = createTheme({
       styleOverrides: { root: { whiteSpace: "nowrap", flexShrink: 0 } },
     },
     MuiCard: { defaultProps: { variant: "outlined" } },
+    // In the dark MUI would lighten a dialog, and with it lower the contrast of what it holds.
+    MuiDialog: {
+      styleOverrides: { paper: { backgroundImage: "none", border: "1px solid var(--mui-palette-divider)" } },
+    },
     MuiChip: { defaultProps: { size: "small" } },
     MuiTextField: { defaultProps: { size: "small" } },
     MuiToggleButton: { styleOverrides: { root: { paddingInline: 14 } } },

@@ -5,7 +5,7 @@ import { metricOf } from "../../engine/api/shared.ts";
 import { difference, measure, momentIn } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
 import { armLegend, chartables, chartEnd, partName, provenance, type Results } from "../study/results.ts";
-import { Select } from "../widgets/select.tsx";
+import { ChoiceMenu } from "../widgets/choice-menu.tsx";
 import { ChartTooltip, Grid, MARGIN, roundsOf, TimeAxis, ValueAxis } from "./axes.tsx";
 import { amount, armColumn, change, limits, timeColumn } from "./columns.tsx";
 import { useContrasts } from "./contrasts.ts";
@@ -90,7 +90,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
     </ToggleButton>
   );
   const choice = (
-    <Select
+    <ChoiceMenu
       label="Metric"
       value={id}
       options={options.map((each) => [
@@ -98,7 +98,6 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
         each.metric.by ? `${each.metric.title}: ${partName(results, each.id)}` : each.title,
       ])}
       onChange={setId}
-      sx={{ width: 170 }}
     />
   );
 

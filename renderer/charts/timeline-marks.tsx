@@ -12,11 +12,12 @@ const MOST_MARKS = 6;
 export function useTimelineMarks({ study }: Results, end: number) {
   const kinds = useEngine("declarations", {}, { isLasting: true }).data?.interventions ?? [];
   const starts = study.arms.flatMap((arm) =>
-    withValues(study, arm.overrides).timeline.flatMap(({ id, action, atHour }) => {
+    withValues(study, arm.overrides).timeline.flatMap(({ id, action, atHour }, _, timeline) => {
       const kind = kinds.find((each) => each.action === action);
       const time = atHour * HOUR;
-      const isMarked = kind && !kind.isMeasurement && time > 0 && time < end;
-      return isMarked ? [{ time, name: `${kind.title} (${id})`, arm: arm.title || arm.id }] : [];
+      if (!kind || kind.isMeasurement || time <= 0 || time >= end) return [];
+      const hasTwin = timeline.some((other) => other.action === action && other.id !== id);
+      return [{ time, name: hasTwin ? `${kind.title} “${id}”` : kind.title, arm: arm.title || arm.id }];
     }),
   );
   const all = [...Map.groupBy(starts, ({ time }) => time)].sort(([a], [b]) => a - b);
@@ -28,10 +29,11 @@ export function useTimelineMarks({ study }: Results, end: number) {
       ([name, arms]) =>
         arms.length === study.arms.length ? name : `${name} in ${arms.map(({ arm }) => arm).join(", ")}`,
     ).join(" and ");
-  const list = marks.map(([, together], index) => `${index + 1}, ${inWords(together)}`).join("; ");
+  const list = marks.map(([, together], index) => `(${index + 1}) ${inWords(together)}`).join(", ");
   const more = all.length > marks.length ? " Later entries are not marked." : "";
   return {
-    caption: marks.length === 0 ? "" : ` Dashed lines mark the timeline: ${list}.${more}`,
+    caption:
+      marks.length === 0 ? "" : ` Dashed lines mark when the timeline's entries begin: ${list}.${more}`,
     lines: marks.map(([time], index) => (
       <ReferenceLine
         key={time}

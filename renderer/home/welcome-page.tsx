@@ -57,7 +57,7 @@ export function WelcomePage({ templates }: { templates: Template[] }) {
     >
       <FirstStudy study={inGalleryOrder(templates)[0]!.study} />
       <Heading level="h2" title="Or let a language model decide" />
-      <DeviceSummary />
+      <DeviceSummary isBrief />
       <ModelChooser />
       <ServerChooser />
     </Page>

@@ -24,7 +24,8 @@ export function useReadyModels(wanted: "chat" | "embedder" = "chat"): [reference
   return ready.map(({ reference, name, hosts }) => [reference, hosts ? `${name} on ${hosts}` : name]);
 }
 
-export function DeviceSummary() {
+/** `isBrief` leaves out how models are set up on it. */
+export function DeviceSummary({ isBrief = false }) {
   const { data: device, error } = useEngine("device", {});
   const { loaded, pickedForLoaded } = useModels().data ?? {};
   if (error) return <Alert severity="error">{error.message} Studies under rules still work.</Alert>;
@@ -34,6 +35,7 @@ export function DeviceSummary() {
     device.gpu === null
       ? `${device.name} · ${plural(device.cores, "core")} · ${memory}. No graphics card was found, so models run on the processor, where smaller ones are much quicker.`
       : `${device.name} (${BACKENDS[device.gpu]}) · ${bytes(device.gpuMemoryBytes)} of graphics memory · ${memory}.`;
+  if (isBrief) return <Section title="This computer" subtitle={summary} />;
   return (
     <Section title="This computer" subtitle={summary}>
       {loaded && (

@@ -30,6 +30,7 @@ function Agents({
   const { data, error } = useEngine("behind", { run, metric, time, since, ...page });
   if (!data || error) return <Waiting error={error} />;
   const { variable, byModel, total, isSurvey, isShare } = data;
+  if (total === 0) return <Hint>No agent of this run is behind this point. Try another arm or run.</Hint>;
   return (
     <>
       <Hint>

@@ -76,6 +76,16 @@ test("a researcher watches residents move, follows one, interviews them about th
     );
   });
 
+  await test.step("the map's table names the same agent, on foot", async () => {
+    const name = await panel.getByRole("heading", { level: 2 }).first().innerText();
+    await page.getByRole("main").getByRole("button", { name: "Table" }).first().press("Enter");
+    await page.getByRole("searchbox", { name: "Find agents" }).fill(name);
+    await expect(page.getByRole("table", { name: "Agents: Weekday, Day 1, 17:30" })).toContainText(
+      new RegExp(`${name}\\D*On foot-34\\.\\d+, -56\\.`),
+    );
+    await page.getByRole("main").getByRole("button", { name: "Table" }).first().press("Enter");
+  });
+
   await test.step("an interview", async () => {
     await panel.getByRole("tab", { name: "Interview" }).click();
     await panel.getByRole("textbox").fill("Where have you been today?");
@@ -181,8 +191,13 @@ test("a researcher brings in a town, draws an evacuation on it, and compares two
       await clickAt(across!, down!);
     await button("Finish").click();
     await page.getByRole("textbox", { name: "Name of zone 1" }).fill("Riverside");
-    await button("Add to Shelters").click();
-    await clickAt(0.5, 0.2);
+    // With no pointer, the map is moved under a cross.
+    await button("Add to Shelters").press("Enter");
+    await expect(map.locator(".maplibregl-canvas")).toBeFocused();
+    await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("textbox", { name: "Name of shelter 1" })).toHaveValue("Shelter 1");
+    await expect(button("Add to Shelters")).toBeFocused();
     await page.getByRole("textbox", { name: "Agents", exact: true }).fill("120");
     await page.getByRole("textbox", { name: "Replicates" }).fill("2");
     await expect(page.getByText("4 arms × 2 replicates, with 120 agents each.")).toBeVisible();

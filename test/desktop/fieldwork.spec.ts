@@ -142,12 +142,15 @@ test("a researcher follows an invitation to a guest's mind, ranks the arms blind
 
   await test.step("the tree and the panel", async () => {
     await page.getByRole("tab", { name: "Word of mouth" }).click();
-    const tellings = page.getByRole("table", { name: "Each telling" });
+    const toggle = page.getByRole("button", { name: "Table", exact: true });
+    await toggle.click();
+    const tellings = page.getByRole("table", { name: /^Who told whom/ });
     const guest = (await tellings
       .getByRole("row", { name: /Came/ })
       .nth(1)
       .getByRole("button")
       .textContent())!;
+    await toggle.click();
     await page
       .getByRole("region", { name: /^Who told whom/ })
       .getByText(guest)

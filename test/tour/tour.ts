@@ -102,6 +102,8 @@ async function visitTabs(area: Locator, visit: (tab: string) => Promise<void>): 
 async function visitTemplate(page: Page, inspector: Inspector, template: string, study: string) {
   const [main, panel] = [page.getByRole("main"), page.getByRole("complementary", { name: "Agent" })];
   const isFirst = seen.size === 0;
+  const { title, systems } = readTemplate(template);
+  const isCrowd = "crowd" in systems;
   const dialog = (name: string, opener = page.getByRole("button", { name, exact: true })) =>
     isFirst ? inspectDialog(page, inspector, `${template} dialog ${name}`, opener) : undefined;
 
@@ -111,7 +113,7 @@ async function visitTemplate(page: Page, inspector: Inspector, template: string,
     for (const name of ["Rename", "Delete"]) await dialog(name);
   }
   if (inspector.wants(`${template} form`)) {
-    await press(page.getByRole("region", { name: readTemplate(template).title, exact: true }), "Set up");
+    await press(page.getByRole("region", { name: title, exact: true }), "Set up");
     await page.getByRole("group", { name: "Time estimate" }).getByText("decisions").waitFor();
     await inspector.inspect(`${template} form`);
     await page.getByRole("link", { name: "Studies" }).click();
@@ -122,7 +124,7 @@ async function visitTemplate(page: Page, inspector: Inspector, template: string,
   await dialog("Branch");
   await dialog("Behind", page.getByRole("table", { name: "Effects" }).getByRole("button"));
   await visitTabs(main, async (tab) => {
-    await inspector.inspect(`${template} ${tab}`, main);
+    if (tab !== "Agents" || isFirst || isCrowd) await inspector.inspect(`${template} ${tab}`, main);
     for (const name of ["Field a survey", "Interview a group", "Compare the arms"]) await dialog(name);
     if (tab === "Network" && inspector.wants(`${template} structure`)) {
       await choose(page, "Show", "Structure at the end");

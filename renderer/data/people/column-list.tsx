@@ -146,7 +146,7 @@ export function ColumnList({ mapping, change, chosen, onChoose }: Props) {
                   <TableCell>
                     <ButtonBase
                       focusRipple
-                      aria-label={`Edit ${name}`}
+                      title={`Edit ${name}`}
                       sx={{ width: "100%", justifyContent: "start", gap: 1, py: 0.75 }}
                       onClick={() => onChoose(name)}
                     >

@@ -27,7 +27,7 @@ export function DistributionChart({ results }: { results: Results }) {
     const lean = (2 * point) / top - 1;
     return lean === 0
       ? NEUTRAL_COLOUR
-      : interpolatePuOr(0.5 + Math.sign(lean) * (0.1 + 0.38 * Math.abs(lean)));
+      : interpolatePuOr(0.5 + Math.sign(lean) * (0.08 + 0.32 * Math.abs(lean)));
   };
   const meanings: Record<number, string> = {
     0: ` completely ${lowLabel}`,
