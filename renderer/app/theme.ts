@@ -63,6 +63,7 @@ export const theme = createTheme({
     MuiChip: { defaultProps: { size: "small" } },
     MuiTextField: { defaultProps: { size: "small" } },
     MuiToggleButton: { styleOverrides: { root: { paddingInline: 14 } } },
+    MuiTab: { styleOverrides: { root: { minWidth: 56, paddingInline: 12 } } },
     MuiTable: { defaultProps: { size: "small" } },
     MuiTableCell: {
       styleOverrides: { alignRight: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },

@@ -35,6 +35,10 @@ export const roundsOf = (seconds: number): TimeUnit => ({
   steps: [1, 2, 5, 10, 20, 50, 100, 200],
 });
 
+const TICK_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
+
+export const tickLabel = (value: number) => TICK_DIGITS.format(value || 0).replace("-", "−");
+
 export function Grid() {
   return <CartesianGrid vertical={false} stroke="currentColor" strokeOpacity={0.1} />;
 }
@@ -86,9 +90,7 @@ export function ValueAxis({ title, unit, range, ticks, startsAtZero }: ValueAxis
       allowDataOverflow={range !== undefined}
       ticks={ticks}
       niceTicks="snap125"
-      tickFormatter={(value: number) =>
-        `${Number((isShare ? 100 * value : value).toPrecision(6))}${isShare ? "%" : ""}`
-      }
+      tickFormatter={(value: number) => (isShare ? `${tickLabel(100 * value)}%` : tickLabel(value))}
       label={{
         value: isShare ? title : `${title} (${unit})`,
         angle: -90,

@@ -20,12 +20,14 @@ interface Props<Row> extends Figure {
   controls?: ReactNode;
   /** A control that sits beside the legend. */
   mode?: ReactNode;
+  /** Words that stand above both the chart and its table. */
+  lead?: ReactNode;
   children: ReactNode;
 }
 
 /** The frame of every chart: title, legend, caption, table and export. */
 export function ChartCard<Row extends Record<string, Cell>>(props: Props<Row>) {
-  const { rows, columns, controls, mode, children, ...figure } = props;
+  const { rows, columns, controls, mode, lead, children, ...figure } = props;
   const area = useRef<HTMLDivElement>(null);
   const [isTable, setTable] = useState(false);
   const name = slug(figure.title);
@@ -44,6 +46,7 @@ export function ChartCard<Row extends Record<string, Cell>>(props: Props<Row>) {
   const legend = isTable ? [] : figure.legend;
   return (
     <Section title={figure.title} actions={actions}>
+      {lead}
       {(legend.length > 0 || mode) && (
         <Box sx={{ display: "flex", alignItems: "center", justifyContent: "space-between", gap: 2 }}>
           <Legend items={legend} />

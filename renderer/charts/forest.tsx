@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import { ComposedChart, usePlotArea, XAxis } from "recharts";
 import { interval, signed } from "../app/format.ts";
-import { AXIS, MARGIN, TEXT } from "./axes.tsx";
+import { AXIS, MARGIN, TEXT, tickLabel } from "./axes.tsx";
 
 const ROW_HEIGHT = 30;
 const AXIS_HEIGHT = 56;
@@ -98,7 +98,7 @@ export function Forest(props: Props) {
         domain={domain}
         ticks={scale.ticks(6)}
         allowDataOverflow
-        tickFormatter={(value: number) => String(Number((isShare ? 100 * value : value).toPrecision(6)))}
+        tickFormatter={(value: number) => tickLabel(isShare ? 100 * value : value)}
         height={42}
         label={{
           value: `${axisTitle} (${isShare ? "percentage points" : unit})`,

@@ -81,12 +81,14 @@ export function AnswerChart({
         { ...amount("share", "Share of answers", "share"), open: isMeasured ? open : undefined },
         limits("share"),
       ]}
+      lead={
+        isNoise && (
+          <Alert severity="warning">
+            Rules cannot read, so these answers are pure chance. Use a model, or state “Answers under rules”.
+          </Alert>
+        )
+      }
     >
-      {isNoise && (
-        <Alert severity="warning" sx={{ mb: 1 }}>
-          Rules cannot read, so these answers are pure chance. Use a model, or state “Answers under rules”.
-        </Alert>
-      )}
       <ArmBars
         categories={categories}
         series={series}

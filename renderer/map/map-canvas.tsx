@@ -6,7 +6,7 @@ import { Map as MapLibre, NavigationControl, ScaleControl, setWorkerUrl } from "
 import "maplibre-gl/dist/maplibre-gl.css";
 import workerUrl from "maplibre-gl/dist/maplibre-gl-worker.mjs?worker&url";
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
-import { MAP_CREDIT, messageOf, type LonLat } from "../../engine/api/shared.ts";
+import { MAP_CREDIT, messageOf, type Bounds, type LonLat } from "../../engine/api/shared.ts";
 import { RING_AROUND_CANVAS, useIsDark } from "../app/theme.ts";
 import { styleOf, type Basemap } from "./basemap-style.ts";
 import type { Camera } from "./camera.ts";
@@ -18,6 +18,8 @@ interface Props {
   label: string;
   basemap: Basemap;
   layers?: LayersList;
+  /** What it shows at first, where that is not the whole city. */
+  bounds?: Bounds;
   showsBuses?: boolean;
   /** Maps with the same camera move together. */
   camera?: Camera;
@@ -29,7 +31,7 @@ interface Props {
   children?: ReactNode;
 }
 
-function openMap(container: HTMLElement, { bounds }: Basemap): MapLibre {
+function openMap(container: HTMLElement, bounds: Bounds): MapLibre {
   const map = new MapLibre({
     container,
     bounds,
@@ -49,6 +51,7 @@ function openMap(container: HTMLElement, { bounds }: Basemap): MapLibre {
 export function MapCanvas({
   label,
   basemap,
+  bounds = basemap.bounds,
   layers,
   showsBuses = false,
   camera,
@@ -67,10 +70,11 @@ export function MapCanvas({
   const open = useEffectEvent(() => {
     try {
       const made = {
-        map: openMap(container.current!, basemap),
+        map: openMap(container.current!, bounds),
         overlay: new MapLibreOverlay({ pickingRadius: PICKING_RADIUS }),
       };
       made.map.addControl(made.overlay);
+      made.map.on("styledataloading", () => setDrawn(false));
       made.map.on("idle", () => setDrawn(true));
       made.map.on("click", ({ lngLat, point: { x, y } }) =>
         click(lngLat.toArray(), made.overlay.pickObject({ x, y, radius: PICKING_RADIUS })),

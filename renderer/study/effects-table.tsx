@@ -2,7 +2,7 @@ import DownloadIcon from "@mui/icons-material/Download";
 import { Button, Link, Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
-import { difference, interval, measure, pValue, signed, withUnit } from "../app/format.ts";
+import { difference, interval, measure, pValue, signed } from "../app/format.ts";
 import { useDrill } from "../charts/drill.ts";
 import { Hint, Section } from "../widgets/layout.tsx";
 import { Scroller } from "../widgets/scroller.tsx";
@@ -11,7 +11,10 @@ import { isSignificant, provenance, type Results } from "./results.ts";
 
 /** As beside the agent's panel. */
 const SNUG_WHERE_NARROW = {
-  "@container (max-width: 1000px)": { "& th, & tbody tr td": { px: 0.75, whiteSpace: "normal" } },
+  "@container (max-width: 1000px)": {
+    "& th, & td": { px: 0.75 },
+    "& tbody td:not(.MuiTableCell-alignRight)": { whiteSpace: "normal" },
+  },
 };
 
 const withValues = ({ study }: Results) =>
@@ -45,6 +48,7 @@ function OutcomeRows({
             sx={{ fontWeight: 600, verticalAlign: "top" }}
           >
             {outcome.title || outcome.id}
+            {unit !== "share" && <Hint>{unit}</Hint>}
           </TableCell>
         )}
         <TableCell>
@@ -54,10 +58,10 @@ function OutcomeRows({
           <Link
             component="button"
             underline="hover"
-            sx={{ font: "inherit", textAlign: "inherit" }}
+            sx={{ font: "inherit" }}
             onClick={() => drill({ metric: outcome.metric, arm: arm.id, outcome: outcome.id })}
           >
-            {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
+            {measure(arm.outcomes[outcome.id]!.estimate, unit)}
           </Link>
         </TableCell>
         {withValues(results).map(({ label, values }) => (
@@ -68,7 +72,7 @@ function OutcomeRows({
         {results.arms.length > 1 && (
           <>
             <TableCell align="right" sx={{ fontWeight: isSignificant(effect) ? 700 : undefined }}>
-              {effect && signed(effect.estimate, unit)}
+              {effect && (unit === "share" ? signed : difference)(effect.estimate, unit)}
             </TableCell>
             <TableCell align="right">{effect && interval(effect, unit)}</TableCell>
             <TableCell align="right">{effect && pValue(effect.pHolm)}</TableCell>

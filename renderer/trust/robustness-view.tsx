@@ -27,7 +27,7 @@ export function RobustnessView({ results }: { results: Results }) {
         `${outcomeOf(results, each.outcome).title} · ${each.contrast}`,
       ])}
       onChange={(at) => setIndex(Number(at))}
-      sx={{ width: 460 }}
+      sx={{ width: 400 }}
     />
   );
   return (
@@ -44,10 +44,12 @@ export function RobustnessView({ results }: { results: Results }) {
           words("verdict", "Verdict"),
         ]}
         controls={choice}
+        lead={
+          <Typography variant="h3" component="p" role="status">
+            {summary}
+          </Typography>
+        }
       >
-        <Typography variant="h3" component="p" role="status">
-          {summary}
-        </Typography>
         <Forest
           rows={rows.map((row) => ({
             ...row,

@@ -1,6 +1,6 @@
 import { Box, Card, TextField } from "@mui/material";
 import { useState, type ReactNode } from "react";
-import { count } from "../app/format.ts";
+import { plural } from "../app/format.ts";
 import { Hint, Row } from "./layout.tsx";
 import { RowTable, type Column } from "./row-table.tsx";
 
@@ -39,7 +39,10 @@ export function DrawnAgents({ label, names, classOf, columns, onChoose }: Props)
   const found = agents.filter(
     (agent) => String(agent) === wanted || `${names[agent]} ${classOf(agent)}`.toLowerCase().includes(wanted),
   );
-  const tally = Array.from(Map.groupBy(agents, classOf), ([name, all]) => `${name}: ${count(all.length)}`);
+  const tally = Array.from(
+    Map.groupBy(agents, classOf),
+    ([name, all]) => `${name}: ${plural(all.length, "agent")}`,
+  );
   return (
     <>
       <Row wrap>

@@ -33,7 +33,7 @@ interface HeadingProps extends Titled {
 export function Heading({ level, title, subtitle, actions, ref }: HeadingProps) {
   return (
     <Box sx={{ display: "flex", alignItems: "start", columnGap: 2, rowGap: 1, flexWrap: "wrap" }}>
-      <Stack spacing={0.5} sx={{ flex: "1 1 200px", minWidth: 0 }}>
+      <Stack spacing={0.5} sx={{ flex: `1 1 ${subtitle ? 200 : 140}px`, minWidth: 0 }}>
         <Typography
           ref={ref}
           tabIndex={ref ? -1 : undefined}
@@ -66,6 +66,7 @@ export function Page({
   children,
   maxWidth = 1320,
   fillsWindow,
+  subtitle,
   ...heading
 }: Titled & { maxWidth?: number; fillsWindow?: boolean }) {
   const title = useFocusOnArrival();
@@ -81,7 +82,10 @@ export function Page({
           ...(fillsWindow && { maxWidth: "none", minHeight: "100%", pb: 1.5 }),
         }}
       >
-        <Heading ref={title} level="h1" {...heading} />
+        <div>
+          <Heading ref={title} level="h1" {...heading} />
+          {subtitle && <Hint>{subtitle}</Hint>}
+        </div>
         {children}
       </Stack>
     </Box>

@@ -62,7 +62,7 @@ export function AreaChart({ results, metric }: { results: Results; metric: Metri
       value={id}
       options={results.arms.map((each) => [each.id, each.title])}
       onChange={setId}
-      sx={{ width: 140 }}
+      sx={{ minWidth: 140, maxWidth: 220 }}
     />
   );
   return (

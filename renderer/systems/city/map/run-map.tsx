@@ -11,6 +11,7 @@ import { useLaggingTime, type Clock } from "../../../study/clock.ts";
 import { TableOverCanvas } from "../../../widgets/canvas-table.tsx";
 import { Row, Swatch, Waiting } from "../../../widgets/layout.tsx";
 import { Overlay } from "../../../widgets/overlay.tsx";
+import { closeUpOf } from "./close-up.ts";
 import {
   agentLayers,
   AGENTS,
@@ -116,6 +117,7 @@ export function RunMap(props: Props) {
       <MapCanvas
         label={`Map of ${arm.title}`}
         basemap={basemap}
+        bounds={closeUpOf(frame, basemap.bounds)}
         layers={layers}
         camera={camera}
         describe={(picked) => describe(picked, frame, run.names, palette)}
