@@ -66,7 +66,12 @@ export const theme = createTheme({
     MuiTab: { styleOverrides: { root: { minWidth: 56, paddingInline: 12 } } },
     MuiTable: { defaultProps: { size: "small" } },
     MuiTableCell: {
-      styleOverrides: { alignRight: { fontVariantNumeric: "tabular-nums" }, head: { fontWeight: 600 } },
+      styleOverrides: {
+        // As beside the agent's panel.
+        root: { "@container (max-width: 800px)": { paddingInline: 6 } },
+        alignRight: { fontVariantNumeric: "tabular-nums" },
+        head: { fontWeight: 600 },
+      },
     },
     MuiFormHelperText: { styleOverrides: { root: { marginLeft: 2, marginRight: 0, lineHeight: 1.45 } } },
     MuiAlert: { styleOverrides: { message: { overflowWrap: "anywhere" } } },

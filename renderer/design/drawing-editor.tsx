@@ -63,7 +63,7 @@ function ShapeList({ input, colour, onAdd }: { input: DrawnInput; colour: string
           aria-label={`Add to ${input.field.title}`}
           onClick={onAdd}
         >
-          {input.field.draws === "areas" ? "Draw" : "Place"}
+          Add
         </Button>
       </Row>
       {shapes.map(({ name }, index) => (

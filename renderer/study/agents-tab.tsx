@@ -21,14 +21,14 @@ interface Props {
   version: unknown;
 }
 
-function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][number]>[] {
+function valueColumns(title: string): GridColDef[] {
   const numeric = { type: "number", width: 130 } as const;
-  const values: GridColDef[] = [
+  return [
     {
       ...numeric,
       field: "first",
-      headerName: variableTitle!.length > LONGEST_HEADING ? "At start" : `${variableTitle} at start`,
-      description: variableTitle!,
+      headerName: title.length > LONGEST_HEADING ? "At start" : `${title} at start`,
+      description: title,
       valueFormatter: (value) => measure(value, ""),
     },
     {
@@ -46,6 +46,9 @@ function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][numbe
       valueFormatter: (value) => difference(value, ""),
     },
   ];
+}
+
+function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][number]>[] {
   return [
     { field: "agent", headerName: "No.", width: 70 },
     {
@@ -63,7 +66,7 @@ function columnsOf({ rows, variableTitle }: Page): GridColDef<Page["rows"][numbe
         </Link>
       ),
     },
-    ...(variableTitle === null ? [] : values),
+    ...(variableTitle === null ? [] : valueColumns(variableTitle)),
     ...(rows[0]?.attributes ?? []).map(({ id, title }, index): GridColDef<Page["rows"][number]> => {
       const longest = Math.max(
         title.length,

@@ -9,13 +9,7 @@ import { Scroller } from "../widgets/scroller.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { isSignificant, provenance, type Results } from "./results.ts";
 
-/** As beside the agent's panel. */
-const SNUG_WHERE_NARROW = {
-  "@container (max-width: 1000px)": {
-    "& th, & td": { px: 0.75 },
-    "& tbody td:not(.MuiTableCell-alignRight)": { whiteSpace: "normal" },
-  },
-};
+const WRAPS_WHERE_NARROW = { "@container (max-width: 800px)": { "&&&": { whiteSpace: "normal" } } };
 
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
@@ -51,7 +45,7 @@ function OutcomeRows({
             {unit !== "share" && <Hint>{unit}</Hint>}
           </TableCell>
         )}
-        <TableCell>
+        <TableCell sx={WRAPS_WHERE_NARROW}>
           <ArmName results={results} arm={arm.id} />
         </TableCell>
         <TableCell align="right">
@@ -74,7 +68,9 @@ function OutcomeRows({
             <TableCell align="right" sx={{ fontWeight: isSignificant(effect) ? 700 : undefined }}>
               {effect && (unit === "share" ? signed : difference)(effect.estimate, unit)}
             </TableCell>
-            <TableCell align="right">{effect && interval(effect, unit)}</TableCell>
+            <TableCell align="right" sx={WRAPS_WHERE_NARROW}>
+              {effect && interval(effect, unit)}
+            </TableCell>
             <TableCell align="right">{effect && pValue(effect.pHolm)}</TableCell>
             <TableCell align="right">{effect?.replicates}</TableCell>
             {withEffects(results).map(({ label, effects }) => {
@@ -123,7 +119,7 @@ export function EffectsTable({ results }: { results: Results }) {
       }
     >
       <Scroller label="Effects">
-        <Table aria-label="Effects" sx={SNUG_WHERE_NARROW}>
+        <Table aria-label="Effects">
           <TableHead>
             <TableRow>
               <TableCell>Outcome</TableCell>

@@ -89,6 +89,7 @@ export const SYSTEM_VIEWS: Record<string, SystemViews> = {
   },
   city: {
     dashboard: CityView,
+    isLong: true,
     studyTabs: [{ title: "Map", View: lazy(() => import("./city/map/map-tab.tsx")), hasClock: true }],
     agentTabs: [{ title: "Day", View: DayTab }],
   },

@@ -219,5 +219,11 @@ test("a researcher brings in a town, draws an evacuation on it, and compares two
     await first.getByRole("button", { name: "Zoom in" }).click();
     await expect(scale).not.toHaveText(before);
   });
+
+  await test.step("its agents are listed, though the city gives them no leading variable", async () => {
+    await page.getByRole("tab", { name: "Agents" }).click();
+    await page.getByRole("gridcell", { name: "2", exact: true }).press("Enter");
+    await expect(page.getByRole("complementary", { name: "Agent" })).toContainText("agent 2");
+  });
   expect(desktop.errors).toEqual([]);
 });

@@ -96,14 +96,15 @@ async function visitTabs(area: Locator, visit: (tab: string) => Promise<void>): 
     seen.add(tab);
     await area.getByRole("tab", { name: tab, exact: true }).click();
     await visit(tab);
+    if (await area.page().getByText("This screen could not be shown").isVisible())
+      throw new Error(`${tab} crashed`);
   }
 }
 
 async function visitTemplate(page: Page, inspector: Inspector, template: string, study: string) {
   const [main, panel] = [page.getByRole("main"), page.getByRole("complementary", { name: "Agent" })];
   const isFirst = seen.size === 0;
-  const { title, systems } = readTemplate(template);
-  const isCrowd = "crowd" in systems;
+  const { title } = readTemplate(template);
   const dialog = (name: string, opener = page.getByRole("button", { name, exact: true })) =>
     isFirst ? inspectDialog(page, inspector, `${template} dialog ${name}`, opener) : undefined;
 
@@ -124,7 +125,7 @@ async function visitTemplate(page: Page, inspector: Inspector, template: string,
   await dialog("Branch");
   await dialog("Behind", page.getByRole("table", { name: "Effects" }).getByRole("button"));
   await visitTabs(main, async (tab) => {
-    if (tab !== "Agents" || isFirst || isCrowd) await inspector.inspect(`${template} ${tab}`, main);
+    await inspector.inspect(`${template} ${tab}`, main);
     for (const name of ["Field a survey", "Interview a group", "Compare the arms"]) await dialog(name);
     if (tab === "Network" && inspector.wants(`${template} structure`)) {
       await choose(page, "Show", "Structure at the end");

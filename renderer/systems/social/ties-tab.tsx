@@ -1,7 +1,7 @@
 import { Alert, Box, Link, Typography } from "@mui/material";
 import { useState } from "react";
 import { useEngine } from "../../api/queries.ts";
-import { count, moment } from "../../app/format.ts";
+import { moment, plural } from "../../app/format.ts";
 import { Hint, Waiting } from "../../widgets/layout.tsx";
 import { NameLink } from "../../widgets/name-link.tsx";
 import { usePages } from "../../widgets/pages.tsx";
@@ -62,10 +62,11 @@ export function TiesTab({ choice, detail: { time, name }, onChoose }: AgentTabPr
               <Link
                 key="history"
                 component="button"
-                aria-label={`History with ${tie.name}`}
+                aria-label={`${plural(tie.changes, "act")} with ${tie.name}`}
+                aria-expanded={tie === told}
                 onClick={() => setOpened(tie === told ? "" : keyOf(tie))}
               >
-                {count(tie.changes)} {tie.changes === 1 ? "act" : "acts"}
+                {plural(tie.changes, "act")}
               </Link>
             ),
           ])}
