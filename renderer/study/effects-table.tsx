@@ -107,7 +107,7 @@ export function EffectsTable({ results }: { results: Results }) {
       title={versus ? "Effects" : "Outcomes"}
       subtitle={
         versus
-          ? `Each arm minus ${versus.title}. Bold effects have p below 0.05 after Holm's correction over the outcomes, and pp is percentage points.`
+          ? `Each arm minus “${versus.title}”. Bold effects have p below 0.05 after Holm's correction over the outcomes, and pp is percentage points.`
           : "With one arm there is nothing to compare."
       }
       actions={
