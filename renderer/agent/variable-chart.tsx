@@ -1,8 +1,9 @@
-import { Line, LineChart } from "recharts";
+import { Line } from "recharts";
 import { HOUR, measure, moment, momentIn } from "../app/format.ts";
 import { ChartTooltip, Grid, MARGIN, TimeAxis, ValueAxis } from "../charts/axes.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
 import { amount, timeColumn } from "../charts/columns.tsx";
+import { LineChart } from "../charts/plots.tsx";
 import { DISTINCT } from "../map/colours.ts";
 import type { AgentDetail } from "./agent-panel.tsx";
 

@@ -1,7 +1,8 @@
-import { Bar, BarChart, ErrorBar, ReferenceLine, XAxis } from "recharts";
+import { Bar, ErrorBar, ReferenceLine, XAxis } from "recharts";
 import { measure } from "../app/format.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "./axes.tsx";
 import { useDrill, type Point } from "./drill.ts";
+import { BarChart } from "./plots.tsx";
 
 const LONGEST_UPRIGHT_LABELS = 60;
 const LONGEST_SLANTED_LABEL = 22;

@@ -7,6 +7,7 @@ import { Hint, Legend, Section } from "../widgets/layout.tsx";
 import { RowTable, type Column } from "../widgets/row-table.tsx";
 import { TableToggle } from "../widgets/table-toggle.tsx";
 import { figurePng, figureSvg, type Figure } from "./figure.ts";
+import { CardTitle } from "./plots.tsx";
 
 const TABLE_HEIGHT = 300;
 /** Out of sight, a chart keeps its size, so that it can still be exported. */
@@ -59,10 +60,9 @@ export function ChartCard<Row extends Record<string, Cell>>(props: Props<Row>) {
           <Box
             ref={area}
             role="figure"
-            aria-label={figure.title}
             sx={{ "& .recharts-surface:focus:not(:focus-visible), & g:focus": { outline: "none" } }}
           >
-            {children}
+            <CardTitle value={figure.title}>{children}</CardTitle>
           </Box>
         </Box>
       </Box>

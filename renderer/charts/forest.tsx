@@ -1,7 +1,8 @@
 import { scaleLinear } from "d3-scale";
-import { ComposedChart, usePlotArea, XAxis } from "recharts";
+import { usePlotArea, XAxis } from "recharts";
 import { interval, signed } from "../app/format.ts";
 import { AXIS, MARGIN, TEXT, tickLabel } from "./axes.tsx";
+import { ComposedChart } from "./plots.tsx";
 
 const ROW_HEIGHT = 30;
 const AXIS_HEIGHT = 56;

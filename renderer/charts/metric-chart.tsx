@@ -1,6 +1,6 @@
 import { ToggleButton } from "@mui/material";
 import { useState } from "react";
-import { Area, ComposedChart, Line } from "recharts";
+import { Area, Line } from "recharts";
 import { metricOf } from "../../engine/api/shared.ts";
 import { difference, measure, momentIn } from "../app/format.ts";
 import { armColour } from "../app/theme.ts";
@@ -11,6 +11,7 @@ import { amount, armColumn, change, limits, timeColumn } from "./columns.tsx";
 import { useContrasts } from "./contrasts.ts";
 import { clickable, useDrill } from "./drill.ts";
 import { ChartCard } from "./chart-card.tsx";
+import { ComposedChart } from "./plots.tsx";
 import { useTimelineMarks } from "./timeline-marks.tsx";
 
 const BOUNDS: Record<string, [number, number]> = { "0 to 1": [0, 1], correlation: [-1, 1] };

@@ -52,7 +52,7 @@ export function AnswerChart({
   const sum = (part: "answers" | "failed") => totals.reduce((total, row) => total + row[part], 0);
   const caption = [
     new Set(Object.values(wordings)).size > 1 &&
-      totals.map(({ arm }) => `${armOf(arm).title} was asked: “${wordings[arm]}”`).join(" "),
+      totals.map(({ arm }) => `“${armOf(arm).title}” was asked: “${wordings[arm]}”`).join(" "),
     `${count(sum("answers"))} answers as of ${[...new Set(totals.map(({ time }) => moment(time)))].join(" or ")}, by ${[...minds].join(" or ")}.`,
     sum("failed") > 0 && `Another ${count(sum("failed"))} failed.`,
     minds.has("rules") && isStated && "Rules cannot read, and answer as the questionnaire states.",

@@ -1,8 +1,9 @@
-import { Bar, BarChart, LabelList, XAxis, YAxis } from "recharts";
+import { Bar, LabelList, XAxis, YAxis } from "recharts";
 import { capitalized, percent } from "../app/format.ts";
 import { AXIS, ChartTooltip, MARGIN, TEXT } from "../charts/axes.tsx";
 import { ChartCard } from "../charts/chart-card.tsx";
 import { amount } from "../charts/columns.tsx";
+import { BarChart } from "../charts/plots.tsx";
 import { DISTINCT } from "../map/colours.ts";
 import { outcomeOf, provenance, type Results } from "./results.ts";
 

@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempDisposableSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Locator, Page } from "@playwright/test";
 import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
@@ -8,6 +8,10 @@ import { newFile, ROOT } from "../support/files.ts";
 import { Inspector, SMALL } from "./inspector.ts";
 import { studyOf } from "./studies.ts";
 
+const USAGE = `npm run tour -- [pages] [TEMPLATE…] [BUNDLE…]
+  --only REGEX   only the screens whose names match
+  --quick        no pictures at 1920×1080
+  --folder DIR   where its studies and pictures are kept`;
 const PAGES = "pages";
 /** These look the same in every study, so they are visited only in the first. */
 const COMMON_TABS = ["Interviews", "Subgroups", "Robustness", "Runs", "Memories", "Decisions", "Interview"];
@@ -16,11 +20,16 @@ const PEOPLE = "age,party,weight\n34,Left,1\n51,Right,2\n28,Left,1\n67,None,1.5\
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    help: { type: "boolean" },
     only: { type: "string", default: "" },
     quick: { type: "boolean", default: false },
     folder: { type: "string", default: join(ROOT, "tour") },
   },
 });
+if (values.help) {
+  console.log(USAGE);
+  process.exit();
+}
 const stops = positionals.length > 0 ? positionals : [PAGES, ...templateIds()];
 const folder = resolve(values.folder);
 const options = {
@@ -102,42 +111,54 @@ async function visitTabs(area: Locator, visit: (tab: string) => Promise<void>): 
 }
 
 async function visitTemplate(page: Page, inspector: Inspector, template: string, study: string) {
-  const [main, panel] = [page.getByRole("main"), page.getByRole("complementary", { name: "Agent" })];
-  const isFirst = seen.size === 0;
-  const { title } = readTemplate(template);
-  const dialog = (name: string, opener = page.getByRole("button", { name, exact: true })) =>
-    isFirst ? inspectDialog(page, inspector, `${template} dialog ${name}`, opener) : undefined;
-
   await page.getByRole("link", { name: "Studies" }).click();
-  if (isFirst) {
+  if (seen.size === 0) {
     await inspector.inspect("home");
-    for (const name of ["Rename", "Delete"]) await dialog(name);
+    for (const name of ["Rename", "Delete"])
+      await inspectDialog(page, inspector, `home dialog ${name}`, page.getByRole("button", { name }));
   }
   if (inspector.wants(`${template} form`)) {
-    await press(page.getByRole("region", { name: title, exact: true }), "Set up");
+    await press(page.getByRole("region", { name: readTemplate(template).title, exact: true }), "Set up");
     await page.getByRole("group", { name: "Time estimate" }).getByText("decisions").waitFor();
     await inspector.inspect(`${template} form`);
     await page.getByRole("link", { name: "Studies" }).click();
   }
 
   await page.locator(`a[href$="/${study}"]`).click();
+  await visitStudy(page, inspector, template);
+}
+
+/** Only a study that was run on a model has decisions and interviews to show. */
+async function visitBundle(page: Page, inspector: Inspector, file: string) {
+  await page.getByRole("link", { name: "Studies" }).click();
+  await page.getByLabel("Open a bundle").setInputFiles(file);
+  seen.clear();
+  await visitStudy(page, inspector, basename(file, extname(file)));
+}
+
+async function visitStudy(page: Page, inspector: Inspector, study: string) {
+  const [main, panel] = [page.getByRole("main"), page.getByRole("complementary", { name: "Agent" })];
+  const isFirst = seen.size === 0;
+  const dialog = (name: string, opener = page.getByRole("button", { name, exact: true })) =>
+    isFirst ? inspectDialog(page, inspector, `${study} dialog ${name}`, opener) : undefined;
+
   await page.getByRole("tab", { name: "Results" }).waitFor();
   await dialog("Branch");
   await dialog("Behind", page.getByRole("table", { name: "Effects" }).getByRole("button"));
   await visitTabs(main, async (tab) => {
-    await inspector.inspect(`${template} ${tab}`, main);
+    await inspector.inspect(`${study} ${tab}`, main);
     for (const name of ["Field a survey", "Interview a group", "Compare the arms"]) await dialog(name);
-    if (tab === "Network" && inspector.wants(`${template} structure`)) {
+    if (tab === "Network" && inspector.wants(`${study} structure`)) {
       await choose(page, "Show", "Structure at the end");
-      await inspector.inspect(`${template} structure`, main);
+      await inspector.inspect(`${study} structure`, main);
     }
-    if (tab === "Robustness" && inspector.wants(`${template} robustness check`)) {
+    if (tab === "Robustness" && inspector.wants(`${study} robustness check`)) {
       await inspector.settle();
       if (await page.getByRole("table", { name: "Variations" }).isVisible())
         await press(page, "Check robustness");
       await page.getByRole("region", { name: /^Robustness of/ }).waitFor();
       await page.getByRole("region", { name: "Progress" }).waitFor({ state: "detached" });
-      await inspector.inspect(`${template} robustness check`, main);
+      await inspector.inspect(`${study} robustness check`, main);
     }
   });
 
@@ -145,7 +166,12 @@ async function visitTemplate(page: Page, inspector: Inspector, template: string,
   await main.locator("[role=gridcell] button, td button").first().click();
   await page.getByRole("tab", { name: "Results" }).click();
   await inspector.settle();
-  await visitTabs(panel, (tab) => inspector.inspect(`${template} agent ${tab}`, panel));
+  await visitTabs(panel, async (tab) => {
+    await inspector.settle();
+    const folded = panel.getByRole("button", { expanded: false }).first();
+    if (await folded.isVisible()) await folded.click();
+    await inspector.inspect(`${study} agent ${tab}`, panel);
+  });
 }
 
 async function tour(kept: string | undefined, visit: (page: Page, inspector: Inspector) => Promise<void>) {
@@ -159,10 +185,14 @@ async function tour(kept: string | undefined, visit: (page: Page, inspector: Ins
   if (inspector.faults.length + errors.length > 0) process.exitCode = 1;
 }
 
-const studies = stops.filter((stop) => stop !== PAGES).map((id) => [id, studyOf(id, folder)] as const);
+const bundles = stops.filter((stop) => extname(stop) !== "");
+const studies = stops
+  .filter((stop) => stop !== PAGES && !bundles.includes(stop))
+  .map((id) => [id, studyOf(id, folder)] as const);
 if (stops.includes(PAGES)) await tour(undefined, visitPages);
-if (studies.length > 0) {
+if (studies.length + bundles.length > 0) {
   await tour(folder, async (page, inspector) => {
     for (const [template, study] of studies) await visitTemplate(page, inspector, template, study);
+    for (const bundle of bundles) await visitBundle(page, inspector, bundle);
   });
 }

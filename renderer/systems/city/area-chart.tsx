@@ -1,11 +1,12 @@
 import { interpolateViridis } from "d3-scale-chromatic";
 import { useState } from "react";
-import { ComposedChart, usePlotArea, YAxis } from "recharts";
+import { usePlotArea, YAxis } from "recharts";
 import { partId, type Metric } from "../../../engine/api/shared.ts";
 import { HOUR, moment, percent } from "../../app/format.ts";
 import { AXIS, MARGIN, TEXT, TimeAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, limits, timeColumn, words } from "../../charts/columns.tsx";
+import { ComposedChart } from "../../charts/plots.tsx";
 import { chartEnd, partsOf, provenance, type Results } from "../../study/results.ts";
 import { Select } from "../../widgets/select.tsx";
 

@@ -1,10 +1,11 @@
-import { ErrorBar, Line, LineChart, XAxis } from "recharts";
+import { ErrorBar, Line, XAxis } from "recharts";
 import { DAY, measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, limits, publishedColumns, words } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
+import { LineChart } from "../../charts/plots.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 import { PUBLISHED_COLOUR, publishedFor } from "../../charts/references.ts";
 

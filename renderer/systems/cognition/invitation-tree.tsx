@@ -1,7 +1,8 @@
-import { ComposedChart, Scatter, useXAxisScale, useYAxisScale, YAxis } from "recharts";
+import { Scatter, useXAxisScale, useYAxisScale, YAxis } from "recharts";
 import type { Output } from "../../../engine/api/shared.ts";
 import { HOUR } from "../../app/format.ts";
 import { TEXT, TimeAxis } from "../../charts/axes.tsx";
+import { ComposedChart } from "../../charts/plots.tsx";
 
 export type Hearer = Output<"spread">["facts"][number]["hearers"][number];
 

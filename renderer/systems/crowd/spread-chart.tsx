@@ -1,11 +1,12 @@
 import { useState } from "react";
-import { Line, LineChart, XAxis, YAxis } from "recharts";
+import { Line, XAxis, YAxis } from "recharts";
 import { useEngine } from "../../api/queries.ts";
 import { count } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, Grid, MARGIN, TEXT } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { armColumn, whole } from "../../charts/columns.tsx";
+import { LineChart } from "../../charts/plots.tsx";
 import { GREY } from "../../map/colours.ts";
 import { finishedRunsOf, outcomeOf, provenance, type Results } from "../../study/results.ts";
 import { Section } from "../../widgets/layout.tsx";

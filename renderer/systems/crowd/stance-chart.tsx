@@ -1,12 +1,13 @@
 import { Box, ToggleButton, ToggleButtonGroup } from "@mui/material";
 import { useState } from "react";
-import { Area, ComposedChart, Line } from "recharts";
+import { Area, Line } from "recharts";
 import { partId } from "../../../engine/api/shared.ts";
 import { capitalized, DAY, measure } from "../../app/format.ts";
 import { ChartTooltip, Grid, MARGIN, roundsOf, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, limits, words } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
+import { ComposedChart } from "../../charts/plots.tsx";
 import { chartEnd, provenance, settingsOf, type Results } from "../../study/results.ts";
 import { STANCE_COLOURS, STANCE_LEGEND, STANCES } from "./stances.tsx";
 

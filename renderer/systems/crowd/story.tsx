@@ -1,12 +1,13 @@
 import { Typography } from "@mui/material";
 import { useState } from "react";
-import { Line, LineChart, YAxis } from "recharts";
+import { Line, YAxis } from "recharts";
 import type { Output } from "../../../engine/api/shared.ts";
 import { useEngine } from "../../api/queries.ts";
 import { capitalized, count, DAY, percent, plural } from "../../app/format.ts";
 import { AXIS, Grid, MARGIN, roundsOf, TimeAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { words } from "../../charts/columns.tsx";
+import { LineChart } from "../../charts/plots.tsx";
 import { Hint, Waiting } from "../../widgets/layout.tsx";
 import { NameLink } from "../../widgets/name-link.tsx";
 import { usePages } from "../../widgets/pages.tsx";

@@ -1,4 +1,4 @@
-import { Line, LineChart, XAxis } from "recharts";
+import { Line, XAxis } from "recharts";
 import { partId, type Metric } from "../../../engine/api/shared.ts";
 import { difference, measure, percent } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
@@ -8,6 +8,7 @@ import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, change, limits, words } from "../../charts/columns.tsx";
 import { useContrasts } from "../../charts/contrasts.ts";
 import { PartsChart } from "../../charts/parts-chart.tsx";
+import { LineChart } from "../../charts/plots.tsx";
 import { PUBLISHED_COLOUR } from "../../charts/references.ts";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 

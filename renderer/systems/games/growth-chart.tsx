@@ -1,4 +1,4 @@
-import { ErrorBar, Line, LineChart, XAxis } from "recharts";
+import { ErrorBar, Line, XAxis } from "recharts";
 import type { Output } from "../../../engine/api/shared.ts";
 import { count, measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
@@ -6,6 +6,7 @@ import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, whole } from "../../charts/columns.tsx";
 import { shareRange } from "../../charts/metric-chart.tsx";
+import { LineChart } from "../../charts/plots.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 
 export type Plays = Output<"plays">;

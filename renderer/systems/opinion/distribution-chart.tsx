@@ -1,11 +1,12 @@
 import { Box } from "@mui/material";
 import { interpolatePuOr } from "d3-scale-chromatic";
-import { Area, AreaChart } from "recharts";
+import { Area } from "recharts";
 import { measure, moment } from "../../app/format.ts";
 import { ChartTooltip, MARGIN, TEXT, TimeAxis, ValueAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, timeColumn } from "../../charts/columns.tsx";
 import { clickable, useDrill } from "../../charts/drill.ts";
+import { AreaChart } from "../../charts/plots.tsx";
 import { chartEnd, provenance, type Results } from "../../study/results.ts";
 
 /** The scheme's own middle is nearly white, and would vanish on paper. */

@@ -1,4 +1,4 @@
-import { Bar, BarChart, ErrorBar, LabelList, XAxis } from "recharts";
+import { Bar, ErrorBar, LabelList, XAxis } from "recharts";
 import { measure } from "../../app/format.ts";
 import { armColour } from "../../app/theme.ts";
 import { AXIS, ChartTooltip, Grid, MARGIN, TEXT, ValueAxis } from "../../charts/axes.tsx";
@@ -6,6 +6,7 @@ import { ChartCard } from "../../charts/chart-card.tsx";
 import { amount, armColumn, limits, publishedColumns, words } from "../../charts/columns.tsx";
 import { useDrill } from "../../charts/drill.ts";
 import { shareRange } from "../../charts/metric-chart.tsx";
+import { BarChart } from "../../charts/plots.tsx";
 import { armLegend, provenance, type Results } from "../../study/results.ts";
 
 const OUTLINE_LEGEND_COLOUR = "#7d8590";

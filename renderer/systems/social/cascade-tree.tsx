@@ -1,6 +1,7 @@
-import { ComposedChart, Scatter, useXAxisScale, useYAxisScale, XAxis, YAxis } from "recharts";
+import { Scatter, useXAxisScale, useYAxisScale, XAxis, YAxis } from "recharts";
 import { moment } from "../../app/format.ts";
 import { AXIS, TEXT } from "../../charts/axes.tsx";
+import { ComposedChart } from "../../charts/plots.tsx";
 import { fateOf, FATES, type Hearer } from "./stories.ts";
 
 const ROW_HEIGHT = 18;
