@@ -31,6 +31,7 @@ interface Props {
 const TABS = ["Profile", "Memories", "Decisions", "Interview"];
 /** Its memories and decisions are worked out, and not stored. */
 const TABS_IN_A_CROWD = ["Profile", "Interview"];
+const MOST_TABS_ACROSS = 7;
 const WIDTH = "clamp(440px, 30vw, 580px)";
 
 export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose }: Props) {
@@ -107,7 +108,7 @@ export function AgentPanel({ choice, arm, version, clock, decisionsAt, onChoose 
         aria-label="Views of the agent"
         value={tab}
         onChange={(_, next: string) => setTab(next)}
-        variant="fullWidth"
+        variant={tabs.length > MOST_TABS_ACROSS ? "scrollable" : "fullWidth"}
         sx={{ borderBottom: 1, borderColor: "divider", flexShrink: 0 }}
       >
         {tabs.map((name) => (
