@@ -31,6 +31,12 @@ export const theme = createTheme({
       palette: {
         primary: { main: "#8fc3de" },
         error: { main: "#f2867e" },
+        Alert: {
+          successFilledBg: "#2e7d32",
+          successFilledColor: "#ffffff",
+          errorFilledBg: "#c62828",
+          errorFilledColor: "#ffffff",
+        },
         background: { default: "#12161b", paper: "#1a2027" },
       },
     },

@@ -103,7 +103,7 @@ function StudyScreen({ study }: { study: string }) {
       <Page
         title={status.title}
         subtitle={
-          <Row wrap>
+          <Row>
             <StatusChip status={status.status} />
             {study}
             {isCompact && ` · ${percent(status.share)} done`}
