@@ -1,7 +1,7 @@
 import { Box, Button, Card, Stack, Typography } from "@mui/material";
-import { withValues, type Output, type Study } from "../../engine/api/shared.ts";
+import { type Output } from "../../engine/api/shared.ts";
 import { plural, span } from "../app/format.ts";
-import { useOpenDraft } from "../design/draft.ts";
+import { onModel, useOpenDraft } from "../design/draft.ts";
 import { GuideButton } from "../design/guide.tsx";
 import { Columns, Hint, Row } from "../widgets/layout.tsx";
 
@@ -24,9 +24,6 @@ const themeOf = (template: Template) =>
   THEMES.find(({ systems }) => systems.includes(SYSTEMS[rankOf(template)]!))?.title ?? "Other studies";
 
 export const inGalleryOrder = (templates: Template[]) => templates.toSorted((a, b) => rankOf(a) - rankOf(b));
-
-export const onModel = (study: Study, model: string | null, kind = "model") =>
-  model === null ? study : withValues(study, { "mind.kind": kind, "mind.model": model });
 
 function TemplateCard({
   template: { study, modelKind },

@@ -5,7 +5,7 @@ import type { Study } from "../../engine/api/shared.ts";
 import { useAction } from "../api/queries.ts";
 import { DeviceSummary, ModelChooser, ServerChooser } from "../models/model-chooser.tsx";
 import { Heading, Hint, Page, Row, Section } from "../widgets/layout.tsx";
-import { OpenBundle } from "./open-bundle.tsx";
+import { OpenBundle } from "./open-buttons.tsx";
 import { inGalleryOrder, type Template } from "./template-gallery.tsx";
 
 const WIDTH = 920;

@@ -5,9 +5,9 @@ import { SANDBOX_FLAGS } from "../../electron/locate.ts";
 import { newFolder, ROOT } from "./files.ts";
 
 const SETTLING_MILLISECONDS = 1000;
-const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+export const SOFTWARE_GRAPHICS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 /** Only WebGL then goes through SwiftShader, which takes far longer over a page than plain software drawing. */
-const PLAIN_DRAWING = "--disable-gpu-compositing";
+export const PLAIN_DRAWING = "--disable-gpu-compositing";
 
 export interface Desktop {
   app: ElectronApplication;
@@ -22,28 +22,24 @@ export interface Desktop {
 }
 
 interface Options {
-  /** A packaged build. Otherwise the checkout runs. */
-  executable?: string;
   env?: Record<string, string>;
   folder?: string;
+  /** Named on the command line. */
+  files?: string[];
   /** A benchmark composites and animates the window as a user's is. A test saves that time. */
   isTimed?: boolean;
 }
 
-export async function launch({
-  executable,
-  env,
-  folder = newFolder(),
-  isTimed,
-}: Options = {}): Promise<Desktop> {
-  const app = await _electron.launch({
-    executablePath: executable ?? process.env.TEST_ELECTRON,
+/** The arguments and environment of an app that keeps everything in `folder`. */
+export function commandFor(folder: string, { env, files = [], isTimed }: Options = {}) {
+  return {
     args: [
-      ...(executable ? [] : [ROOT]),
+      ROOT,
       ...SOFTWARE_GRAPHICS,
       ...(isTimed ? [] : [PLAIN_DRAWING]),
       ...SANDBOX_FLAGS,
       `--user-data-dir=${join(folder, "profile")}`,
+      ...files,
     ],
     env: {
       ...(process.env as Record<string, string>),
@@ -51,6 +47,14 @@ export async function launch({
       POPULACE_MODELS: join(folder, "models"),
       ...env,
     },
+  };
+}
+
+export async function launch(options: Options = {}): Promise<Desktop> {
+  const { folder = newFolder(), isTimed } = options;
+  const app = await _electron.launch({
+    executablePath: process.env.TEST_ELECTRON,
+    ...commandFor(folder, options),
     chromiumSandbox: SANDBOX_FLAGS.length === 0,
   });
   const page = await app.firstWindow();
@@ -64,7 +68,16 @@ export async function launch({
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [picked] });
       dialog.showSaveDialog = async () => ({ canceled: false, filePath: picked });
     }, path);
-  return { app, page, folder, errors, pick, [Symbol.asyncDispose]: () => app.close() };
+  const quit = async () => {
+    // A study may still be running, and the app would then ask first. It may also have quit already.
+    await app
+      .evaluate(({ dialog }) => {
+        dialog.showMessageBox = async () => ({ response: 0, checkboxChecked: false });
+      })
+      .catch(() => undefined);
+    await app.close();
+  };
+  return { app, page, folder, errors, pick, [Symbol.asyncDispose]: quit };
 }
 
 export async function choose(page: Page, label: string, option: string): Promise<void> {
