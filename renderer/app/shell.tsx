@@ -11,6 +11,7 @@ import { Link, Outlet, useLocation, useRouteError } from "react-router";
 import icon from "../../assets/icons/icon.svg";
 import { messageOf } from "../../engine/api/shared.ts";
 import { useDraft } from "../design/draft.ts";
+import { SkipLink } from "../widgets/skip-link.tsx";
 import { DesktopLink } from "./desktop-link.tsx";
 import { EngineNotice, EngineTrouble, useEngineState } from "./engine-state.tsx";
 import { FileDrop } from "./file-drop.tsx";
@@ -58,8 +59,10 @@ export function Shell() {
   useWindowTitle();
   return (
     <Box sx={{ display: "flex", height: "100vh" }}>
+      <SkipLink />
       <Stack
         component="nav"
+        aria-label="Main"
         spacing={1}
         sx={{
           alignItems: "center",

@@ -1,15 +1,14 @@
 import AddIcon from "@mui/icons-material/Add";
-import { Button, Card, Stack, Typography } from "@mui/material";
-import type { Study } from "../../engine/api/shared.ts";
+import { Button, Typography } from "@mui/material";
 import { useAction, useEngine } from "../api/queries.ts";
-import { plural, span } from "../app/format.ts";
 import { onModel, useOpenDraft } from "../design/draft.ts";
 import { useModels } from "../models/model-chooser.tsx";
-import { WelcomePage } from "../models/models-page.tsx";
-import { Columns, Hint, Page, Row, Waiting } from "../widgets/layout.tsx";
+import { Page, Waiting } from "../widgets/layout.tsx";
 import { DraftList } from "./draft-list.tsx";
 import { OpenBundle, OpenStudyFile } from "./open-buttons.tsx";
 import { StudyList } from "./study-list.tsx";
+import { TemplateGallery } from "./template-gallery.tsx";
+import { WelcomePage } from "./welcome-page.tsx";
 
 function BlankStudy({ model }: { model: string | null }) {
   const openDraft = useOpenDraft();
@@ -22,43 +21,13 @@ function BlankStudy({ model }: { model: string | null }) {
   );
 }
 
-function TemplateCard({
-  study,
-  model,
-  modelKind,
-}: {
-  study: Study;
-  model: string | null;
-  modelKind: string;
-}) {
-  const openDraft = useOpenDraft();
-  const setUp = () => openDraft(onModel(study, model, modelKind));
-  return (
-    <Card component="section" aria-label={study.title} sx={{ p: 2.5 }}>
-      <Stack spacing={1.25}>
-        <Typography variant="h3">{study.title}</Typography>
-        <Typography variant="body2">{study.description}</Typography>
-        <Row>
-          <Button variant="contained" onClick={setUp}>
-            Set up
-          </Button>
-          <Hint>
-            {plural(study.population.agents, "agent")} · {plural(study.arms.length, "arm")} ·{" "}
-            {span(study.durationDays)}
-          </Hint>
-        </Row>
-      </Stack>
-    </Card>
-  );
-}
-
 export function HomePage() {
   const models = useModels();
   const templates = useEngine("templates", {});
   const studies = useEngine("studies", {});
   if (!models.data || !templates.data || !studies.data)
     return <Waiting error={models.error ?? templates.error ?? studies.error} />;
-  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage actions={<OpenBundle />} />;
+  if (!models.data.hasChosen && studies.data.length === 0) return <WelcomePage templates={templates.data} />;
   return (
     <Page
       title="Studies"
@@ -73,11 +42,7 @@ export function HomePage() {
       <StudyList />
       <DraftList />
       <Typography variant="h2">Start from a template</Typography>
-      <Columns minWidth={440}>
-        {templates.data.map(({ id, study, modelKind }) => (
-          <TemplateCard key={id} study={study} modelKind={modelKind} model={models.data.preferred} />
-        ))}
-      </Columns>
+      <TemplateGallery templates={templates.data} model={models.data.preferred} />
     </Page>
   );
 }

@@ -1,21 +1,15 @@
 import DownloadIcon from "@mui/icons-material/Download";
-import {
-  Button,
-  Link,
-  Table,
-  TableBody,
-  TableCell,
-  TableContainer,
-  TableHead,
-  TableRow,
-} from "@mui/material";
+import { Button, Link, Table, TableBody, TableCell, TableHead, TableRow } from "@mui/material";
 import { metricOf } from "../../engine/api/shared.ts";
 import { csvBlob, saveFile } from "../api/files.ts";
-import { difference, interval, measure, pValue, signed, withUnit } from "../app/format.ts";
+import { difference, interval, measure, pValue, signed } from "../app/format.ts";
 import { useDrill } from "../charts/drill.ts";
 import { Hint, Section } from "../widgets/layout.tsx";
+import { Scroller } from "../widgets/scroller.tsx";
 import { ArmName } from "./arm-name.tsx";
 import { isSignificant, provenance, type Results } from "./results.ts";
+
+const WRAPS_WHERE_NARROW = { "@container (max-width: 800px)": { "&&&": { whiteSpace: "normal" } } };
 
 const withValues = ({ study }: Results) =>
   study.references.filter(({ values }) => Object.keys(values).length > 0);
@@ -48,9 +42,10 @@ function OutcomeRows({
             sx={{ fontWeight: 600, verticalAlign: "top" }}
           >
             {outcome.title || outcome.id}
+            {unit !== "share" && <Hint>{unit}</Hint>}
           </TableCell>
         )}
-        <TableCell>
+        <TableCell sx={WRAPS_WHERE_NARROW}>
           <ArmName results={results} arm={arm.id} />
         </TableCell>
         <TableCell align="right">
@@ -60,7 +55,7 @@ function OutcomeRows({
             sx={{ font: "inherit" }}
             onClick={() => drill({ metric: outcome.metric, arm: arm.id, outcome: outcome.id })}
           >
-            {withUnit(measure(arm.outcomes[outcome.id]!.estimate, unit), unit)}
+            {measure(arm.outcomes[outcome.id]!.estimate, unit)}
           </Link>
         </TableCell>
         {withValues(results).map(({ label, values }) => (
@@ -71,9 +66,11 @@ function OutcomeRows({
         {results.arms.length > 1 && (
           <>
             <TableCell align="right" sx={{ fontWeight: isSignificant(effect) ? 700 : undefined }}>
-              {effect && signed(effect.estimate, unit)}
+              {effect && (unit === "share" ? signed : difference)(effect.estimate, unit)}
             </TableCell>
-            <TableCell align="right">{effect && interval(effect, unit)}</TableCell>
+            <TableCell align="right" sx={WRAPS_WHERE_NARROW}>
+              {effect && interval(effect, unit)}
+            </TableCell>
             <TableCell align="right">{effect && pValue(effect.pHolm)}</TableCell>
             <TableCell align="right">{effect?.replicates}</TableCell>
             {withEffects(results).map(({ label, effects }) => {
@@ -110,7 +107,7 @@ export function EffectsTable({ results }: { results: Results }) {
       title={versus ? "Effects" : "Outcomes"}
       subtitle={
         versus
-          ? `Each arm minus ${versus.title}. Bold effects have p below 0.05 after Holm's correction over the outcomes, and pp is percentage points.`
+          ? `Each arm minus “${versus.title}”. Bold effects have p below 0.05 after Holm's correction over the outcomes, and pp is percentage points.`
           : "With one arm there is nothing to compare."
       }
       actions={
@@ -121,7 +118,7 @@ export function EffectsTable({ results }: { results: Results }) {
         )
       }
     >
-      <TableContainer>
+      <Scroller label="Effects">
         <Table aria-label="Effects">
           <TableHead>
             <TableRow>
@@ -152,7 +149,7 @@ export function EffectsTable({ results }: { results: Results }) {
             ))}
           </TableBody>
         </Table>
-      </TableContainer>
+      </Scroller>
       <Hint>
         {[
           provenance(results),

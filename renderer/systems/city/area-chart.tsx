@@ -1,10 +1,12 @@
 import { interpolateViridis } from "d3-scale-chromatic";
 import { useState } from "react";
-import { ComposedChart, usePlotArea, YAxis } from "recharts";
+import { usePlotArea, YAxis } from "recharts";
 import { partId, type Metric } from "../../../engine/api/shared.ts";
 import { HOUR, moment, percent } from "../../app/format.ts";
 import { AXIS, MARGIN, TEXT, TimeAxis } from "../../charts/axes.tsx";
 import { ChartCard } from "../../charts/chart-card.tsx";
+import { amount, limits, timeColumn, words } from "../../charts/columns.tsx";
+import { ComposedChart } from "../../charts/plots.tsx";
 import { chartEnd, partsOf, provenance, type Results } from "../../study/results.ts";
 import { Select } from "../../widgets/select.tsx";
 
@@ -61,7 +63,7 @@ export function AreaChart({ results, metric }: { results: Results; metric: Metri
       value={id}
       options={results.arms.map((each) => [each.id, each.title])}
       onChange={setId}
-      sx={{ width: 140 }}
+      sx={{ minWidth: 140, maxWidth: 220 }}
     />
   );
   return (
@@ -72,6 +74,12 @@ export function AreaChart({ results, metric }: { results: Results; metric: Metri
       rows={all.flatMap(({ area, points }) =>
         points.map(({ estimate: mean, ...point }) => ({ arm: id, area, mean, ...point })),
       )}
+      columns={[
+        words("area", metric.by!.title),
+        timeColumn(end),
+        amount("mean", "Mean", metric.unit),
+        limits(metric.unit),
+      ]}
       controls={results.arms.length > 1 && choice}
     >
       <ComposedChart

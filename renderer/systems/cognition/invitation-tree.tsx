@@ -1,7 +1,8 @@
-import { ComposedChart, Scatter, useXAxisScale, useYAxisScale, YAxis } from "recharts";
+import { Scatter, useXAxisScale, useYAxisScale, YAxis } from "recharts";
 import type { Output } from "../../../engine/api/shared.ts";
 import { HOUR } from "../../app/format.ts";
 import { TEXT, TimeAxis } from "../../charts/axes.tsx";
+import { ComposedChart } from "../../charts/plots.tsx";
 
 export type Hearer = Output<"spread">["facts"][number]["hearers"][number];
 
@@ -25,7 +26,7 @@ const ROW_HEIGHT = 22;
 const ROOM = { top: 8, right: 110, bottom: 4, left: 16 };
 const AXIS_HEIGHT = 60;
 
-export function fateOf({ cameAt, accepted, how }: Hearer): keyof typeof FATES {
+export function fateOf({ cameAt, accepted, how }: Omit<Hearer, "companions">): keyof typeof FATES {
   if (how === "goal" || how === "source") return "source";
   if (cameAt !== null) return "came";
   return accepted === null ? "knew" : accepted ? "accepted" : "declined";
