@@ -1,7 +1,7 @@
 import { variablesOf } from "../kernel/system.ts";
-import { activeSystems } from "../study/declarations.ts";
-import { measurables } from "../study/names.ts";
-import type { Study } from "../study/schema.ts";
+import { activeSystems } from "../study/design/declarations.ts";
+import { measurables } from "../study/design/nameables.ts";
+import type { Study } from "../study/design/schema.ts";
 import { answered } from "../systems/survey/events.ts";
 import { meanAnswer, share } from "../systems/survey/wave.ts";
 import type { OpenRun } from "./open-run.ts";

@@ -1,7 +1,7 @@
 import type { StoredRun } from "../store/workspace.ts";
-import { modelOf, resolveArm, rulesCannotTellApart, usesMixture } from "../study/arms.ts";
-import { contrastsOf } from "../study/robustness.ts";
-import type { Study } from "../study/schema.ts";
+import { modelOf, resolveArm, rulesCannotTellApart, usesMixture } from "../study/design/arms.ts";
+import { contrastsOf } from "../study/variants/robustness.ts";
+import type { Study } from "../study/design/schema.ts";
 import { holm, meanInterval, pValue, type Interval } from "./intervals.ts";
 
 const INTERVAL_MEANING =

@@ -1,6 +1,6 @@
 import { mean } from "simple-statistics";
-import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
-import type { Study } from "../study/schema.ts";
+import { resolveArm, rulesCannotTellApart, versusOf } from "../study/design/arms.ts";
+import type { Study } from "../study/design/schema.ts";
 import { outcomeValues, overOutcomes, replicatesInAll, type Finished } from "./effects.ts";
 import { crossedFactors } from "./variance.ts";
 

@@ -3,9 +3,9 @@ import { errorOf, noAudits, pooled, showsDrift } from "../minds/mixture/audit.ts
 import { noAnswers, type Answered, type QuestionRecord } from "../minds/mixture/record.ts";
 import { toleranceOf } from "../minds/mixture/settings.ts";
 import type { StoredRun } from "../store/workspace.ts";
-import { backingsIn } from "../study/backing.ts";
-import { activeSystems } from "../study/declarations.ts";
-import type { Study } from "../study/schema.ts";
+import { backingsIn } from "../study/run/backing.ts";
+import { activeSystems } from "../study/design/declarations.ts";
+import type { Study } from "../study/design/schema.ts";
 import { RUN, type ExportedRun, type Table } from "./export/tables.ts";
 
 const groupInWords = (group: string) =>

@@ -6,9 +6,9 @@ import { variablesOf, type ActiveSystem } from "../kernel/system.ts";
 import type { HistoryView } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { activeSystems } from "../study/declarations.ts";
-import { isCompact, refuseCrowd } from "../study/size.ts";
-import { Stage } from "../study/stage.ts";
+import { activeSystems } from "../study/design/declarations.ts";
+import { isCompact, refuseCrowd } from "../study/design/size.ts";
+import { Stage } from "../study/run/stage.ts";
 
 /** One run as of any moment, for the side panel, interviews and surveys. It only reads. */
 export class OpenRun {

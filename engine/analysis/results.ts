@@ -5,13 +5,13 @@ import type { Metric } from "../kernel/metric.ts";
 import type { AnswerQuality, Sample } from "../store/history-view.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
-import { resolveArm, rulesCannotTellApart, versusOf } from "../study/arms.ts";
-import { backingOf } from "../study/backing.ts";
-import { metricsOf } from "../study/declarations.ts";
-import { deviationsOf } from "../study/freeze.ts";
-import { comparedItems } from "../study/held-out.ts";
-import { measurables } from "../study/names.ts";
-import { sumDecisions } from "../study/status.ts";
+import { resolveArm, rulesCannotTellApart, versusOf } from "../study/design/arms.ts";
+import { backingOf } from "../study/run/backing.ts";
+import { metricsOf } from "../study/design/declarations.ts";
+import { deviationsOf } from "../study/design/freeze.ts";
+import { comparedItems } from "../study/design/held-out.ts";
+import { measurables } from "../study/design/nameables.ts";
+import { sumDecisions } from "../study/queue/status.ts";
 import {
   effectsOf,
   intervalMeaningOf,

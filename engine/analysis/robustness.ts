@@ -1,6 +1,6 @@
 import { mean, sum } from "simple-statistics";
-import { ORIGINAL, PLACEBO, variationIn, VARIATIONS } from "../study/robustness.ts";
-import type { Arm, Study } from "../study/schema.ts";
+import { ORIGINAL, PLACEBO, variationIn, VARIATIONS } from "../study/variants/robustness.ts";
+import type { Arm, Study } from "../study/design/schema.ts";
 import { effectsOf, pairedDifferences, replicatesInAll, WORDING_ONLY, type Finished } from "./effects.ts";
 import { termsOf } from "./factors.ts";
 import { excludesZero, FEWEST_REPLICATES, meanInterval, type Interval } from "./intervals.ts";

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { mean } from "simple-statistics";
 import type { Workspace } from "../store/workspace.ts";
-import { resolveArm, rulesCannotTellApart } from "../study/arms.ts";
-import { contrastsOf } from "../study/robustness.ts";
+import { resolveArm, rulesCannotTellApart } from "../study/design/arms.ts";
+import { contrastsOf } from "../study/variants/robustness.ts";
 import { finalValues } from "./agent-measures.ts";
 import { untouched } from "./effects.ts";
 import { grouping, groupOf, MOST_GROUPS, type Group } from "./groups.ts";

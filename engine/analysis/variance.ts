@@ -1,5 +1,5 @@
 import { mean, sum } from "simple-statistics";
-import type { Study } from "../study/schema.ts";
+import type { Study } from "../study/design/schema.ts";
 import { outcomeValues, replicatesInAll, type Finished } from "./effects.ts";
 import { FEWEST_REPLICATES } from "./intervals.ts";
 

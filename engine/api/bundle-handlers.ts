@@ -8,7 +8,7 @@ import { openBundle, withOpenBundle } from "../bundle/open.ts";
 import { findRecording, readRecordings, recordingPath } from "../bundle/recordings.ts";
 import { isWithheld } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { replayStudy } from "../study/replay.ts";
+import { replayStudy } from "../study/run/replay.ts";
 import { handler, identifier, pathOrAddress } from "./handler.ts";
 import { jobs } from "./study-handlers.ts";
 

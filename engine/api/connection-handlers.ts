@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { parseQueueUrl, partsOf } from "../cluster/address.ts";
 import { departureTo } from "../minds/remote/in-words.ts";
-import { modelsOf, resolveArm } from "../study/arms.ts";
-import { studySchema, type Study } from "../study/schema.ts";
-import { reasonToStay } from "../study/staying.ts";
+import { modelsOf, resolveArm } from "../study/design/arms.ts";
+import { studySchema, type Study } from "../study/design/schema.ts";
+import { reasonToStay } from "../study/queue/reason-to-stay.ts";
 import { queue } from "./cluster-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { handler } from "./handler.ts";

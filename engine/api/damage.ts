@@ -1,5 +1,5 @@
 import { DAMAGED_FILE, InputError, PopulaceError, toFailure } from "../errors.ts";
-import { invalidStudy } from "../study/check.ts";
+import { invalidStudy } from "../study/design/check.ts";
 import type { Engine } from "./engine.ts";
 import { checkIn, requireModels } from "./starting.ts";
 

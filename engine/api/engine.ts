@@ -16,7 +16,7 @@ import { ModelSlot } from "../minds/model-slot.ts";
 import { ModelLibrary } from "../minds/models/library.ts";
 import { ModelServers } from "../minds/remote/servers.ts";
 import { Workspace } from "../store/workspace.ts";
-import { RunQueue } from "../study/queue.ts";
+import { RunQueue } from "../study/queue/run-queue.ts";
 import { Imports } from "./imports.ts";
 
 export interface EngineOptions {

@@ -10,7 +10,7 @@ import { overviewOf } from "../fieldwork/overview.ts";
 import { surveyJob } from "../fieldwork/survey-job.ts";
 import { roundSource } from "../fieldwork/orders.ts";
 import { comparedAnswers, rankAnswers } from "../fieldwork/ranking.ts";
-import { MOST_QUESTIONS } from "../study/schema.ts";
+import { MOST_QUESTIONS } from "../study/design/schema.ts";
 import { LONGEST_QUESTION, MOST_OPTIONS } from "../systems/survey/questionnaire.ts";
 import type { Engine } from "./engine.ts";
 import { handler, identifier, page, pathOrAddress, wholeNumber } from "./handler.ts";

@@ -1,8 +1,8 @@
 import { effectsOf, untouched } from "../analysis/effects.ts";
 import { mixtureOf } from "../analysis/mixture.ts";
 import { varianceOf } from "../analysis/variance.ts";
-import { resolveArm } from "../study/arms.ts";
-import { describeStudy } from "../study/status.ts";
+import { resolveArm } from "../study/design/arms.ts";
+import { describeStudy } from "../study/queue/status.ts";
 import { hostBundleHandlers } from "./bundle-handlers.ts";
 import { exportHandlers } from "./export-handlers.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";

@@ -11,7 +11,7 @@ import { LARGEST_MAP_BYTES } from "../inputs/osm/read.ts";
 import { importQuestionnaire } from "../inputs/surveyjs.ts";
 import type { Bounds } from "../kernel/city-map.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
-import { RunThread } from "../study/run-thread.ts";
+import { RunThread } from "../study/queue/run-thread.ts";
 import { LONGEST_TITLE, titleOf } from "../wording.ts";
 import { PeopleImport } from "./people-import.ts";
 

@@ -5,9 +5,9 @@ import { isShipped } from "../inputs/catalogue.ts";
 import { unpackMap, unpackScenery } from "../inputs/city/city.ts";
 import { shippedFile } from "../inputs/city/shipped.ts";
 import { givenMapping } from "../inputs/people/mapping.ts";
-import { checkStudy } from "../study/check.ts";
-import { sampleSummary } from "../study/sample-summary.ts";
-import { requireUnneeded } from "../study/needs.ts";
+import { checkStudy } from "../study/design/check.ts";
+import { sampleSummary } from "../study/design/sample-summary.ts";
+import { requireUnneeded } from "../study/queue/needed-by-unfinished.ts";
 import { handler, identifier } from "./handler.ts";
 
 export const title = z.string().trim().min(1, "must not be empty").max(100);

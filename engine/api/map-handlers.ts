@@ -6,9 +6,9 @@ import { flowsAt } from "../analysis/map/flows.ts";
 import { frameAt } from "../analysis/map/frame.ts";
 import { hoursToSeconds } from "../kernel/calendar.ts";
 import type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
-import { fieldsIn } from "../study/declarations.ts";
-import { valueAt } from "../study/paths.ts";
-import { INTERVENTIONS, type Study } from "../study/schema.ts";
+import { fieldsIn } from "../study/design/declarations.ts";
+import { valueAt } from "../study/design/paths.ts";
+import { INTERVENTIONS, type Study } from "../study/design/schema.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
 
 const run = identifier;

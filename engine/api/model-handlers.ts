@@ -5,7 +5,7 @@ import { mostCalls, SIZES } from "../fitness/probe.ts";
 import { detectDevice, fitOn } from "../minds/llama/device.ts";
 import { tuningFor, tuningInWords } from "../minds/llama/tuning.ts";
 import { isHubReference } from "../minds/models/downloads.ts";
-import { requireUnneeded } from "../study/needs.ts";
+import { requireUnneeded } from "../study/queue/needed-by-unfinished.ts";
 import type { Engine } from "./engine.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 

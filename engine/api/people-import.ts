@@ -14,7 +14,7 @@ import {
 import type { OpenTable, TableSource } from "../inputs/people/open-table.ts";
 import type { TableFile } from "../inputs/people/sheet.ts";
 import { idFor, type Workspace } from "../store/workspace.ts";
-import { RunThread } from "../study/run-thread.ts";
+import { RunThread } from "../study/queue/run-thread.ts";
 import { count } from "../wording.ts";
 
 export const AS_PROPOSED: GivenMapping = { version: MAPPING_VERSION, columns: [] };

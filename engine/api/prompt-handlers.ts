@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { resolveArm } from "../study/arms.ts";
-import { parseStudy } from "../study/check.ts";
-import { leaksIn } from "../study/leaks.ts";
-import { previewPrompts } from "../study/preview.ts";
-import { promptIssues } from "../study/prompt-issues.ts";
-import { populationOf, promptTemplatesOf } from "../study/prompt-templates.ts";
-import { studySchema } from "../study/schema.ts";
+import { resolveArm } from "../study/design/arms.ts";
+import { parseStudy } from "../study/design/check.ts";
+import { leaksIn } from "../study/design/leaks.ts";
+import { previewPrompts } from "../study/design/prompt-preview.ts";
+import { promptIssues } from "../study/design/prompt-issues.ts";
+import { populationOf, promptTemplatesOf } from "../study/design/prompt-templates.ts";
+import { studySchema } from "../study/design/schema.ts";
 import { handler, identifier, wholeNumber } from "./handler.ts";
 
 const document = z.unknown();

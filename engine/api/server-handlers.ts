@@ -4,7 +4,7 @@ import { hasChanged } from "../minds/remote/connection-test.ts";
 import { abilitiesInWords, hostsOf } from "../minds/remote/in-words.ts";
 import { ModelNotChosen } from "../minds/remote/probe.ts";
 import { apiKey, DEFAULTS, MOST, serverSettings } from "../minds/remote/settings.ts";
-import { modelsOf } from "../study/arms.ts";
+import { modelsOf } from "../study/design/arms.ts";
 import { handler, pathOrAddress } from "./handler.ts";
 
 const reference = pathOrAddress;

@@ -1,10 +1,10 @@
 import { fitnessWarnings } from "../fitness/kept.ts";
-import { embeddersOf, modelsOf, planRuns } from "../study/arms.ts";
-import { branchIssues } from "../study/branch.ts";
-import { checkStudy, invalidStudy, type Checked } from "../study/check.ts";
-import type { Study } from "../study/schema.ts";
-import { memoryIssues } from "../study/size.ts";
-import { serverWarnings } from "../study/spending-cap.ts";
+import { embeddersOf, modelsOf, planRuns } from "../study/design/arms.ts";
+import { branchIssues } from "../study/variants/branch.ts";
+import { checkStudy, invalidStudy, type Checked } from "../study/design/check.ts";
+import type { Study } from "../study/design/schema.ts";
+import { memoryIssues } from "../study/design/size.ts";
+import { serverWarnings } from "../study/queue/spending-cap.ts";
 import { reachQueue } from "./cluster-handlers.ts";
 import type { Engine } from "./engine.ts";
 import { withQuota } from "./timing.ts";

@@ -4,9 +4,9 @@ import { InputError } from "../errors.ts";
 import { modelsFolder } from "../installation.ts";
 import { isHubReference } from "../minds/models/downloads.ts";
 import { bytesAt } from "../store/disk-use.ts";
-import { modelsOf } from "../study/arms.ts";
-import { neededIn } from "../study/needs.ts";
-import { statusOf } from "../study/status.ts";
+import { modelsOf } from "../study/design/arms.ts";
+import { neededIn } from "../study/queue/needed-by-unfinished.ts";
+import { statusOf } from "../study/queue/status.ts";
 import type { Engine } from "./engine.ts";
 import { handler } from "./handler.ts";
 

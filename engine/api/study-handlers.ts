@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
 import { RunFile } from "../store/run-file.ts";
-import { modelsOf } from "../study/arms.ts";
-import { requireNoWaitingBranch } from "../study/branch.ts";
-import { interveneByHand } from "../study/by-hand.ts";
-import { callsWithin } from "../study/quota.ts";
-import { studySchema } from "../study/schema.ts";
-import { describeStudy } from "../study/status.ts";
+import { modelsOf } from "../study/design/arms.ts";
+import { requireNoWaitingBranch } from "../study/variants/branch.ts";
+import { interveneByHand } from "../study/queue/by-hand.ts";
+import { callsWithin } from "../study/planning/quota.ts";
+import { studySchema } from "../study/design/schema.ts";
+import { describeStudy } from "../study/queue/status.ts";
 import { queue as queueUrl, reachQueue } from "./cluster-handlers.ts";
 import { resetDamaged } from "./damage.ts";
 import type { Engine } from "./engine.ts";

@@ -1,9 +1,9 @@
 import { PopulaceError } from "../errors.ts";
 import { isServerReference } from "../minds/remote/address.ts";
-import { modelOf, modelsOf, resolveArm } from "../study/arms.ts";
-import { estimate, notingSpeed, pilot, type Machine } from "../study/estimate.ts";
-import { needsQuota, quotaFor } from "../study/quota.ts";
-import type { Study } from "../study/schema.ts";
+import { modelOf, modelsOf, resolveArm } from "../study/design/arms.ts";
+import { estimate, notingSpeed, pilot, type Machine } from "../study/planning/estimate.ts";
+import { needsQuota, quotaFor } from "../study/planning/quota.ts";
+import type { Study } from "../study/design/schema.ts";
 import type { Engine } from "./engine.ts";
 
 /** Nothing, if one of the study's models has not been timed here. */

@@ -2,7 +2,7 @@ import type { Secrets } from "../connections/secrets.ts";
 import type { Fieldwork } from "../fieldwork/fieldwork.ts";
 import type { Facilities } from "../fieldwork/facilities.ts";
 import type { ModelSource } from "../minds/language-model.ts";
-import type { RunQueue } from "../study/queue.ts";
+import type { RunQueue } from "../study/queue/run-queue.ts";
 
 /** What the bridge needs of the engine. */
 export interface BridgeMeans extends Facilities {

@@ -2,7 +2,7 @@ import { InputError, PopulaceError } from "../errors.ts";
 import { interview } from "../fieldwork/interview.ts";
 import type { RoundRows } from "../fieldwork/orders.ts";
 import { surveyJob } from "../fieldwork/survey-job.ts";
-import { modelOf, resolveArm } from "../study/arms.ts";
+import { modelOf, resolveArm } from "../study/design/arms.ts";
 import { count } from "../wording.ts";
 import type { BridgeMeans } from "./means.ts";
 import type { RequestOf } from "./requests.ts";

@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../errors.ts";
 import { RunFile } from "../store/run-file.ts";
-import { checkStudy } from "../study/check.ts";
-import { receiptIn, recordLetter, timeOf, type Letter, type Receipt } from "../study/outside.ts";
-import { refuseCrowd } from "../study/size.ts";
-import { alone } from "../study/waves.ts";
+import { checkStudy } from "../study/design/check.ts";
+import { receiptIn, recordLetter, timeOf, type Letter, type Receipt } from "../study/run/outside-letters.ts";
+import { refuseCrowd } from "../study/design/size.ts";
+import { alone } from "../study/design/waves.ts";
 import type { BridgeMeans } from "./means.ts";
 import type { RequestOf } from "./requests.ts";
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { RunTail } from "../store/run-tail.ts";
 import type { StoredRun, Workspace } from "../store/workspace.ts";
-import type { LiveRuns } from "../study/live-runs.ts";
+import type { LiveRuns } from "../study/queue/live-runs.ts";
 import type { Link } from "./link.ts";
 import type { BridgeSettings, StreamName } from "./settings.ts";
 import { START, STREAMS, type Cursor } from "./streams.ts";

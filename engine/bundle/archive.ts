@@ -9,7 +9,7 @@ import type { z } from "zod";
 import { excessIn, STOP_EARLY } from "../inputs/json.ts";
 import { UnpackedSize } from "../inputs/unpacking.ts";
 import { VERSION } from "../installation.ts";
-import { valueAt } from "../study/paths.ts";
+import { valueAt } from "../study/design/paths.ts";
 import { count } from "../wording.ts";
 import {
   BUNDLE_FORMAT,

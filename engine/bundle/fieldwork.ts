@@ -2,7 +2,7 @@ import { z } from "zod";
 import { roundOf, roundSource, type RoundOrder, type RoundRows } from "../fieldwork/orders.ts";
 import { timingSettings } from "../kernel/timeline.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { withoutPaths } from "../study/portable.ts";
+import { withoutPaths } from "../study/design/portable.ts";
 import { questionnaires } from "../systems/survey/questionnaire.ts";
 
 const ROW_KINDS = ["response", "decision", "exchange", "ranking", "label"] satisfies (keyof RoundRows)[];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../errors.ts";
-import type { PlannedRun } from "../study/arms.ts";
+import type { PlannedRun } from "../study/design/arms.ts";
 
 export const BUNDLE_FORMAT = "populace-bundle";
 export const BUNDLE_VERSION = 1;

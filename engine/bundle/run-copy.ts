@@ -1,7 +1,7 @@
 import { openDatabase } from "../store/database.ts";
 import { RUN_FORMAT } from "../store/formats.ts";
 import type { RunHeader } from "../store/run-file.ts";
-import { withoutPaths } from "../study/portable.ts";
+import { withoutPaths } from "../study/design/portable.ts";
 
 /** The tables with nothing about a single agent. Words that a model wrote can repeat a persona, and states can be a trait. */
 const AGGREGATE_TABLES = ["metrics", "by_hand"];

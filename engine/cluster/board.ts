@@ -4,7 +4,7 @@ import type { Redis } from "ioredis";
 import { z } from "zod";
 import { progressSchema, resultSchema } from "../bundle/format.ts";
 import type { Failure, Settled } from "../errors.ts";
-import type { RunProgress, RunResult } from "../study/run.ts";
+import type { RunProgress, RunResult } from "../study/run/execute-run.ts";
 import { KEPT_SECONDS, Parcels } from "./parcels.ts";
 import { keyOf, readAs, settledOf } from "./protocol.ts";
 

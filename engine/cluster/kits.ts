@@ -4,8 +4,8 @@ import type { Catalogue } from "../inputs/catalogue.ts";
 import type { Input } from "../inputs/input.ts";
 import { RunFile } from "../store/run-file.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { inputsOf } from "../study/declarations.ts";
-import type { Study } from "../study/schema.ts";
+import { inputsOf } from "../study/design/declarations.ts";
+import type { Study } from "../study/design/schema.ts";
 import type { Board } from "./board.ts";
 import type { Kit } from "./protocol.ts";
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Settled } from "../errors.ts";
 import type { Input, RunInputs } from "../inputs/input.ts";
 import type { WeighRequest, WriteRequest } from "../minds/language-model.ts";
-import type { Study } from "../study/schema.ts";
+import type { Study } from "../study/design/schema.ts";
 
 export const PREFIX = "populace";
 

@@ -9,8 +9,8 @@ import { embeddingRelevance, passingVectors } from "../minds/embeddings.ts";
 import type { LanguageModel, LoadedModel } from "../minds/language-model.ts";
 import type { ModelSlot } from "../minds/model-slot.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { embedderOf } from "../study/declarations.ts";
-import type { Study } from "../study/schema.ts";
+import { embedderOf } from "../study/design/declarations.ts";
+import type { Study } from "../study/design/schema.ts";
 
 /** What asking after the fact needs of the engine. */
 export interface Facilities {

@@ -11,7 +11,7 @@ import {
   type Prompt,
 } from "../minds/language-model.ts";
 import { tidy } from "../minds/reading.ts";
-import { fill } from "../minds/templates.ts";
+import { fill } from "../minds/prompts/templates.ts";
 import type { DrawnOn, Exchange } from "../store/transcripts.ts";
 import { relevanceFor, selvesAt, withModel, type Facilities } from "./facilities.ts";
 

@@ -1,5 +1,5 @@
 import type { Workspace } from "../store/workspace.ts";
-import { resolveArm } from "../study/arms.ts";
+import { resolveArm } from "../study/design/arms.ts";
 import { asksOf, type Questionnaire } from "../systems/survey/questionnaire.ts";
 import type { Fieldwork } from "./fieldwork.ts";
 import { roundSource } from "./orders.ts";

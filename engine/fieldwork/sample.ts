@@ -2,8 +2,8 @@ import type { OpenRun } from "../analysis/open-run.ts";
 import { InputError } from "../errors.ts";
 import { Random } from "../kernel/random.ts";
 import { targetsOf } from "../kernel/timeline.ts";
-import { parseStudy } from "../study/check.ts";
-import { withWave } from "../study/waves.ts";
+import { parseStudy } from "../study/design/check.ts";
+import { withWave } from "../study/design/waves.ts";
 import type { Parameters } from "../systems/survey/system.ts";
 import type { Facilities } from "./facilities.ts";
 

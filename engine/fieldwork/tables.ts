@@ -4,7 +4,7 @@ import { decisionsTable } from "../analysis/export/decision-tables.ts";
 import { labelOf, type Column, type People } from "../kernel/people.ts";
 import type { Exchange } from "../store/transcripts.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { resolveArm } from "../study/arms.ts";
+import { resolveArm } from "../study/design/arms.ts";
 import { asksOf, type Questionnaire } from "../systems/survey/questionnaire.ts";
 import { roundSource, type RoundRows } from "./orders.ts";
 import { rankingsOf } from "./ranking.ts";

@@ -3,7 +3,7 @@ import { PopulaceError, toFailure, type Failure, type Settled } from "../errors.
 import { beingChecked, type ModelSlot } from "../minds/model-slot.ts";
 import { mindSettings } from "../minds/settings.ts";
 import type { ModelRecords } from "../store/model-records.ts";
-import { notingSpeed } from "../study/estimate.ts";
+import { notingSpeed } from "../study/planning/estimate.ts";
 import { examine, type Progress } from "./examination.ts";
 import { keepReport } from "./kept.ts";
 import { mostCalls, type Size } from "./probe.ts";

@@ -1,9 +1,9 @@
 import { sum } from "simple-statistics";
 import { SHIPPED_ONLY } from "../inputs/catalogue.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
-import { smallStage } from "../study/rehearsal.ts";
-import { runUnrecorded } from "../study/stage.ts";
-import { readTemplate } from "../study/study-file.ts";
+import { smallStage } from "../study/planning/rehearsal.ts";
+import { runUnrecorded } from "../study/run/stage.ts";
+import { readTemplate } from "../study/design/study-file.ts";
 import { figureOf, type Figure } from "./figure.ts";
 import { overClusters } from "./measure.ts";
 import type { Method } from "./methods.ts";

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { ModelRecords } from "../store/model-records.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { modelOf, resolveArm } from "../study/arms.ts";
-import type { Study } from "../study/schema.ts";
+import { modelOf, resolveArm } from "../study/design/arms.ts";
+import type { Study } from "../study/design/schema.ts";
 import { METHOD_NAMES } from "./methods.ts";
 import { REPORT_VERSION, type FitnessReport } from "./report.ts";
 

@@ -5,10 +5,10 @@ import type { OpenTable } from "../inputs/people/open-table.ts";
 import type { Embedder } from "../minds/embeddings.ts";
 import type { LanguageModel } from "../minds/language-model.ts";
 import { pack } from "../minds/mixture/frozen.ts";
-import { distil } from "../study/distil.ts";
-import type { HostCalls, WorkerCalls } from "../study/run-thread.ts";
-import { executeRun, replayRun } from "../study/run.ts";
-import { ThreadCrew } from "../study/thread-crew.ts";
+import { distil } from "../study/teaching/distil.ts";
+import type { HostCalls, WorkerCalls } from "../study/queue/run-thread.ts";
+import { executeRun, replayRun } from "../study/run/execute-run.ts";
+import { ThreadCrew } from "../study/run/thread-crew.ts";
 import { biographyOf } from "../systems/crowd/biography.ts";
 
 const model: LanguageModel & Embedder = {

@@ -1,7 +1,7 @@
 import type { Engine } from "../api/engine.ts";
 import { toFailure, type Failure } from "../errors.ts";
 import type { StudyState } from "../store/workspace.ts";
-import type { Sitting } from "../study/sitting.ts";
+import type { Sitting } from "../study/queue/sitting.ts";
 
 const REPORT_MILLISECONDS = 1000;
 

@@ -1,8 +1,9 @@
 import { mean, sum } from "simple-statistics";
 import { toFailure } from "../errors.ts";
+import { totalVariation } from "../kernel/shares.ts";
 import { CANNOT_WEIGH, type LanguageModel, type Prompt, type PromptOwner } from "./language-model.ts";
-import { Phrasing } from "./phrasing.ts";
-import type { Presentation } from "./presentation.ts";
+import { Phrasing } from "./prompts/phrasing.ts";
+import type { Presentation } from "./prompts/presentation.ts";
 import type { MindSettings } from "./settings.ts";
 
 const LABEL_TOKENS = 8;
@@ -71,10 +72,6 @@ export async function readLabels(asking: Asking, presentation: Presentation): Pr
     ? statedWeights(text, labels)
     : labels.map((label) => Number(label === text.trim()));
   return { ...presentation, cached, weights, text };
-}
-
-function totalVariation(a: number[], b: number[]): number {
-  return sum(a.map((weight, option) => Math.abs(weight - b[option]!))) / 2;
 }
 
 /** Nothing but a weight for each label is a reply. The cache's JSON turns what is not finite into `null`. */

@@ -1,6 +1,6 @@
 import type { InReport } from "../kernel/system.ts";
-import { activeSystems } from "../study/declarations.ts";
-import type { Study } from "../study/schema.ts";
+import { activeSystems } from "../study/design/declarations.ts";
+import type { Study } from "../study/design/schema.ts";
 
 /** What the study's systems say of themselves, with paths from the top of the study. */
 export function inReportOf(study: Study): InReport {

@@ -6,9 +6,9 @@ import type { Facilities } from "../fieldwork/facilities.ts";
 import { metricOf } from "../kernel/metric.ts";
 import type { RunHeader } from "../store/run-file.ts";
 import type { StoredRun } from "../store/workspace.ts";
-import { resolveArm, versusOf } from "../study/arms.ts";
-import { withoutPaths } from "../study/portable.ts";
-import type { RunResult } from "../study/run.ts";
+import { resolveArm, versusOf } from "../study/design/arms.ts";
+import { withoutPaths } from "../study/design/portable.ts";
+import type { RunResult } from "../study/run/execute-run.ts";
 import type { Sentence } from "./blocks.ts";
 import { joined } from "./numbers.ts";
 

@@ -1,8 +1,8 @@
 import type { Field } from "../kernel/parameters.ts";
-import { fieldsIn } from "../study/declarations.ts";
-import { isUsed } from "../study/fields.ts";
-import { valueAt } from "../study/paths.ts";
-import type { Study } from "../study/schema.ts";
+import { fieldsIn } from "../study/design/declarations.ts";
+import { isUsed } from "../study/design/fields.ts";
+import { valueAt } from "../study/design/paths.ts";
+import type { Study } from "../study/design/schema.ts";
 import { table, type Block } from "./blocks.ts";
 import { plural } from "./numbers.ts";
 

@@ -6,6 +6,7 @@ import { useModels } from "../models/model-chooser.tsx";
 import { Page, Waiting } from "../widgets/layout.tsx";
 import { DraftList } from "./draft-list.tsx";
 import { OpenBundle, OpenStudyFile } from "./open-buttons.tsx";
+import { Recordings } from "./recordings.tsx";
 import { StudyList } from "./study-list.tsx";
 import { TemplateGallery } from "./template-gallery.tsx";
 import { WelcomePage } from "./welcome-page.tsx";
@@ -43,6 +44,7 @@ export function HomePage() {
       <DraftList />
       <Typography variant="h2">Start from a template</Typography>
       <TemplateGallery templates={templates.data} model={models.data.preferred} />
+      <Recordings />
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import { useAction } from "../api/queries.ts";
 import { DeviceSummary, ModelChooser, ServerChooser } from "../models/model-chooser.tsx";
 import { Heading, Hint, Page, Row, Section } from "../widgets/layout.tsx";
 import { OpenBundle } from "./open-buttons.tsx";
+import { Recordings } from "./recordings.tsx";
 import { inGalleryOrder, type Template } from "./template-gallery.tsx";
 
 const WIDTH = 920;
@@ -56,6 +57,7 @@ export function WelcomePage({ templates }: { templates: Template[] }) {
       maxWidth={WIDTH}
     >
       <FirstStudy study={inGalleryOrder(templates)[0]!.study} />
+      <Recordings />
       <Heading level="h2" title="Or let a language model decide" />
       <DeviceSummary isBrief />
       <ModelChooser />

@@ -1,5 +1,5 @@
-import { withValues } from "../../engine/study/paths.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { openLab } from "../support/lab.ts";
 import { costOf, medianCostOf } from "./commands.ts";
 import { judge } from "./target.ts";

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { SHIPPED_ONLY } from "../../engine/inputs/catalogue.ts";
-import { planRuns } from "../../engine/study/arms.ts";
-import { parseStudy } from "../../engine/study/check.ts";
-import { inputsOf } from "../../engine/study/declarations.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import { executeRun } from "../../engine/study/run.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { planRuns } from "../../engine/study/design/arms.ts";
+import { parseStudy } from "../../engine/study/design/check.ts";
+import { inputsOf } from "../../engine/study/design/declarations.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { executeRun } from "../../engine/study/run/execute-run.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { newFolder } from "../support/files.ts";
 import { judge } from "./target.ts";
 

@@ -11,8 +11,8 @@ import { tuningInWords } from "../../engine/minds/llama/tuning.ts";
 import { ModelMind } from "../../engine/minds/model-mind.ts";
 import { modelName } from "../../engine/minds/models/gguf-file.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
-import { smallStage } from "../../engine/study/rehearsal.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { smallStage } from "../../engine/study/planning/rehearsal.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { PromptSpeed } from "./prompt-speed.ts";
 import { usualMethod } from "./usual-method.ts";
 

@@ -2,9 +2,9 @@ import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Field } from "../../engine/kernel/parameters.ts";
-import { declarations } from "../../engine/study/declarations.ts";
-import { membersOf } from "../../engine/study/fields.ts";
-import { templateIds } from "../../engine/study/study-file.ts";
+import { declarations } from "../../engine/study/design/declarations.ts";
+import { membersOf } from "../../engine/study/design/fields.ts";
+import { templateIds } from "../../engine/study/design/study-file.ts";
 import { ROOT } from "../support/files.ts";
 
 const read = (pattern: string) =>

@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import { expect, test } from "vitest";
-import { templateIds } from "../../engine/study/study-file.ts";
+import { templateIds } from "../../engine/study/design/study-file.ts";
 import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { MIXED_MIND } from "../support/teacher.ts";

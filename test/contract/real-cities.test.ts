@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../engine/kernel/calendar.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { readLeg } from "../../engine/systems/city/events.ts";
 import { expectLawfulMovement, live } from "../support/city-life.ts";
 import { openLab, stageOf } from "../support/lab.ts";

@@ -6,13 +6,13 @@ import type { Mind } from "../../engine/kernel/question.ts";
 import { scheduleSettings } from "../../engine/kernel/schedule.ts";
 import { fieldsOf } from "../../engine/kernel/parameters.ts";
 import { variablesOf } from "../../engine/kernel/system.ts";
-import { once } from "../../engine/minds/mixture/once.ts";
+import { memoized } from "../../engine/minds/mixture/memoized.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
-import { activeSystems, metricsOf } from "../../engine/study/declarations.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import type { Study } from "../../engine/study/schema.ts";
-import { runUnrecorded } from "../../engine/study/stage.ts";
-import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
+import { activeSystems, metricsOf } from "../../engine/study/design/declarations.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import type { Study } from "../../engine/study/design/schema.ts";
+import { runUnrecorded } from "../../engine/study/run/stage.ts";
+import { readTemplate, templateIds } from "../../engine/study/design/study-file.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
 import { historyOf, smokeOf, stageOf } from "../support/lab.ts";
 import { STORM } from "../support/platform.ts";
@@ -56,7 +56,7 @@ async function recordedBy(study: Study) {
   return found;
 }
 
-const recordedInTemplate = once((id: string) => recordedBy(quickVersion(id, {})));
+const recordedInTemplate = memoized((id: string) => recordedBy(quickVersion(id, {})));
 
 describe.each(templateIds())("template %s", (id) => {
   test.each(ORDERS)(

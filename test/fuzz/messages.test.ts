@@ -65,7 +65,7 @@ fuzz(
       model: scriptedModel({ write: () => text }),
       mind: { ...study.mind, reading: reading as keyof typeof REPLIES },
       opening: { instructions: "", context: "" },
-      owner: { run: "", agent: 0 },
+      owner: { cohort: "", agent: 0 },
       seed: 1,
     };
     const { verdict } = await readChoice(asking, [

@@ -8,7 +8,7 @@ import { OpenTable } from "../../engine/inputs/people/open-table.ts";
 import { importQuestionnaire } from "../../engine/inputs/surveyjs.ts";
 import { unpack } from "../../engine/minds/mixture/frozen.ts";
 import { pageReader } from "../../engine/minds/mixture/pages.ts";
-import { checkStudy } from "../../engine/study/check.ts";
+import { checkStudy } from "../../engine/study/design/check.ts";
 import { dtaWith, fixture, honest, rawZip } from "../support/bombs.ts";
 import { unzipped, zipped } from "../support/bundles.ts";
 import { attempt, caseFile, requireFinite } from "../support/fuzzing.ts";

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { mindSettings } from "../../engine/minds/settings.ts";
-import { untranslated } from "../../engine/minds/untranslated.ts";
+import { untranslated } from "../../engine/minds/prompts/untranslated.ts";
 import { SYSTEMS } from "../../engine/systems/registry.ts";
 import { ROOT } from "../support/files.ts";
 import { digestsOf } from "../support/lab.ts";

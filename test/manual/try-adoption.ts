@@ -1,10 +1,10 @@
 /** Runs in a copy of the source that has the manual's example system, and prints what became of its study. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { rehearse } from "../../engine/study/rehearsal.ts";
-import { parseStudy } from "../../engine/study/check.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import { runUnrecorded } from "../../engine/study/stage.ts";
+import { rehearse } from "../../engine/study/planning/rehearsal.ts";
+import { parseStudy } from "../../engine/study/design/check.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { runUnrecorded } from "../../engine/study/run/stage.ts";
 import { newFolder, readCsv } from "../support/files.ts";
 import { foreignLines } from "../support/foreign-words.ts";
 import { openLab, stageOf } from "../support/lab.ts";

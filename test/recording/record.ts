@@ -2,9 +2,9 @@
 import { apiOf, type Api } from "../../engine/api/api.ts";
 import { Engine } from "../../engine/api/engine.ts";
 import { findRecording, recordingPath, type Recording } from "../../engine/bundle/recordings.ts";
-import { withOnlyArms } from "../../engine/study/arms.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { withOnlyArms } from "../../engine/study/design/arms.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { fetchTestModel } from "../support/test-model.ts";
 
 async function interviewAgents(api: Api, run: string, model: string, { interviewed, questions }: Recording) {

@@ -6,7 +6,7 @@ import { ACCESS, type Point } from "../../engine/kernel/city-map.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
 import type { DataOf, EventKind } from "../../engine/kernel/system.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
-import type { Stage } from "../../engine/study/stage.ts";
+import type { Stage } from "../../engine/study/run/stage.ts";
 import { began, departed, readLeg, settled } from "../../engine/systems/city/events.ts";
 import { historyOf } from "./lab.ts";
 

@@ -1,6 +1,6 @@
-import { parseStudy } from "../../engine/study/check.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import type { Study } from "../../engine/study/schema.ts";
+import { parseStudy } from "../../engine/study/design/check.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import type { Study } from "../../engine/study/design/schema.ts";
 import { smokeOf } from "./lab.ts";
 
 export const CASCADING = {

@@ -1,8 +1,8 @@
 import { MONTH, HOUR } from "../../engine/kernel/calendar.ts";
 import type { Mind } from "../../engine/kernel/question.ts";
 import { rulesMind } from "../../engine/minds/rules-mind.ts";
-import { parseStudy } from "../../engine/study/check.ts";
-import { withValues } from "../../engine/study/paths.ts";
+import { parseStudy } from "../../engine/study/design/check.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
 import { live } from "./city-life.ts";
 import { stageOf } from "./lab.ts";
 

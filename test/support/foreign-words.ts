@@ -2,10 +2,10 @@ import fr from "../../assets/prompts/fr.json" with { type: "json" };
 import phrases from "../../assets/prompts/phrases.json" with { type: "json" };
 import zh from "../../assets/prompts/zh.json" with { type: "json" };
 import { userMessage, type Prompt } from "../../engine/minds/language-model.ts";
-import { KINDS, PROMPTS } from "../../engine/minds/translations.ts";
-import { fieldsIn } from "../../engine/study/declarations.ts";
-import { valueAt } from "../../engine/study/paths.ts";
-import type { Stage } from "../../engine/study/stage.ts";
+import { KINDS, PROMPTS } from "../../engine/minds/prompts/translations.ts";
+import { fieldsIn } from "../../engine/study/design/declarations.ts";
+import { valueAt } from "../../engine/study/design/paths.ts";
+import type { Stage } from "../../engine/study/run/stage.ts";
 
 export const TRANSLATED = ["fr", "zh"] as const;
 export type Translated = (typeof TRANSLATED)[number];

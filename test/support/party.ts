@@ -1,7 +1,7 @@
 import type { Mind } from "../../engine/kernel/question.ts";
-import { parseStudy } from "../../engine/study/check.ts";
-import { withValues } from "../../engine/study/paths.ts";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { parseStudy } from "../../engine/study/design/check.ts";
+import { withValues } from "../../engine/study/design/paths.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { live } from "./city-life.ts";
 import { stageOf } from "./lab.ts";
 

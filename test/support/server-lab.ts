@@ -1,6 +1,6 @@
 import type { Input } from "../../engine/api/api.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
-import { withOnlyArms } from "../../engine/study/arms.ts";
+import { withOnlyArms } from "../../engine/study/design/arms.ts";
 import { smokeOf, type openLab } from "./lab.ts";
 
 type Lab = ReturnType<typeof openLab>;

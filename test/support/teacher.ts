@@ -2,8 +2,8 @@ import { mean, sum } from "simple-statistics";
 import { noDecisions, type AskedCase, type Batch, type Mind } from "../../engine/kernel/question.ts";
 import type { WeighRequest } from "../../engine/minds/language-model.ts";
 import { RunFile } from "../../engine/store/run-file.ts";
-import { recordedMind } from "../../engine/study/eras.ts";
-import { runUnrecorded, Stage } from "../../engine/study/stage.ts";
+import { recordedMind } from "../../engine/study/run/eras.ts";
+import { runUnrecorded, Stage } from "../../engine/study/run/stage.ts";
 import { smokeOf } from "./lab.ts";
 
 /** What each adds to the chance that the teacher answers in favour. They add as chances, which no softmax does. */

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readTemplate } from "../../engine/study/study-file.ts";
+import { readTemplate } from "../../engine/study/design/study-file.ts";
 import { ROOT } from "../support/files.ts";
 
 const MOST_REPLICATES = 3;

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempDisposableSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Locator, Page } from "@playwright/test";
-import { readTemplate, templateIds } from "../../engine/study/study-file.ts";
+import { readTemplate, templateIds } from "../../engine/study/design/study-file.ts";
 import { choose, launch } from "../support/desktop.ts";
 import { newFile, ROOT } from "../support/files.ts";
 import { Inspector, SMALL } from "./inspector.ts";

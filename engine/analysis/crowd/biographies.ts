@@ -1,7 +1,7 @@
 import { InputError, PopulaceError } from "../../errors.ts";
 import { SINGLE_HANDED } from "../../kernel/crew.ts";
-import { RunThread } from "../../study/run-thread.ts";
-import { fillsTheMachine, memoryProblem } from "../../study/size.ts";
+import { RunThread } from "../../study/queue/run-thread.ts";
+import { fillsTheMachine, memoryProblem } from "../../study/design/size.ts";
 import { biographyOf, type Biography, type Played } from "../../systems/crowd/biography.ts";
 import { canCascade } from "../../systems/crowd/society.ts";
 import type { OpenRun } from "../open-run.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { sampleStandardDeviation } from "simple-statistics";
-import { resolveArm } from "../../study/arms.ts";
-import { withValue } from "../../study/paths.ts";
-import type { Study } from "../../study/schema.ts";
+import { resolveArm } from "../../study/design/arms.ts";
+import { withValue } from "../../study/design/paths.ts";
+import type { Study } from "../../study/design/schema.ts";
 import { outcomeValues, type Finished } from "../effects.ts";
 import { FEWEST_REPLICATES } from "../intervals.ts";
 

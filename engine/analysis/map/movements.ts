@@ -8,7 +8,7 @@ import { firstWhere } from "../../kernel/search.ts";
 import type { DataOf } from "../../kernel/system.ts";
 import { RunFile } from "../../store/run-file.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { Stage } from "../../study/stage.ts";
+import type { Stage } from "../../study/run/stage.ts";
 import {
   began,
   departed,

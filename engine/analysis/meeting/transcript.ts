@@ -1,7 +1,7 @@
 import { OUTSIDER, type People } from "../../kernel/people.ts";
 import type { DataOf } from "../../kernel/system.ts";
 import type { HistoryView } from "../../store/history-view.ts";
-import type { Study } from "../../study/schema.ts";
+import type { Study } from "../../study/design/schema.ts";
 import { concluded, polled, seated, spoke } from "../../systems/meeting/events.ts";
 import { agendaOf, type Parameters } from "../../systems/meeting/parameters.ts";
 import type { OpenRun } from "../open-run.ts";

@@ -2,7 +2,7 @@ import type { RecordedEvent } from "../../kernel/history.ts";
 import type { Journal } from "../../kernel/journal.ts";
 import { firstWhere } from "../../kernel/search.ts";
 import type { HistoryView } from "../../store/history-view.ts";
-import type { Stage } from "../../study/stage.ts";
+import type { Stage } from "../../study/run/stage.ts";
 import { ACT, interactions, messages, NONE } from "../../systems/social/journals.ts";
 import type { OpenRun } from "../open-run.ts";
 import { messagesOnPage, type History } from "./journals.ts";

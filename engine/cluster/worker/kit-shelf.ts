@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { PopulaceError } from "../../errors.ts";
 import { problemOfForeign } from "../../store/database.ts";
 import { RUN_FORMAT } from "../../store/formats.ts";
-import type { RunOrder } from "../../study/run.ts";
-import { studySchema } from "../../study/schema.ts";
+import type { RunOrder } from "../../study/run/execute-run.ts";
+import { studySchema } from "../../study/design/schema.ts";
 import type { Board } from "../board.ts";
 import { sha256, type Kit } from "../protocol.ts";
 

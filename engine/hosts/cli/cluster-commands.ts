@@ -5,7 +5,7 @@ import { Option, type Command } from "commander";
 import type { WantedModel } from "../../cluster/protocol.ts";
 import { InputError } from "../../errors.ts";
 import { processorName } from "../../minds/llama/device.ts";
-import { defaultJobs } from "../../study/run-thread.ts";
+import { defaultJobs } from "../../study/queue/run-thread.ts";
 import { count } from "../../wording.ts";
 import { repeated, wholeNumber } from "./arguments.ts";
 import { addModel } from "./model-commands.ts";

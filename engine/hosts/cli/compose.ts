@@ -2,14 +2,19 @@ import { readFileSync, statSync } from "node:fs";
 import { InputError, messageOf } from "../../errors.ts";
 import type { Catalogue } from "../../inputs/catalogue.ts";
 import { HOUR } from "../../kernel/calendar.ts";
-import { withOnlyArms } from "../../study/arms.ts";
-import { checkStudy, invalidStudy, parseStudy } from "../../study/check.ts";
-import { valueAt, withValue, withValues } from "../../study/paths.ts";
-import type { Study } from "../../study/schema.ts";
-import { modelKindFor } from "../../study/size.ts";
-import { endTimeOf } from "../../study/stage.ts";
+import { withOnlyArms } from "../../study/design/arms.ts";
+import { checkStudy, invalidStudy, parseStudy } from "../../study/design/check.ts";
+import { valueAt, withValue, withValues } from "../../study/design/paths.ts";
+import type { Study } from "../../study/design/schema.ts";
+import { modelKindFor } from "../../study/design/size.ts";
+import { endTimeOf } from "../../study/run/stage.ts";
 import { WAVE } from "../../systems/survey/system.ts";
-import { decodeStudyFile, readTemplate, refuseLargeFile, templateIds } from "../../study/study-file.ts";
+import {
+  decodeStudyFile,
+  readTemplate,
+  refuseLargeFile,
+  templateIds,
+} from "../../study/design/study-file.ts";
 
 export interface StudyFlags {
   mind?: string;

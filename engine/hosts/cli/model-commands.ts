@@ -4,7 +4,7 @@ import { roundSource } from "../../fieldwork/orders.ts";
 import { hoursToSeconds } from "../../kernel/calendar.ts";
 import { isHubReference } from "../../minds/models/downloads.ts";
 import { isAddress } from "../../minds/remote/address.ts";
-import { modelOf, resolveArm } from "../../study/arms.ts";
+import { modelOf, resolveArm } from "../../study/design/arms.ts";
 import { usageInWords } from "../../wording.ts";
 import { hours, wholeNumber } from "./arguments.ts";
 import { checkModel } from "./model-check.ts";

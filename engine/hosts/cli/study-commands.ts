@@ -1,11 +1,11 @@
 import { Option, type Command } from "commander";
 import { InputError } from "../../errors.ts";
 import { isAddress } from "../../minds/remote/address.ts";
-import { embedderOf, fieldsIn } from "../../study/declarations.ts";
-import { valueAt, withValue } from "../../study/paths.ts";
-import type { Study } from "../../study/schema.ts";
-import { readTemplate, templateIds } from "../../study/study-file.ts";
-import { modelOf, resolveArm } from "../../study/arms.ts";
+import { embedderOf, fieldsIn } from "../../study/design/declarations.ts";
+import { valueAt, withValue } from "../../study/design/paths.ts";
+import type { Study } from "../../study/design/schema.ts";
+import { readTemplate, templateIds } from "../../study/design/study-file.ts";
+import { modelOf, resolveArm } from "../../study/design/arms.ts";
 import { usageInWords } from "../../wording.ts";
 import { assignment, dollars, minutes, repeated, wholeNumber } from "./arguments.ts";
 import { addBridgeOptions, closeBridge, openBridge, type BridgeFlags } from "./bridge-flags.ts";

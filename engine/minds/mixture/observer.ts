@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Person } from "../../kernel/people.ts";
 import type { Batch, Case, Scale } from "../../kernel/question.ts";
 import type { Self } from "../../kernel/self/selves.ts";
-import type { Narrator } from "../narrator.ts";
+import type { Narrator } from "../prompts/narrator.ts";
 import { addValue, joined, noInputs, tamed, type Inputs, type Situation } from "./inputs.ts";
 import { memoized } from "./memoized.ts";
 

@@ -1,5 +1,5 @@
 import type { RunHeader } from "../../store/run-file.ts";
-import { promptTemplatesOf } from "../../study/prompt-templates.ts";
+import { promptTemplatesOf } from "../../study/design/prompt-templates.ts";
 import { count } from "../../wording.ts";
 import { heading, list, paragraph, table, verbatim, type Block } from "../blocks.ts";
 import { joined } from "../numbers.ts";

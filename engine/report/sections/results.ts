@@ -1,5 +1,5 @@
 import { DAY, HOUR, MINUTE, MONTH } from "../../kernel/calendar.ts";
-import { endTimeOf } from "../../study/stage.ts";
+import { endTimeOf } from "../../study/run/stage.ts";
 import { figure, heading, paragraph, table, type Block } from "../blocks.ts";
 import { forest, lines } from "../figures.ts";
 import {
