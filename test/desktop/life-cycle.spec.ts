@@ -113,7 +113,7 @@ async function reloadsACrashedPage({ app, page, folder, pick }: Desktop): Promis
     await reloaded;
   });
   const text = () => contents.evaluate((shown) => shown.executeJavaScript("document.body.innerText"));
-  await expect.poll(text).toMatch(/Short\s+Done.*has been reloaded/s);
+  await expect.poll(text).toMatch(/Short\n.*\nDone\n.*has been reloaded/s);
 
   const file = join(folder, "log.txt");
   await pick(file);

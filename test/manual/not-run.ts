@@ -12,7 +12,8 @@ const LEFT_OUT: [command: RegExp, reason: string][] = [
     /^(\w+=\S+ )*(npm test|npm run (-s )?(test:\w+|lint|typecheck|format|build)|\.ci\/run)\b/,
     "It is one of the project's checks.",
   ],
-  [/^npm (start|run (-s )?(record|tour))\b/, "It opens the window, as the desktop tests do."],
+  [/^npm (start|run (-s )?tour)\b/, "It opens the window, as the desktop tests do."],
+  [/^npm run (-s )?record\b/, "It runs a real model for many minutes, and replaces a shipped file."],
   [/^npx populace\b/, "It needs an installed package, whose test runs it."],
   [/^npm version\b/, "It commits and tags a release."],
 ];
