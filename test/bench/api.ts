@@ -74,7 +74,7 @@ const STUDIES: Record<string, { document: object; tabs: (keyof ReturnType<typeof
     document: { ...BUSY_PLATFORM, durationDays: 30 },
     tabs: ["Results", "Network", "Cascade", "Messages", "Agents", "Runs"],
   },
-  economy: { document: large("ubi", {}), tabs: ["Results", "Agents", "Runs"] },
+  economy: { document: large("ubi", { durationDays: 18_000 }), tabs: ["Results", "Agents", "Runs"] },
 };
 
 async function repeat([milliseconds, ask]: Poll, until: number): Promise<void> {

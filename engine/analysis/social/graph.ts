@@ -1,5 +1,6 @@
 import type { Network, Tie } from "../../kernel/network.ts";
 import { variablesOf } from "../../kernel/system.ts";
+import type { Stage } from "../../study/run/stage.ts";
 import type { OpenRun } from "../open-run.ts";
 import { interactionsIn, type History } from "./journals.ts";
 import { platformOf } from "./platform-record.ts";
@@ -10,54 +11,77 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 const isStructural = (act: string) =>
   act === "follow" || act === "unfollow" || act === "cut" || act === "suspend";
 
-/** Kept beside the first network and not in a copy of it, which for a large one takes longer than all the rest. */
-function changesTo(start: Network, history: History) {
-  const formed = new Map<Tie, number>();
-  const ended = new Map<Tie, { time: number; wasCut: boolean }>();
-  const suspendedAt = new Float64Array(start.size).fill(NEVER);
-  const latestFollows = new Map<number, Tie>();
-  const end = (a: number, b: number, time: number, wasCut: boolean) => {
-    const tie = latestFollows.get(a * start.size + b) ?? start.tieOf(a, b);
-    if (tie !== undefined && !ended.has(tie)) ended.set(tie, { time, wasCut });
-  };
-  for (const { act, agent, other, time, strength } of interactionsIn(history, { where: isStructural })) {
-    if (act === "suspend") suspendedAt[agent] = time;
-    if (act === "unfollow" || act === "cut") end(agent, other!, time, act === "cut");
-    if (act === "cut") end(other!, agent, time, true);
-    if (act !== "follow") continue;
-    const tie: Tie = { a: agent, b: other!, kind: "follower", strength: strength! };
-    latestFollows.set(agent * start.size + other!, tie);
-    formed.set(tie, time);
+/** When each tie began and ended. A live run's view asks again and again, so it takes in only what is new. */
+class TieLives {
+  readonly #start: Network;
+  readonly #firstTies = new Map<Tie, number>();
+  readonly #latestFollows = new Map<number, number>();
+  readonly #ends: number[] = [];
+  readonly #formedAt: number[] = [];
+  readonly #endings = new Map<number, { time: number; wasCut: boolean }>();
+  readonly #suspendedAt: Float64Array;
+  #readUntil = -1;
+
+  constructor(start: Network) {
+    this.#start = start;
+    this.#suspendedAt = new Float64Array(start.size).fill(NEVER);
+    for (const tie of start.ties) this.#firstTies.set(tie, this.#form(tie.a, tie.b, 0));
   }
-  return { formed, ended, suspendedAt };
+
+  /** Gives the tie's index. */
+  #form(a: number, b: number, time: number): number {
+    this.#ends.push(a, b);
+    return this.#formedAt.push(time) - 1;
+  }
+
+  #end(a: number, b: number, time: number, wasCut: boolean): void {
+    const index =
+      this.#latestFollows.get(a * this.#start.size + b) ?? this.#firstTies.get(this.#start.tieOf(a, b)!);
+    if (index !== undefined && !this.#endings.has(index)) this.#endings.set(index, { time, wasCut });
+  }
+
+  catchUp(history: History): void {
+    const changes = interactionsIn(history, { after: this.#readUntil, where: isStructural });
+    for (const { act, agent, other, time } of changes) {
+      this.#readUntil = time;
+      if (act === "suspend") this.#suspendedAt[agent] = time;
+      if (act === "unfollow" || act === "cut") this.#end(agent, other!, time, act === "cut");
+      if (act === "cut") this.#end(other!, agent, time, true);
+      if (act === "follow")
+        this.#latestFollows.set(agent * this.#start.size + other!, this.#form(agent, other!, time));
+    }
+  }
+
+  columns() {
+    const { length } = this.#formedAt;
+    const [endedAt, wasCut] = [new Float64Array(length).fill(NEVER), new Uint8Array(length)];
+    for (const [index, ending] of this.#endings) {
+      endedAt[index] = ending.time;
+      wasCut[index] = Number(ending.wasCut);
+    }
+    return {
+      /** The two ends of each tie in turn. */
+      ends: new Uint32Array(this.#ends),
+      formedAt: new Float64Array(this.#formedAt),
+      endedAt,
+      wasCut,
+      suspendedAt: this.#suspendedAt.slice(),
+    };
+  }
 }
+
+/** They last as long as the shelf keeps their run's stage. */
+const kept = new WeakMap<Stage, TieLives>();
 
 /** Every tie that the run has had, with the times between which it stood, and when each account was suspended. */
 export function graphOf(run: OpenRun) {
-  const { people, network: start } = run.stage.cast;
-  const { latestTime } = run;
-  const { formed, ended, suspendedAt } = changesTo(start, platformOf(run));
-  const ties = [...start.ties, ...formed.keys()];
-  const [ends, wasCut] = [new Uint32Array(2 * ties.length), new Uint8Array(ties.length)];
-  const [formedAt, endedAt] = [new Float64Array(ties.length), new Float64Array(ties.length).fill(NEVER)];
-  formedAt.set([...formed.values()], start.ties.size);
-  ties.forEach((tie, index) => {
-    ends[2 * index] = tie.a;
-    ends[2 * index + 1] = tie.b;
-    const ending = ended.get(tie);
-    if (ending === undefined) return;
-    endedAt[index] = ending.time;
-    wasCut[index] = Number(ending.wasCut);
-  });
+  const { stage, latestTime } = run;
+  const lives = kept.get(stage) ?? kept.set(stage, new TieLives(stage.cast.network)).get(stage)!;
+  lives.catchUp(platformOf(run));
   return {
     latestTime,
-    names: people.members.map(({ name }) => name),
-    /** The two ends of each tie in turn. */
-    ends,
-    formedAt,
-    endedAt,
-    wasCut,
-    suspendedAt,
+    names: stage.cast.people.members.map(({ name }) => name),
+    ...lives.columns(),
     variables: variablesOf(run.systems).flatMap(({ variable: { id, title, range } }) =>
       range ? [{ id, title, range }] : [],
     ),

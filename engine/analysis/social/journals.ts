@@ -24,13 +24,28 @@ const orNull = (cell: number) => (cell === NONE ? null : cell);
 export interface InteractionFilter {
   after?: number;
   until?: number;
+  /** Only what this agent did, or had done to them. It is many times quicker than `where`. */
+  involving?: number;
   /** It sees each row before the row is unpacked. An absent party or message is negative. */
   where?: (act: Act, agent: number, other: number, message: number) => boolean;
 }
 
-export function* interactionsIn(view: History, { after, until, where }: InteractionFilter = {}) {
+/** The place of the first row from `start` on that names the agent, if one is given. */
+function nextRow(cells: Int32Array, start: number, agent: number | undefined): number {
+  if (agent === undefined) return start;
+  const { width } = interactions;
+  let at = start;
+  while (at < cells.length && cells[at + 1] !== agent && cells[at + 2] !== agent) at += width;
+  return at;
+}
+
+export function* interactionsIn(view: History, { after, until, involving, where }: InteractionFilter = {}) {
   for (const { time, cells } of view.pagesOf(interactions, until, after)) {
-    for (let at = 0; at < cells.length; at += interactions.width) {
+    for (
+      let at = nextRow(cells, 0, involving);
+      at < cells.length;
+      at = nextRow(cells, at + interactions.width, involving)
+    ) {
       const act = ACT_NAMES[cells[at]!]!;
       if (where && !where(act, cells[at + 1]!, cells[at + 2]!, cells[at + 3]!)) continue;
       yield {

@@ -15,9 +15,8 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
   const own: Tie[] = [];
   for (const tie of network.ties) if (tie.a === agent || tie.b === agent) own.push(tie);
   const now = new Network(network.size, own);
-  const where = (_: string, one: number, other: number) => one === agent || other === agent;
   const histories = new Map<Tie, { time: number; act: string; isOwn: boolean; strength: number | null }[]>();
-  applyChanges(now, platform, { until, where }, (tie, { time, act, agent: actor, strength }) => {
+  applyChanges(now, platform, { until, involving: agent }, (tie, { time, act, agent: actor, strength }) => {
     if (!histories.has(tie)) histories.set(tie, []);
     histories.get(tie)!.push({ time, act, isOwn: actor === agent, strength });
   });
@@ -36,6 +35,7 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
   });
   const [suspension] = interactionsIn(platform, {
     until,
+    involving: agent,
     where: (act, who) => act === "suspend" && who === agent,
   });
   return {
