@@ -11,7 +11,7 @@ const PATTERNS: [RegExp, string][] = [
   // The user and password in an address, and its query.
   [/(:\/\/)[^\s/]*@/g, `$1${HIDDEN}@`],
   [/(:\/\/[^\s?]*\?)\S+/g, `$1${HIDDEN}`],
-  [/\b(bearer|basic) \S+/gi, `$1 ${HIDDEN}`],
+  [/\b(bearer|basic(?! incomes?\b)) \S+/gi, `$1 ${HIDDEN}`],
   [new RegExp(`((?:${SECRET_NAME})["']?\\s*[=:]\\s*)("[^"]*"|'[^']*'|\\S+)`, "gi"), `$1${HIDDEN}`],
   [/\b(sk-|hf_)[\w-]{8,}/g, HIDDEN],
 ];

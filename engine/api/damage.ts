@@ -19,6 +19,12 @@ export async function resetDamaged(engine: Engine, study: string): Promise<strin
   const { state, document } = workspace.study(study);
   const damaged = (await workspace.examineThoroughly(study)).map(({ run }) => run);
   if (damaged.length === 0) return [];
+  const newer = damaged.find((run) => workspace.damage.isNewer(run));
+  if (newer !== undefined)
+    throw new InputError(
+      "newer-format",
+      `${workspace.damage.of(newer)} It is not damaged: update to open it.`,
+    );
   if (state === "cancelled")
     throw new InputError("study-cancelled", `${study} was cancelled, so its runs cannot be run again.`);
   // Their recorded results are given up only if the study can still be run here.

@@ -78,7 +78,7 @@ export function openBundle(workspace: Workspace, file: InputFile) {
     if (isNew) adopt(workspace, bundle);
     else if (!isAllThere(workspace, bundle))
       throw new Error(
-        `this workspace has another version of the study ${id}. Delete that one first, or use another workspace`,
+        `this workspace has another version of the study ${id}, or one with a damaged run. Delete that one first, or use another workspace`,
       );
     return { study: id, title: document.title, isNew, withoutMicrodata };
   });

@@ -53,6 +53,10 @@ export class RunDamage {
     return problem ? `The file of the run ${run} ${problem}.` : undefined;
   }
 
+  isNewer(run: string): boolean {
+    return this.#findings.get(run)?.problem === NEWER;
+  }
+
   /** For a run that has begun. A file is not read again until it has changed. Returns what `of` then says. */
   examine(run: string, depth: Depth): string | undefined {
     const path = this.#pathOf(run);

@@ -12,10 +12,10 @@ const CHECKED_TABLES = ["studies", "runs", "settings"];
 /** File locks belong to the process, so it must know what it has open. */
 const connections = new Map<string, Connection[]>();
 
-const damaged = (folder: string) =>
+const unusable = (folder: string, fault: "damaged" | "missing") =>
   new PopulaceError(
     "damaged-workspace",
-    `The workspace ${folder} cannot be opened, because its workspace.sqlite is damaged. Nothing in it has been changed. Put that file back from a backup, or use another folder.`,
+    `The workspace ${folder} cannot be opened, because its workspace.sqlite is ${fault}. Nothing in it has been changed. Put that file back from a backup, or use another folder.`,
   );
 
 function isSound(path: string): boolean {
@@ -41,9 +41,11 @@ function hasRunFiles(folder: string): boolean {
 
 function requireUsable(folder: string, path: string): void {
   const size = statSync(path, { throwIfNoEntry: false })?.size;
-  if (size === undefined || (size === 0 && !hasRunFiles(folder))) return;
+  if (!size && !hasRunFiles(folder)) return;
+  // In a new workspace, the run files would be leftovers and offered for removal.
+  if (size === undefined) throw unusable(folder, "missing");
   const header = peekAtHeader(path);
-  if (header === undefined) throw damaged(folder);
+  if (header === undefined) throw unusable(folder, "damaged");
   const { applicationId, migrations } = WORKSPACE_FORMAT;
   if (header.applicationId === applicationId && header.version > migrations.length) {
     throw new InputError(
@@ -51,7 +53,7 @@ function requireUsable(folder: string, path: string): void {
       `The workspace ${folder} was made by a newer Populace. Nothing in it has been changed. Update to open it, or use another folder.`,
     );
   }
-  if (!isSound(path)) throw damaged(folder);
+  if (!isSound(path)) throw unusable(folder, "damaged");
 }
 
 /** Opens a folder's `workspace.sqlite`. One that is newer or damaged is refused before anything is written. */

@@ -77,7 +77,7 @@ function Inputs({ inputs }: Pick<Storage, "inputs">) {
       key={id}
       name={title}
       neededBy={neededBy}
-      consequence="Finished runs keep their own copy, and still replay. Their maps lose buildings and parks, and they can no longer be compared with a deleted population."
+      consequence="Finished runs keep their own copy, and still replay. Their maps lose buildings and parks, and they can no longer be compared with a deleted population. Drafts, copies, branches and checks that use it cannot run until you import it again."
       onDelete={() => remove.mutate({ id })}
     />,
   ]);

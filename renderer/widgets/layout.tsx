@@ -1,5 +1,5 @@
 import { Alert, Box, Card, CircularProgress, Stack, Typography } from "@mui/material";
-import { useEffect, useRef, type ReactNode, type Ref } from "react";
+import { useEffect, useRef, useState, type ReactNode, type Ref } from "react";
 
 interface Titled {
   title: ReactNode;
@@ -114,8 +114,15 @@ export function Columns({ minWidth, children }: { minWidth: number; children: Re
   return <Box sx={{ display: "grid", gap: 2, gridTemplateColumns }}>{children}</Box>;
 }
 
-/** Stands in for data that has not arrived, or could not. */
+const LATE_MILLISECONDS = 500;
+
+/** Stands in for data that has not arrived, or could not. Most arrives sooner than a spinner is worth drawing. */
 export function Waiting({ error }: { error: Error | null }) {
+  const [isLate, setLate] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLate(true), LATE_MILLISECONDS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <Box sx={{ flex: 1, p: 3, textAlign: "center" }}>
       {error ? (
@@ -123,7 +130,7 @@ export function Waiting({ error }: { error: Error | null }) {
           {error.message}
         </Alert>
       ) : (
-        <CircularProgress size={24} aria-label="Loading" />
+        isLate && <CircularProgress size={24} aria-label="Loading" />
       )}
     </Box>
   );

@@ -119,7 +119,9 @@ test("every setting, metric, action and event that a page names by its id exists
     roots.has(id.split(".")[0]) &&
     !declared.some((known) => `${known}.`.startsWith(`${id}.`) || id.startsWith(`${known}.`));
   const idsOf = (page: Page) =>
-    spansOf(page).flatMap((span) => /^[a-z]+(\.\w+)+(?=[:=]|$)(?<!\.(csv|json|ts|txt))/.exec(span)?.[0] ?? []);
+    spansOf(page).flatMap(
+      (span) => /^[a-z]+(\.\w+)+(?=[:=]|$)(?<!\.(csv|json|ts|txt))/.exec(span)?.[0] ?? [],
+    );
   expect(inEveryPage((page) => idsOf(page).filter(isUnknown))).toEqual([]);
 });
 

@@ -12,6 +12,7 @@ import {
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
+import { resetDamaged } from "../../../engine/api/damage.ts";
 import { Workspace } from "../../../engine/store/workspace.ts";
 import { populace } from "../../support/cli.ts";
 import { newFolder, readCsv } from "../../support/files.ts";
@@ -158,3 +159,24 @@ test.each(Object.entries({ ...HARMS, "spoilt inside": (path: string) => spoilTab
     expect(contentsOf(folder)).toEqual(before);
   },
 );
+
+test("run files without their workspace.sqlite do not become a new workspace's leftovers", () => {
+  const path = workspaceWithARun();
+  const folder = join(path, "..");
+  rmSync(path);
+  const before = contentsOf(folder);
+  expect(() => openLab(undefined, folder)).toThrow("its workspace.sqlite is missing");
+  expect(contentsOf(folder)).toEqual(before);
+});
+
+test("a run file from a newer version is not set aside to be run again", async () => {
+  await using lab = openLab();
+  const { study, runs } = await lab.run(smokeOf("polarization"));
+  const path = lab.engine.workspace.runPath(runs[0]!.id);
+  const newer = new Database(path);
+  newer.pragma("user_version = 99");
+  newer.close();
+  const before = readFileSync(path);
+  await expect(resetDamaged(lab.engine, study)).rejects.toThrow("newer Populace. It is not damaged");
+  expect(readFileSync(path).equals(before)).toBe(true);
+});

@@ -1,6 +1,7 @@
 import { mean, sampleCorrelation } from "simple-statistics";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR } from "../../../engine/kernel/calendar.ts";
+import { withOnlyArms } from "../../../engine/study/design/arms.ts";
 import { withValues } from "../../../engine/study/design/paths.ts";
 import { readTemplate } from "../../../engine/study/design/study-file.ts";
 import { began, departed } from "../../../engine/systems/city/events.ts";
@@ -257,4 +258,24 @@ test("the feed, an agent's ties, the network view and the export tell the same s
   expect(readCsv(folder, "codebook.csv").filter(({ file }) => file === "cascades.csv").length).toBe(
     Object.keys(rows("cascades")[0]!).length,
   );
+});
+
+test("a network view that followed a run shows what a first look at its end does", async () => {
+  await using lab = openLab();
+  const template = readTemplate("inflammatory");
+  const { study, runs } = await lab.run({
+    ...withOnlyArms(template, ["edge"]),
+    replicates: 1,
+    pauseAtHour: 12,
+  });
+  const run = runs[0]!.id;
+  const cutsIn = ({ wasCut }: { wasCut: Uint8Array }) => wasCut.filter(Boolean).length;
+  const early = await lab.api("graph", { run });
+  await lab.api("resumeStudy", { study });
+  await lab.api("awaitStudy", { study });
+  const followed = await lab.api("graph", { run });
+  expect(cutsIn(early)).toBeGreaterThan(0);
+  expect(cutsIn(followed)).toBeGreaterThan(cutsIn(early));
+  lab.engine.runs.forget();
+  expect(await lab.api("graph", { run })).toEqual(followed);
 });
