@@ -14,20 +14,17 @@ function RecordingCard({ id, title, description, model }: Output<"recordings">[n
       () => undefined,
     );
   return (
-    <Card component="section" aria-label={title} sx={{ p: 2.5, display: "flex" }}>
+    <Card component="section" aria-label={title} sx={{ p: 2, display: "flex" }}>
       <Stack spacing={1.25} sx={{ minWidth: 0 }}>
-        <Typography variant="h3">{title}</Typography>
+        <div>
+          <Typography variant="h3">{title}</Typography>
+          <Hint>By {model}</Hint>
+        </div>
         <Box sx={{ flex: 1, typography: "body2" }}>{description}</Box>
         <Row>
-          <Button
-            variant="outlined"
-            loading={opening.isPending}
-            onClick={() => void explore()}
-            sx={{ flexShrink: 0 }}
-          >
+          <Button variant="outlined" loading={opening.isPending} onClick={() => void explore()}>
             Explore
           </Button>
-          <Hint>{model}</Hint>
         </Row>
       </Stack>
     </Card>
@@ -41,7 +38,7 @@ export function Recordings() {
       <Heading
         level="h2"
         title="Explore a recorded study"
-        subtitle="Real messages, decisions and interviews, with no download. The models are very small: they write fluently, but their choices say little."
+        subtitle="A language model's messages, decisions and interviews, with no download. These models are very small: they write fluently, but their choices say little."
       />
       <Columns minWidth={270}>
         {recordings.map((recording) => (

@@ -266,7 +266,7 @@ test("a network view that followed a run shows what a first look at its end does
   const { study, runs } = await lab.run({
     ...withOnlyArms(template, ["edge"]),
     replicates: 1,
-    pauseAtHour: 12,
+    pauseAtHour: 30,
   });
   const run = runs[0]!.id;
   const cutsIn = ({ wasCut }: { wasCut: Uint8Array }) => wasCut.filter(Boolean).length;
