@@ -124,7 +124,7 @@ export function Waiting({ error }: { error: Error | null }) {
     return () => clearTimeout(timer);
   }, []);
   return (
-    <Box sx={{ flex: 1, p: 3, textAlign: "center" }}>
+    <Box aria-busy={error === null} sx={{ flex: 1, p: 3, textAlign: "center" }}>
       {error ? (
         <Alert severity="error" sx={{ textAlign: "left" }}>
           {error.message}

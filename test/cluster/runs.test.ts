@@ -1,11 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
+import { Job } from "bullmq";
 import { describe, expect, test, vi } from "vitest";
 import { Board } from "../../engine/cluster/board.ts";
 import { HOUR } from "../../engine/kernel/calendar.ts";
 import { withValues } from "../../engine/study/design/paths.ts";
 import { RunThread } from "../../engine/study/queue/run-thread.ts";
 import { readTemplate } from "../../engine/study/design/study-file.ts";
+import { SHARED_FROM_AGENTS } from "../../engine/systems/crowd/crowd.ts";
 import { joinWorker, REDIS, startRedis, startWorker } from "../support/cluster.ts";
+import { smallCrowd } from "../support/crowds.ts";
 import { newFile } from "../support/files.ts";
 import { digestsOf, openLab, smokeOf } from "../support/lab.ts";
 
@@ -55,6 +58,17 @@ describe.runIf(REDIS)("runs under rules", () => {
     expect(await redis.inspect((client) => client.keys("populace:study:*"))).toEqual([
       `populace:study:${spread.study}:closed`,
     ]);
+  });
+
+  test("of a crowd that takes all cores go through a worker one at a time", async () => {
+    await using redis = await startRedis();
+    await using lab = openLab();
+    await using worker = await joinWorker(redis.url, undefined, { jobs: 2 });
+    using deferring = vi.spyOn(Job.prototype, "moveToDelayed");
+    const crowd = smallCrowd({ "population.agents": SHARED_FROM_AGENTS, replicates: 2, durationDays: 1 });
+    expect((await runOn(lab, redis.url, crowd)).status).toBe("done");
+    expect(deferring).toHaveBeenCalled();
+    await eventually(() => expect(finishedIn(worker.lines)).toBe(2));
   });
 
   test("of a branch are sent their parent", async () => {
