@@ -54,3 +54,10 @@ export function backingInWords(
   const cached = cachedCalls > 0 ? ` (and ${count(cachedCalls)} from the cache)` : "";
   return `${plural(profiles, "distinct profile")}${joint}${plural(modelCalls, "model call")}${cached}`;
 }
+
+/** What opening a bundle did to a study that the workspace had already. */
+export function reopeningInWords(study: string, restoredRuns: number): string {
+  const change =
+    restoredRuns === 0 ? "Nothing was changed." : `Put back ${plural(restoredRuns, "damaged run")}.`;
+  return `${study} is already in this workspace. ${change}`;
+}

@@ -65,6 +65,8 @@ export const bundleHandlers = {
       const runs = await replayStudy(workspace, input.study, input.jobs, (done, total) =>
         stream(`${done} of ${total}`),
       );
+      // Damage would be the cause, and can be repaired once it is known.
+      if (runs.some(({ status }) => status === "differs")) await workspace.examineThoroughly(input.study);
       return withEffects(workspace, input.study, runs, modelName);
     },
   ),

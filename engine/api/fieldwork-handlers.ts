@@ -40,6 +40,23 @@ export const fieldworkHandlers = {
     engine.workspace.transcripts.ofAgent(input.run, input.agent),
   ),
 
+  /** What single agents were last asked in their panels, oldest first. */
+  latestExchanges: handler({ study, limit: page.limit }, ({ engine: { workspace, runs } }, input) => {
+    const latest = workspace.transcripts.latestOfStudy(input.study, input.limit).toReversed();
+    return Array.from(Map.groupBy(latest, (exchange) => exchange.run)).flatMap(([id, exchanges]) => {
+      if (workspace.run(id).damage !== undefined) return [];
+      using open = runs.open(id);
+      return exchanges.map(({ agent, question, answer, modelName }) => ({
+        run: id,
+        agent,
+        name: open.nameOf(agent),
+        question,
+        answer,
+        modelName,
+      }));
+    });
+  }),
+
   interview: handler(
     { run, agent: wholeNumber, time, question: wording, model },
     ({ engine, stream }, input) => interview(engine, input, stream),

@@ -19,6 +19,16 @@ export { PLACE_KINDS, type Bounds, type LonLat } from "../kernel/city-map.ts";
 export type { DrawnArea, DrawnSpot } from "../kernel/drawings.ts";
 export { metricOf, partId, type Metric } from "../kernel/metric.ts";
 export { FORMS } from "../systems/social/journals.ts";
-export { backingInWords, count, dollars, money, plural, pValue, titleOf, usageInWords } from "../wording.ts";
-export { diskSize } from "../wording.ts";
+export {
+  backingInWords,
+  count,
+  dollars,
+  money,
+  plural,
+  pValue,
+  titleOf,
+  usageInWords,
+  reopeningInWords,
+} from "../wording.ts";
+export { diskSize, reopeningInWords } from "../wording.ts";
 export { clockTime, dayAndTime, LAST_HOUR, MONTH } from "../kernel/calendar.ts";

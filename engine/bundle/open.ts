@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { isDiskFull } from "../errors.ts";
 import { causeOf, requireSize, type InputFile } from "../inputs/files.ts";
@@ -23,6 +23,25 @@ function isAllThere(workspace: Workspace, { id, runs, withoutMicrodata, fieldwor
     (withoutMicrodata || !isWithheld(workspace.runPath(runId(id, finished[0]!)))) &&
     [...fieldwork.rounds, ...fieldwork.interviews].every(({ createdAt }) => times.has(createdAt))
   );
+}
+
+/** A damaged file gives way to the bundle's, where that is the same finished run. */
+async function restoreDamaged(workspace: Workspace, { id, runs, withoutMicrodata }: Bundle): Promise<number> {
+  if (withoutMicrodata) return 0;
+  const damaged = new Set((await workspace.examineThoroughly(id)).map(({ run }) => run));
+  const digests = new Map(workspace.recordedRuns(id).map((run) => [run.id, run.result?.digest]));
+  const sound = runs.filter((run) => {
+    const own = runId(id, run);
+    return (
+      damaged.has(own) && !workspace.damage.isNewer(own) && run.result?.digest === (digests.get(own) ?? null)
+    );
+  });
+  for (const run of sound) {
+    workspace.runFolder.setAside(runId(id, run));
+    renameSync(run.path!, workspace.runPath(runId(id, run)));
+  }
+  workspace.examine(id);
+  return sound.length;
 }
 
 function adoptInput(workspace: Workspace, { kind, description, content, scenery }: Bundle["inputs"][number]) {
@@ -70,17 +89,18 @@ function withBundle<Result>(
   });
 }
 
-/** Adds a bundle's study to the workspace. One that is already there is left as it is. */
+/** Adds a bundle's study to the workspace. One that is already there is left as it is, but for damaged runs. */
 export function openBundle(workspace: Workspace, file: InputFile) {
-  return withBundle(workspace, file, (bundle) => {
+  return withBundle(workspace, file, async (bundle) => {
     const { id, document, withoutMicrodata } = bundle;
     const isNew = !workspace.hasStudy(id);
+    const restoredRuns = isNew ? 0 : await restoreDamaged(workspace, bundle);
     if (isNew) adopt(workspace, bundle);
     else if (!isAllThere(workspace, bundle))
       throw new Error(
-        `this workspace has another version of the study ${id}, or one with a damaged run. Delete that one first, or use another workspace`,
+        `this workspace has another version of the study ${id}. Delete that one first, or use another workspace`,
       );
-    return { study: id, title: document.title, isNew, withoutMicrodata };
+    return { study: id, title: document.title, isNew, withoutMicrodata, restoredRuns };
   });
 }
 

@@ -52,6 +52,12 @@ export class Transcripts {
     return this.#database.prepare<[string, number], ExchangeText>(sql).all(run, agent).map(toExchange);
   }
 
+  /** The latest first. */
+  latestOfStudy(study: string, limit: number): Exchange[] {
+    const sql = `${SELECT} WHERE run IN (SELECT id FROM runs WHERE study = ?) ORDER BY id DESC LIMIT ?`;
+    return this.#database.prepare<[string, number], ExchangeText>(sql).all(study, limit).map(toExchange);
+  }
+
   ofRun(run: string): Exchange[] {
     return this.#database
       .prepare<[string], ExchangeText>(`${SELECT} WHERE run = ? ORDER BY id`)

@@ -15,7 +15,7 @@ const connections = new Map<string, Connection[]>();
 const unusable = (folder: string, fault: "damaged" | "missing") =>
   new PopulaceError(
     "damaged-workspace",
-    `The workspace ${folder} cannot be opened, because its workspace.sqlite is ${fault}. Nothing in it has been changed. Put that file back from a backup, or use another folder.`,
+    `The workspace ${folder} cannot be opened, because its workspace.sqlite is ${fault}. Nothing in it has been changed. Give the folder another name. Then put a backup of the whole folder in its place, or start with an empty workspace.`,
   );
 
 function isSound(path: string): boolean {

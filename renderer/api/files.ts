@@ -10,6 +10,7 @@ import {
 } from "../../engine/api/shared.ts";
 import { notify } from "../app/notices.tsx";
 import { serverToken } from "./connection.ts";
+import { queryClient } from "./queries.ts";
 
 const REVOKE_MILLISECONDS = 60_000;
 const LONGEST_NAME = 100;
@@ -64,6 +65,12 @@ async function downloadExport(name: string, query: Record<string, string>): Prom
   download(name, await response.blob());
 }
 
+/** Saving reads every run, so it may have found damage that the study's page does not show yet. */
+function tellSaved(done: string, warnings: string[]): void {
+  notify(warnings.length === 0 ? "success" : "warning", [done, ...warnings].join(" "));
+  if (warnings.length > 0) void queryClient.invalidateQueries();
+}
+
 /** With `trips`, only the trips of that run. */
 export async function exportStudy(study: string, trips?: string, format: TableFormat = "csv"): Promise<void> {
   if (!window.desktop)
@@ -73,7 +80,7 @@ export async function exportStudy(study: string, trips?: string, format: TableFo
   const leftOut =
     exported.unfinishedRuns > 0 ? ` ${exported.unfinishedRuns} unfinished runs are left out.` : "";
   const said = `Exported ${exported.files.length} files to ${exported.folder}.${leftOut}`;
-  notify("success", [said, ...exported.warnings].join(" "));
+  tellSaved(said, exported.warnings);
 }
 
 /** A report or a bundle. Only the desktop can print a PDF. */
@@ -81,5 +88,5 @@ export async function saveStudy(study: string, kind: SavedKind): Promise<void> {
   const name = study + FILE_ENDINGS[kind];
   if (!window.desktop) return downloadExport(name, { study, file: kind });
   const saved = unwrap(await window.desktop.saveStudy(study, kind, name));
-  if (saved !== null) notify("success", [`Saved ${saved.file}`, ...saved.warnings].join(". "));
+  if (saved !== null) tellSaved(`Saved ${saved.file}.`, saved.warnings);
 }

@@ -52,14 +52,13 @@ function wordsFor(state: Extract<EngineState, { phase: "down" | "refused" }>) {
         "Your studies are kept up to their last checkpoints. Close programs that use much memory, and try again. If that does not help, install Populace again, or attach a log to a bug report.",
     };
   }
-  const first =
-    state.failure.code === "newer-format"
-      ? "Install the newer Populace to open it."
-      : "If you have a backup of its folder, put that back.";
   return {
     title: "The workspace cannot be opened",
     cause: state.failure.message,
-    advice: `${first} To start with an empty workspace, give its folder another name and try again.`,
+    advice:
+      state.failure.code === "newer-format"
+        ? "Install the newer Populace to open it. To start with an empty workspace, give its folder another name and try again."
+        : "Delete nothing: the folder may hold work that is newer than your backup.",
   };
 }
 

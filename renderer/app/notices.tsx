@@ -1,18 +1,25 @@
 import { Alert, Snackbar } from "@mui/material";
-import { useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore } from "react";
+import { useLocation } from "react-router";
 import { createStore } from "./store.ts";
 
 const SUCCESS_MILLISECONDS = 6000;
 
-const notice = createStore<{ severity: "success" | "error"; text: string } | null>(null);
+type Severity = "success" | "warning" | "error";
 
-export function notify(severity: "success" | "error", text: string): void {
-  notice.set({ severity, text });
+const notice = createStore<{ severity: Severity; text: string; shownAt: number } | null>(null);
+
+export function notify(severity: Severity, text: string): void {
+  notice.set({ severity, text, shownAt: performance.now() });
 }
 
-/** An error stays until it is dismissed. */
+/** A warning or an error stays until it is dismissed, or the user has had time to read it and goes to another page. */
 export function Notices() {
   const shown = useSyncExternalStore(notice.subscribe, notice.get);
+  const { pathname } = useLocation();
+  useEffect(() => {
+    if (performance.now() - (notice.get()?.shownAt ?? Infinity) > SUCCESS_MILLISECONDS) notice.set(null);
+  }, [pathname]);
   if (shown === null) return null;
   return (
     <Snackbar

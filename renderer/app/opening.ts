@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 import type { OpenedFile } from "../../electron/bridge.ts";
 import {
+  reopeningInWords,
   messageOf,
   plural,
   PopulaceError,
@@ -38,11 +39,9 @@ export async function openStudy(file: File): Promise<Opened> {
   return { study: await call("readStudyFile", { name: file.name, base64: await base64Of(file) }) };
 }
 
-function showBundle({ study, title, isNew, withoutMicrodata }: Output<"openBundle">): Opened {
+function showBundle({ study, title, isNew, withoutMicrodata, restoredRuns }: Output<"openBundle">): Opened {
   const next = withoutMicrodata ? "" : " To check it, choose Replay under Runs.";
-  const message = isNew
-    ? `Opened “${title}”.${next}`
-    : `“${title}” is already in this workspace. Nothing was changed.`;
+  const message = isNew ? `Opened “${title}”.${next}` : reopeningInWords(`“${title}”`, restoredRuns);
   return { path: `/studies/${study}`, message };
 }
 

@@ -134,6 +134,7 @@ export function MetricChart({ results, initial, canContrast, roundSeconds }: Pro
         <ValueAxis
           title={contrasts ? "Difference" : name}
           unit={metric.unit}
+          startsAtZero={metric.unit === "agents" && rows.every(({ low, mean }) => (low ?? mean!) >= 0)}
           range={
             isShare && !isSigned
               ? shareRange(Math.max(0, ...rows.map(({ high, mean }) => high ?? mean!)))

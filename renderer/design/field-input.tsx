@@ -12,7 +12,7 @@ import { useState } from "react";
 import { Link as RouterLink } from "react-router";
 import { LAST_HOUR, siblingPath, valueAt, type Field, type Study } from "../../engine/api/shared.ts";
 import { count, DAY, HOUR, LONGEST_IN_DAYS, MONTH, span } from "../app/format.ts";
-import { useReadyModels } from "../models/model-chooser.tsx";
+import { useModels, useReadyModels } from "../models/model-chooser.tsx";
 import { Select } from "../widgets/select.tsx";
 import { Drawings } from "./drawings.tsx";
 import { useForm } from "./form-context.ts";
@@ -103,6 +103,7 @@ function inOwnWords(error: string, value: unknown, factor: number): string {
 /** The input for one declared value, chosen by its type. */
 export function FieldInput({ field, value, error, onChange, label = field.title }: Props) {
   const options = useOptions(field);
+  const hasModelList = useModels().data !== undefined;
   const { study, names } = useForm();
   const labels =
     field.labelOf && names?.labels[valueAt(study, siblingPath(field.path, field.labelOf)) as string];
@@ -155,8 +156,16 @@ export function FieldInput({ field, value, error, onChange, label = field.title 
           ? Number((value / factor).toFixed(3))
           : ((value as string | number | undefined) ?? ""),
       );
-  if (options !== undefined)
-    return <Select {...common} value={shown} options={options} onChange={onChange} />;
+  if (options !== undefined) {
+    // The engine checks a model only when the study starts, since it may yet be downloaded.
+    const namesModel = field.names === "model" || field.names === "embedder";
+    const isAbsent = namesModel && hasModelList && shown !== "" && !options.some(([id]) => id === shown);
+    const marked = isAbsent && {
+      error: true,
+      helperText: <>It is not on this computer. Choose another.{getMore}</>,
+    };
+    return <Select {...common} {...marked} value={shown} options={options} onChange={onChange} />;
+  }
   if (Array.isArray(labels)) {
     return (
       <Autocomplete

@@ -10,6 +10,7 @@ import { Comparison } from "./comparison.tsx";
 import { ComparisonDialog, GroupDialog } from "./interview-dialogs.tsx";
 import { OpenAnswers } from "./open-answers.tsx";
 import { DeleteRound, ExportAnswers, RoundProgress, useFieldwork } from "./rounds.tsx";
+import { SingleInterviews } from "./single-interviews.tsx";
 
 const DIALOGS = { group: GroupDialog, comparison: ComparisonDialog };
 
@@ -50,7 +51,7 @@ export function InterviewsTab({ status, results, onChoose }: SystemTabProps) {
         subtitle={
           shown
             ? `Accounts after the fact, written by ${shown.mind}. The decisions were made by ${[...new Set(results.arms.map(({ mind }) => mind))].join(" or ")}.`
-            : `None yet. Put the same questions to ${isCrowd(results) ? "" : "a group, or to "}one agent in every arm. To talk to a single agent, open them under Agents.`
+            : `Put the same questions to ${isCrowd(results) ? "" : "a group, or to "}one agent in every arm. To talk to a single agent, open them under Agents.`
         }
         actions={actions}
       >
@@ -95,6 +96,7 @@ export function InterviewsTab({ status, results, onChoose }: SystemTabProps) {
       {shown && !isGroup && (
         <Comparison key={shown.id} results={results} round={shown} ranks={fieldwork.ranks} />
       )}
+      <SingleInterviews status={status} results={results} onChoose={onChoose} />
       {Dialog && (
         <Dialog
           status={status}

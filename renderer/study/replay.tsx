@@ -42,7 +42,6 @@ export function Replay({ status }: { status: Status }) {
   const replay = useMutation({
     mutationFn: () => call("replayStudy", { study: status.id }, setProgress),
     onMutate: () => setProgress(""),
-    meta: { changesNothing: true },
   });
   return (
     <Section

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { statSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readRecordings, recordingPath } from "../../engine/bundle/recordings.ts";
 import { digestsOf, openLab } from "../support/lab.ts";
@@ -24,6 +24,10 @@ test.each(readRecordings())("the recording $id names its model, and replays with
     })),
   );
 
+  const exchanges = await lab.api("latestExchanges", { study, limit: 50 });
+  expect(exchanges).toHaveLength(recording.arms.length * recording.interviewed * recording.questions.length);
+  expect((await lab.api("designOf", { study })).guide).toEqual(recording.values.guide);
+
   const replayed = await lab.api("replayStudy", { study });
   expect(new Set(replayed.runs.map(({ status }) => status))).toEqual(new Set(["done"]));
   expect(digestsOf(replayed)).toEqual(digestsOf(recorded));
@@ -33,4 +37,17 @@ test.each(readRecordings())("the recording $id names its model, and replays with
 test("a recording is named by its id, and never by a path", async () => {
   await using lab = openLab();
   await expect(lab.api("openRecording", { recording: "index" })).rejects.toThrow("The recordings are");
+});
+
+test("opening a bundle again puts back a damaged run", async () => {
+  await using lab = openLab();
+  const opening = { recording: "committee" };
+  const { study } = await lab.api("openRecording", opening);
+  const sound = await lab.api("awaitStudy", { study });
+  truncateSync(lab.engine.workspace.runPath(sound.runs[1]!.id), 9000);
+  expect((await lab.api("status", { study })).damaged).toHaveLength(1);
+
+  expect(await lab.api("openRecording", opening)).toMatchObject({ isNew: false, restoredRuns: 1 });
+  expect((await lab.api("status", { study })).damaged).toEqual([]);
+  expect(digestsOf(await lab.api("replayStudy", { study }))).toEqual(digestsOf(sound));
 });

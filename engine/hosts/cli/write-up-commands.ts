@@ -3,6 +3,7 @@ import { Option, type Command } from "commander";
 import { TABLE_FORMATS, type TableFormat } from "../../analysis/export/export.ts";
 import type { Input, Output } from "../../api/api.ts";
 import { WITHHELD } from "../../bundle/format.ts";
+import { reopeningInWords } from "../../wording.ts";
 import { describeRuns } from "./run-summary.ts";
 import { inSession, tell, type Printed, type Session } from "./session.ts";
 import { jobsOption, type JobsFlag } from "./study-commands.ts";
@@ -117,7 +118,7 @@ export function addWriteUpCommands(program: Command): void {
         const opened = await session.api("openBundleFile", { file });
         const said = opened.isNew
           ? `Opened ${opened.study}`
-          : `${opened.study} is already in this workspace. Nothing was changed.`;
+          : reopeningInWords(opened.study, opened.restoredRuns);
         session.print({
           json: opened,
           text: opened.withoutMicrodata ? `${said}\n${WITHOUT_MICRODATA}` : said,
