@@ -28,7 +28,7 @@ export {
   pValue,
   titleOf,
   usageInWords,
+  diskSize,
   reopeningInWords,
 } from "../wording.ts";
-export { diskSize, reopeningInWords } from "../wording.ts";
 export { clockTime, dayAndTime, LAST_HOUR, MONTH } from "../kernel/calendar.ts";
