@@ -11,16 +11,7 @@ type Change = ReturnType<typeof interactionsIn> extends Generator<infer Each> ? 
 type OnChange = (tie: Tie, change: Change) => void;
 
 /** Does to a network what the platform did. `onChange` gets each tie that an act made, changed or ended. */
-export function applyChanges(
-  network: Network,
-  history: History,
-  { where = () => true, ...span }: InteractionFilter,
-  onChange?: OnChange,
-): void {
-  const changes = interactionsIn(history, {
-    ...span,
-    where: (act, agent, other, message) => act !== "exposure" && where(act, agent, other, message),
-  });
+export function applyChanges(network: Network, changes: Iterable<Change>, onChange?: OnChange): void {
   for (const change of changes) {
     const { act, agent, other, strength } = change;
     if (act === "follow") network.add({ a: agent, b: other!, kind: "follower", strength: strength! });
@@ -35,9 +26,17 @@ export function applyChanges(
 }
 
 /** The same, to a copy. */
-export function networkAfter(start: Network, history: History, filter: InteractionFilter): Network {
+export function networkAfter(
+  start: Network,
+  history: History,
+  { where = () => true, ...span }: InteractionFilter,
+): Network {
   const network = new Network(start.size, start.ties);
-  applyChanges(network, history, filter);
+  const changes = interactionsIn(history, {
+    ...span,
+    where: (act, agent, other, message) => act !== "exposure" && where(act, agent, other, message),
+  });
+  applyChanges(network, changes);
   return network;
 }
 

@@ -15,15 +15,17 @@ interface Page {
   cells: Int32Array;
 }
 
+/** The page is a fresh copy, so its rows are closed up in place. */
 function lastingRowsOf({ time, cells }: Page): Page {
-  const kept = new Int32Array(cells.length);
+  const { width } = interactions;
+  const { exposure } = ACT;
   let length = 0;
-  for (let at = 0; at < cells.length; at += interactions.width) {
+  for (let at = 0; at < cells.length; at += width) {
     const act = cells[at]!;
-    if (act === ACT.exposure || (cells[at + STRENGTH_CELL] === NONE && !ALWAYS_KEPT.has(act))) continue;
-    for (let cell = 0; cell < interactions.width; cell++) kept[length++] = cells[at + cell]!;
+    if (act === exposure || (cells[at + STRENGTH_CELL] === NONE && !ALWAYS_KEPT.has(act))) continue;
+    for (let cell = 0; cell < width; cell++) cells[length++] = cells[at + cell]!;
   }
-  return { time, cells: kept.slice(0, length) };
+  return { time, cells: cells.slice(0, length) };
 }
 
 /**

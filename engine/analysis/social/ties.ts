@@ -11,12 +11,12 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
   run.requireAgent(agent);
   const until = run.moment(asOf);
   const { people, network } = run.stage.cast;
-  const platform = platformOf(run);
+  const changes = [...interactionsIn(platformOf(run), { until, involving: agent })];
   const own: Tie[] = [];
   for (const tie of network.ties) if (tie.a === agent || tie.b === agent) own.push(tie);
   const now = new Network(network.size, own);
   const histories = new Map<Tie, { time: number; act: string; isOwn: boolean; strength: number | null }[]>();
-  applyChanges(now, platform, { until, involving: agent }, (tie, { time, act, agent: actor, strength }) => {
+  applyChanges(now, changes, (tie, { time, act, agent: actor, strength }) => {
     if (!histories.has(tie)) histories.set(tie, []);
     histories.get(tie)!.push({ time, act, isOwn: actor === agent, strength });
   });
@@ -33,11 +33,7 @@ export function tiesOf(run: OpenRun, agent: number, asOf: number | undefined) {
       history: history.slice(-CHANGES_SHOWN),
     };
   });
-  const [suspension] = interactionsIn(platform, {
-    until,
-    involving: agent,
-    where: (act, who) => act === "suspend" && who === agent,
-  });
+  const suspension = changes.find((change) => change.act === "suspend" && change.agent === agent);
   return {
     suspendedAt: suspension?.time ?? null,
     ties: ties.sort((a, b) => (b.strength ?? Infinity) - (a.strength ?? Infinity) || 0),
