@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { z } from "zod";
 import { basemapOf } from "../analysis/map/basemap.ts";
 import { colouringOf } from "../analysis/map/colouring.ts";
@@ -35,11 +36,18 @@ function announcementsOf({ timeline }: Study) {
     .sort((a, b) => a.time - b.time);
 }
 
+const PATIENCE_MILLISECONDS = 30;
+
 export const mapHandlers = {
   /** Reads what the run has added since the last call. Frames reach as far as `latestTime`. */
   mapRun: handler({ run }, async ({ engine }, input) => {
     const movements = engine.movements.of(input.run);
-    await movements.catchUp();
+    const isRunning = engine.queue.sittingOf(engine.workspace.run(input.run).study)?.isRunning(input.run);
+    const reading = movements.catchUp();
+    // The map of a running run asks again in a moment, and gets the rest then.
+    await (isRunning && movements.latestTime > 0
+      ? Promise.race([reading, delay(PATIENCE_MILLISECONDS)])
+      : reading);
     const { header, cast } = movements.stage;
     return {
       run: input.run,

@@ -5,15 +5,20 @@ import { graphOf } from "../analysis/social/graph.ts";
 import { storiesIn } from "../analysis/social/journals.ts";
 import { NETWORK_FILES, type NetworkFile } from "../analysis/social/network-files.ts";
 import { levelsAt, networkAt, structureOf } from "../analysis/social/network.ts";
-import { platformOf } from "../analysis/social/platform-record.ts";
+import { catchUpWithPlatform, platformOf } from "../analysis/social/platform-record.ts";
 import { tiesOf } from "../analysis/social/ties.ts";
-import { identifier, ofRun, page, search, wholeNumber } from "./handler.ts";
+import { handler, identifier, ofRun, page, search, wholeNumber } from "./handler.ts";
 
 const time = wholeNumber.optional();
 const fileName = z.enum(Object.keys(NETWORK_FILES) as NetworkFile[]);
 
 export const socialHandlers = {
-  graph: ofRun({}, (run) => ({ run: run.id, ...graphOf(run) })),
+  graph: handler({ run: identifier }, async ({ engine }, input) => {
+    using run = engine.runs.open(input.run);
+    run.requireIndividuals();
+    await catchUpWithPlatform(run);
+    return { run: run.id, ...graphOf(run) };
+  }),
 
   levels: ofRun({ variable: identifier, time: wholeNumber }, (run, input) =>
     levelsAt(run, input.variable, input.time),

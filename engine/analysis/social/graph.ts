@@ -5,8 +5,8 @@ import type { OpenRun } from "../open-run.ts";
 import { interactionsIn, type History } from "./journals.ts";
 import { platformOf } from "./platform-record.ts";
 
-/** Later than any run ends, and still a number in JSON. */
-const NEVER = Number.MAX_SAFE_INTEGER;
+/** Later than any run ends, in seconds. */
+const NEVER = 2 ** 32 - 1;
 
 const isStructural = (act: string) =>
   act === "follow" || act === "unfollow" || act === "cut" || act === "suspend";
@@ -54,7 +54,7 @@ class TieLives {
 
   columns() {
     const { length } = this.#formedAt;
-    const [endedAt, wasCut] = [new Float64Array(length).fill(NEVER), new Uint8Array(length)];
+    const [endedAt, wasCut] = [new Uint32Array(length).fill(NEVER), new Uint8Array(length)];
     for (const [index, ending] of this.#endings) {
       endedAt[index] = ending.time;
       wasCut[index] = Number(ending.wasCut);
@@ -62,7 +62,7 @@ class TieLives {
     return {
       /** The two ends of each tie in turn. */
       ends: new Uint32Array(this.#ends),
-      formedAt: new Float64Array(this.#formedAt),
+      formedAt: new Uint32Array(this.#formedAt),
       endedAt,
       wasCut,
       suspendedAt: this.#suspendedAt.slice(),

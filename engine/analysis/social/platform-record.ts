@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { RecordedEvent } from "../../kernel/history.ts";
 import type { Journal } from "../../kernel/journal.ts";
 import { firstWhere } from "../../kernel/search.ts";
@@ -7,6 +8,8 @@ import { ACT, interactions, messages, NONE } from "../../systems/social/journals
 import type { OpenRun } from "../open-run.ts";
 import { messagesOnPage, type History } from "./journals.ts";
 
+/** Reading this many takes a few milliseconds. */
+const CELLS_AT_A_TIME = 500_000;
 const STRENGTH_CELL = 5;
 const ALWAYS_KEPT = new Set([ACT.follow, ACT.unfollow, ACT.cut, ACT.suspend, ACT.flag]);
 
@@ -38,10 +41,21 @@ class PlatformRecord implements History {
   readonly #pages = new Map<Journal, Page[]>();
   readonly #events = new Map<string, { read: number; events: RecordedEvent[] }>();
 
-  pagesOf(journal: Journal, until = Infinity, after = -1): Page[] {
+  /** Reads new pages, until they hold about so many cells. Returns whether there may be more. */
+  readOn(view: HistoryView, journal: Journal, mostCells = Infinity): boolean {
     const pages = this.#pages.get(journal) ?? this.#pages.set(journal, []).get(journal)!;
-    for (const page of this.view.pagesOf(journal, undefined, pages.at(-1)?.time))
+    let cells = 0;
+    for (const page of view.pagesOf(journal, undefined, pages.at(-1)?.time)) {
+      cells += page.cells.length;
       pages.push(journal === interactions ? lastingRowsOf(page) : page);
+      if (cells >= mostCells) return true;
+    }
+    return false;
+  }
+
+  pagesOf(journal: Journal, until = Infinity, after = -1): Page[] {
+    this.readOn(this.view, journal);
+    const pages = this.#pages.get(journal)!;
     const countUpTo = (time: number) => firstWhere(pages.length, (index) => pages[index]!.time > time);
     return pages.slice(countUpTo(after), countUpTo(until));
   }
@@ -76,4 +90,10 @@ export function platformOf({ stage, view }: OpenRun): PlatformRecord {
   const record = records.get(stage) ?? records.set(stage, new PlatformRecord()).get(stage)!;
   record.view = view;
   return record;
+}
+
+/** Brings the record up to date a little at a time, so that other calls get their turn. */
+export async function catchUpWithPlatform(run: OpenRun): Promise<void> {
+  const record = platformOf(run);
+  while (record.readOn(run.view, interactions, CELLS_AT_A_TIME)) await setImmediate();
 }
