@@ -1,5 +1,6 @@
 /** All of the engine that the renderer may import: the API's types, and a few pure functions. */
 export type { EngineCalls, Input, Output, PageCallName, PageCalls } from "./api.ts";
+export { toRows, type Columns } from "./columns.ts";
 export { armColour } from "../analysis/colours.ts";
 export { CSV_OPTIONS, type Cell } from "../analysis/export/csv.ts";
 export { engineStopped, messageOf, PopulaceError, unwrap, type Issue, type Settled } from "../errors.ts";

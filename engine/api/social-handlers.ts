@@ -7,6 +7,7 @@ import { NETWORK_FILES, type NetworkFile } from "../analysis/social/network-file
 import { levelsAt, networkAt, structureOf } from "../analysis/social/network.ts";
 import { catchUpWithPlatform, platformOf } from "../analysis/social/platform-record.ts";
 import { tiesOf } from "../analysis/social/ties.ts";
+import { toColumns } from "./columns.ts";
 import { handler, identifier, ofRun, page, search, wholeNumber } from "./handler.ts";
 
 const time = wholeNumber.optional();
@@ -36,10 +37,11 @@ export const socialHandlers = {
     const cascades = cascadesIn(platformOf(run));
     const stories = storiesIn(platformOf(run)).map((story) => ({
       ...story,
-      hearers: (cascades.get(story.story) ?? []).map((hearer) => ({
-        ...hearer,
-        name: people.name(hearer.agent),
-      })),
+      hearers: toColumns(
+        (cascades.get(story.story) ?? []).map((hearer) =>
+          Object.assign(hearer, { name: people.name(hearer.agent) }),
+        ),
+      ),
     }));
     return { agents: people.size, latestTime: run.latestTime, stories };
   }),

@@ -1,10 +1,12 @@
-import type { Output } from "../../../engine/api/shared.ts";
+import { useMemo } from "react";
+import { toRows, type Columns, type Output } from "../../../engine/api/shared.ts";
 import { useEngine } from "../../api/queries.ts";
 import type { Results } from "../../study/results.ts";
 import type { Run } from "../../study/run-picker.tsx";
 
-export type Story = Output<"cascades">["stories"][number];
-export type Hearer = Story["hearers"][number];
+type SentStory = Output<"cascades">["stories"][number];
+export type Hearer = SentStory["hearers"] extends Columns<infer Row> ? Row : never;
+export type Story = Omit<SentStory, "hearers"> & { hearers: Hearer[] };
 
 export const FATES = {
   heard: { label: "Heard it", colour: "#56b4e9" },
@@ -14,7 +16,6 @@ export const FATES = {
   refused: { label: "The model refused", colour: "#009e73" },
 };
 const FATE_NAMES = Object.keys(FATES);
-const NO_STORIES: Story[] = [];
 
 export const EXPOSURE_LEGEND = [{ label: "Not reached", colour: "#a3aab3" }, ...Object.values(FATES)];
 
@@ -48,5 +49,10 @@ export const hasPlatform = (results: Results, run: Run) =>
 export function useStories(run: Run | undefined, results: Results, version: unknown) {
   const enabled = run !== undefined && hasPlatform(results, run);
   const { data, error } = useEngine("cascades", { run: run?.id ?? "" }, { enabled, version });
-  return { data, error, stories: enabled && data ? data.stories : NO_STORIES };
+  const sent = enabled ? data?.stories : undefined;
+  const stories = useMemo(
+    (): Story[] => sent?.map((story) => ({ ...story, hearers: toRows(story.hearers) })) ?? [],
+    [sent],
+  );
+  return { data, error, stories };
 }

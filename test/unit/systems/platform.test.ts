@@ -1,5 +1,6 @@
 import { mean, sampleCorrelation } from "simple-statistics";
 import { describe, expect, test } from "vitest";
+import { toRows } from "../../../engine/api/columns.ts";
 import { DAY, HOUR } from "../../../engine/kernel/calendar.ts";
 import { withOnlyArms } from "../../../engine/study/design/arms.ts";
 import { withValues } from "../../../engine/study/design/paths.ts";
@@ -252,7 +253,7 @@ test("the feed, an agent's ties, the network view and the export tell the same s
   ]).toEqual([true, null, "cut"]);
 
   const [story] = (await lab.api("cascades", { run })).stories;
-  expect(story!.hearers.length / 100).toBe(runs[1]!.outcomes.reach);
+  expect(toRows(story!.hearers).length / 100).toBe(runs[1]!.outcomes.reach);
   const { values } = await lab.api("levels", { run, variable: "social.arousal", time: 3 * DAY });
   expect(mean([...values]) / 10).toBeCloseTo(runs[1]!.outcomes.intensity!, 4);
   expect(readCsv(folder, "codebook.csv").filter(({ file }) => file === "cascades.csv").length).toBe(
