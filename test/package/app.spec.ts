@@ -109,11 +109,15 @@ test("with no network, it loads a model, runs a study, draws the map and exports
   expect(app.errors).toEqual([]);
 });
 
-test("it opens a study that the file manager hands it", async () => {
+test("it opens a study that the file manager hands it, and a recorded one", async () => {
   const study = newFile(
     "my study.populace",
     JSON.stringify({ title: "Handed over", systems: { opinion: {} } }),
   );
   await using app = await startOffline(program, newFolder(), [study]);
   await expect(app.page.getByRole("textbox", { name: "Title", exact: true })).toHaveValue("Handed over");
+  await app.page.getByRole("link", { name: "Studies" }).click();
+  await app.page.getByRole("button", { name: "Explore" }).first().click();
+  await app.page.getByRole("tab", { name: "Interviews" }).click();
+  await expect(app.page.getByText(/written by SmolLM2/)).toBeVisible();
 });
