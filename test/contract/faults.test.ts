@@ -208,7 +208,9 @@ describe(`with seed ${SEED}`, () => {
     const byPlace = Map.groupBy(landed, ({ place }) => place);
     console.info(Object.fromEntries(Array.from(byPlace, ([place, { length }]) => [place, length])));
     expect(landed).toHaveLength(KILLS);
-    expect(new Set(byPlace.keys())).toEqual(new Set(Object.keys(PLACES)));
+    // Another seed may well miss one of the rare places.
+    if (process.env.FAULT_SEED === undefined)
+      expect(new Set(byPlace.keys())).toEqual(new Set(Object.keys(PLACES)));
     const resumed = landed.filter(({ hadCheckpoint }) => hadCheckpoint).map(({ mind }) => mind);
     expect(new Set(resumed)).toEqual(new Set(Object.keys(STUDIES)));
     expect(sum(failedAnswers)).toBeGreaterThan(KILLS);

@@ -128,3 +128,9 @@ test("a bundle's input must be readable, and must not claim the hash of other pe
   );
   expect(check("city", "Not gzip.")).toThrow("is damaged");
 });
+
+test("the largest weight becomes the greatest strength, and not a rounding error more", () => {
+  const file = caseFile("ties.csv", "source,target,weight\n1,2,4\n2,3,11.234\n");
+  const { edges } = JSON.parse(importNetwork({ title: "Ties", file }).content.toString());
+  expect(edges[1][3]).toBe(100);
+});

@@ -69,7 +69,7 @@ export async function startStandIns(terminal: Terminal, started: AsyncDisposable
   const reference = (await populace(`models --add ${moving}`)).servers[0].reference as string;
   const ready = await populace(`run polarization --smoke --model ${model}`);
   const spare = await populace("run dictator --smoke");
-  await populace(`bundle ${ready.study} --out study.zip`);
+  await populace(`bundle ${ready.study} --out study.populace-bundle`);
   await terminal.run("populace templates poll > study.json", "setup");
 
   /** In order: the first that fits a part of a command replaces it. */
@@ -109,7 +109,7 @@ export async function startStandIns(terminal: Terminal, started: AsyncDisposable
 
     [/\bTEMPLATE\b|(?<=templates )ID/g, "dictator"],
     [/(?<=run )FILE/g, "study.json"],
-    [/\bBUNDLE\b|(?<=open )FILE/g, "study.zip"],
+    [/\bBUNDLE\b|(?<=open )FILE/g, "study.populace-bundle"],
     [/(?<=--out )(DIR|FILE)/g, "written-$1"],
     [/\bFORMAT\b/g, "parquet"],
     [/(?<=--delete-study )STUDY/g, spare.study],

@@ -162,7 +162,9 @@ export class Draft {
     const unset = [...this.#weights].filter(([key]) => this.#edges.get(key)![3] === null);
     if (distinct.size < 2 || unset.length === 0) return [];
     const largest = distinct.values().reduce((a, b) => Math.max(a, b));
-    for (const [key, weight] of unset) this.#edges.get(key)![3] = (STRONGEST * weight) / largest;
+    // Rounding can put the largest just over.
+    for (const [key, weight] of unset)
+      this.#edges.get(key)![3] = Math.min(STRONGEST, (STRONGEST * weight) / largest);
     return [`Weights become strengths, with the largest (${largest}) as ${STRONGEST}.`];
   }
 
