@@ -10,16 +10,7 @@ import { Columns, Hint, Section } from "../../widgets/layout.tsx";
 import { PlainTable } from "../../widgets/plain-table.tsx";
 import { Select } from "../../widgets/select.tsx";
 
-const IN_THE_TABLE = [
-  "reach",
-  "delay",
-  "reproduction",
-  "depth",
-  "breadth",
-  "passedOn",
-  "keptQuiet",
-  "refusals",
-];
+const IN_THE_TABLE = ["reach", "delay", "reproduction", "depth", "breadth", "passedOn", "keptQuiet"];
 const OVER_TIME = ["reach", "speed", "reproduction", "depth", "breadth"];
 
 export function DiffusionView({ results }: { results: Results }) {
@@ -31,12 +22,14 @@ export function DiffusionView({ results }: { results: Results }) {
     arm.series[partId(metric(name).id, part)]?.at(-1)?.estimate ?? null;
   const happens = (name: string) =>
     results.arms.some((arm) => partsOf(results, metric(name)).some((part) => last(arm, name, part)));
+  const hasRefusals = happens("refusals");
+  const columns = hasRefusals ? [...IN_THE_TABLE, "refusals"] : IN_THE_TABLE;
   const overTime = story
     ? OVER_TIME.map((name) => partId(metric(name).id, story)).toSpliced(1, 0, "social.intensity")
     : ["social.exposures", "social.strength"];
   return (
     <>
-      {happens("refusals") && (
+      {hasRefusals && (
         <Alert severity="warning">
           The model refused to write a story for some agents who had chosen to pass it on, which lowers its
           reach. The Cascade tab shows what it wrote.
@@ -61,17 +54,17 @@ export function DiffusionView({ results }: { results: Results }) {
             label="Diffusion at the end"
             headings={[
               "Arm",
-              ...IN_THE_TABLE.map((name) => metric(name).title + (name === "delay" ? " (hours)" : "")),
+              ...columns.map((name) => metric(name).title + (name === "delay" ? " (hours)" : "")),
             ]}
             wordColumns={1}
             rows={results.arms.map((arm) => [
               <ArmName key="arm" results={results} arm={arm.id} />,
-              ...IN_THE_TABLE.map((name) => measure(last(arm, name, story), metric(name).unit)),
+              ...columns.map((name) => measure(last(arm, name, story), metric(name).unit)),
             ])}
           />
           <Hint>
-            Means over replicates. The last three columns count agents, and a refusal is the model's, where
-            the agent had chosen to pass the story on. {provenance(results)}
+            Means over replicates. The columns from “{metric("breadth").title}” on count agents.{" "}
+            {provenance(results)}
           </Hint>
         </Section>
       )}
