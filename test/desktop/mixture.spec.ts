@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { axeFindings } from "../support/accessibility.ts";
 import { choose, launch } from "../support/desktop.ts";
 
 const MODEL_MILLISECONDS = 240_000;
@@ -36,6 +37,7 @@ test("a researcher runs a crowd on a mixture, and sees who answered", async () =
     await page.getByRole("tab", { name: "Who answered" }).click();
     await expect(page.getByRole("table", { name: "Who answered" })).toContainText(/[3-9],\d{3}/);
     await expect(page.getByRole("table", { name: "Audited error" })).toContainText(/\d\.\d to /);
+    expect(await axeFindings(page)).toEqual([]);
   });
   expect(desktop.errors).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { axeFindings } from "../support/accessibility.ts";
 import { choose, launch, shoot } from "../support/desktop.ts";
 import { newFile } from "../support/files.ts";
 import { ANES } from "../support/shared-data.ts";
@@ -92,6 +93,7 @@ test("a researcher imports a survey, polls its agents on a held-out question, an
       await choose(page, "Split by", "Party");
       await expect(region("By subgroup")).toContainText(/Exploratory.*by their size, agents score/);
       await shoot(region("By subgroup"), "own-subgroups");
+      expect(await axeFindings(page)).toEqual([]);
     });
 
     const save = async (name: string, item: string, confirm?: string) => {

@@ -1,10 +1,11 @@
 import { expect, test } from "@playwright/test";
+import { axeFindings } from "../support/accessibility.ts";
 import { launch, shoot } from "../support/desktop.ts";
 import { modelServer } from "../support/model-server.ts";
 
 const KEY = "sk-typed-in-the-window";
 
-test("a researcher adds a pool, is told what is sent, and raises a cap on tokens", async () => {
+test("a researcher adds a pool, checks its model, is told what is sent, and raises a cap on tokens", async () => {
   const script = () => ({ key: KEY, models: ["qwen3-8b", "gemma-3-4b"] });
   await using one = await modelServer(script());
   await using two = await modelServer(script());
@@ -34,6 +35,16 @@ test("a researcher adds a pool, is told what is sent, and raises a cap on tokens
     await press("Save");
     await press("Use");
     await expect(page.getByRole("listitem", { name: "qwen3-8b" })).toContainText("Used for new studies");
+  });
+
+  await test.step("the check", async () => {
+    await page.getByRole("link", { name: "Models", exact: true }).click();
+    await press("Check");
+    await page.getByRole("menuitem", { name: "Quick check" }).click();
+    await expect(page.getByRole("table", { name: "Figures of the check" })).toContainText(/\d+%/);
+    await expect(page.getByText("Unfit for studies (quick check)")).toBeVisible();
+    await shoot(page, "model-check");
+    expect(await axeFindings(page)).toEqual([]);
   });
 
   await test.step("the study", async () => {
