@@ -17,7 +17,7 @@ export function outcomeOf({ answer, options, draw }: LedgerEntry): string | null
 
 function variablesAt(run: OpenRun, agent: number, time: number) {
   return variablesOf(run.systems).map(({ variable, parameters }) => {
-    const { id, title, unit, range, isGradual, partOf } = variable;
+    const { id, title, unit, range, isGradual, caveat, partOf } = variable;
     const changes = run.view.changes(id, agent, time);
     const fading = variable.fades?.(parameters);
     const step = Math.max(1, Math.round(time / CURVE_POINTS));
@@ -35,7 +35,18 @@ function variablesAt(run: OpenRun, agent: number, time: number) {
     });
     const last = curve.at(-1);
     const inWords = last ? variable.words(last.value, parameters) : null;
-    return { id, title, unit, range, isGradual, partOf, changes, curve: fading ? curve : null, inWords };
+    return {
+      id,
+      title,
+      unit,
+      range,
+      isGradual,
+      caveat,
+      partOf,
+      changes,
+      curve: fading ? curve : null,
+      inWords,
+    };
   });
 }
 

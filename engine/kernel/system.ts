@@ -32,6 +32,8 @@ export interface Variable<Parameters = unknown> {
   isDerived?: boolean;
   /** It changes gradually between its records, and not in steps. */
   isGradual?: boolean;
+  /** What its records leave out, for the caption of its chart. */
+  caveat?: string;
   /** After each record it falls back toward a resting value. */
   fades?(parameters: Parameters): Fading;
   /** Its words enter every prompt, and not only those of surveys and interviews. */

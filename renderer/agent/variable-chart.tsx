@@ -29,7 +29,7 @@ function pointsOf({ changes, curve, isGradual }: Variable, together: Variable[],
 }
 
 export function VariableChart({ detail, title, variables, colour }: Props) {
-  const { unit, range } = variables[0]!;
+  const { unit, range, caveat } = variables[0]!;
   const isAlone = variables.length === 1;
   const legend = variables.map((each, index) =>
     isAlone ? { label: detail.name, colour } : { label: each.title, colour: DISTINCT[index]! },
@@ -41,7 +41,7 @@ export function VariableChart({ detail, title, variables, colour }: Props) {
       title={`${title} over time`}
       caption={
         isRecorded
-          ? `As of ${moment(detail.time)}: ${words ? `“${words}”` : "nothing stands out."}`
+          ? `As of ${moment(detail.time)}: ${words ? `“${words}”` : "nothing stands out."}${caveat ? ` ${caveat}` : ""}`
           : "Nothing is on record yet."
       }
       legend={legend}

@@ -84,10 +84,20 @@ export const announced = eventKind({
 });
 
 const AT_INTERVALS = "It is recorded whenever it has moved by a tenth, and at the end.";
+const caveat = "A line moves only once its value has changed by a tenth, and at the end.";
 
 function money(name: string, title: string, meaning: string, words: Variable["words"]): Variable {
   const description = `${meaning}, in dollars. ${AT_INTERVALS}`;
-  return { id: `economy.${name}`, title, description, unit: "$", partOf: "Money", isDerived: true, words };
+  return {
+    id: `economy.${name}`,
+    title,
+    description,
+    caveat,
+    unit: "$",
+    partOf: "Money",
+    isDerived: true,
+    words,
+  };
 }
 
 export const income = money(
@@ -123,6 +133,7 @@ export const hours: Variable = {
   id: "economy.hours",
   title: "Hours of work",
   description: `Paid hours in a week. ${AT_INTERVALS}`,
+  caveat,
   unit: "hours a week",
   isDerived: true,
   words: (value) =>
@@ -133,6 +144,7 @@ export const hours: Variable = {
 export const hardship: Variable = {
   id: "economy.hardship",
   title: "Hardship",
+  caveat,
   description:
     "From 0 for a household with twice the means for its basic needs, through 0.5 for one that just has them, to 1 for one that bought no necessities.",
   unit: "level",
