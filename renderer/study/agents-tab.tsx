@@ -9,7 +9,6 @@ import type { AgentChoice, Results, Status } from "./results.ts";
 import { RunPicker, sameAgentIn, useRunChoice, type Run } from "./run-picker.tsx";
 
 const PAGE_SIZE = 15;
-const LONGEST_HEADING = 12;
 
 type Page = Output<"agents">;
 
@@ -27,7 +26,7 @@ function valueColumns(title: string): GridColDef[] {
     {
       ...numeric,
       field: "first",
-      headerName: title.length > LONGEST_HEADING ? "At start" : `${title} at start`,
+      headerName: "First",
       description: title,
       valueFormatter: (value) => measure(value, ""),
     },

@@ -37,6 +37,7 @@ function Subgroups({ results, what, trait, version }: Props) {
   );
   const more = data.groupsLeftOut > 0 ? ` ${count(data.groupsLeftOut)} more groups are left out.` : "";
   const caption = `${EXPLORATORY} States are as of the end, changes from the start, answers as of their last wave, and groups as people were drawn.${more} ${provenance(results)}`;
+  const hasIntervals = data.rows.some(({ mean }) => mean.low !== null);
   const labelled = { measure: what.id, split_by: trait.id, status: "exploratory" };
   return (
     <>
@@ -84,7 +85,7 @@ function Subgroups({ results, what, trait, version }: Props) {
       )}
       <ChartCard
         title={`Mean of ${what.title}, by ${trait.title}`}
-        caption={`Whiskers are 95% intervals over replicates. ${caption}`}
+        caption={hasIntervals ? `Whiskers are 95% intervals over replicates. ${caption}` : caption}
         legend={legend}
         rows={data.rows.map(({ arm: id, group, mean }) => ({ ...labelled, arm: id, group, ...mean }))}
         columns={[
