@@ -152,7 +152,12 @@ async function visitStudy(page: Page, inspector: Inspector, study: string) {
       await choose(page, "Show", "Structure at the end");
       await inspector.inspect(`${study} structure`, main);
     }
-    if (tab === "Robustness" && inspector.wants(`${study} robustness check`)) {
+    // A check makes new runs, for which a bundle lacks its model.
+    if (
+      tab === "Robustness" &&
+      templateIds().includes(study) &&
+      inspector.wants(`${study} robustness check`)
+    ) {
       await inspector.settle();
       if (await page.getByRole("table", { name: "Variations" }).isVisible())
         await press(page, "Check robustness");
